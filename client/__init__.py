@@ -1,0 +1,1 @@
+"""Everything on the player's side."""

@@ -1,0 +1,172 @@
+"""The one interface behind every game.
+
+A game is a set of pure functions over immutable states. A `State` may hold secrets and is never
+sent. `Game.view` is the only way out: it builds a `View`, a separate type that holds what one seat,
+or a spectator, may know. Messages accept only views and results.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, ClassVar, Generic, Self, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pencilgames.protocol.errors import BadMove, Refused
+from pencilgames.protocol.options import Option, Options, resolve
+
+#: Reasons for an outcome that any game can have. Each game adds its own in `Game.reasons`.
+REASONS = {
+    "resigned": "by resignation",
+    "timeout": "on time",
+    "abandoned": "a player was counted out",
+    "agreed": "by agreement",
+    "forfeit": "by forfeit",
+    "too_long": "the game reached its move limit",
+}
+
+
+class Outcome(Struct, frozen=True):
+    """How a game ended. `winners` is empty when all who finished are level."""
+
+    winners: tuple[int, ...]
+    reason: str
+    scores: tuple[int, ...] | None = None
+
+
+class View(Struct, frozen=True):
+    """What one seat or a spectator may know of a game."""
+
+
+class Result(Struct, frozen=True):
+    """What everyone is told that a move did."""
+
+
+class State(Struct, frozen=True, kw_only=True):
+    """All there is to a position, secrets included. Nobody is to move once there is an outcome."""
+
+    to_move: tuple[int, ...]
+    outcome: Outcome | None = None
+
+    def ended(self, outcome: Outcome) -> Self:
+        return replace(self, to_move=(), outcome=outcome)
+
+
+S = TypeVar("S", bound=State)
+M = TypeVar("M")
+V = TypeVar("V", bound=View)
+
+
+class Played(Struct, Generic[S], frozen=True):
+    """An accepted move in its canonical spelling. A `secret` one is shown only to its mover."""
+
+    state: S
+    move: str
+    result: Result | None
+    secret: bool
+
+
+class Game(ABC, Generic[S, M, V]):
+    """The rules of one game, with state `S`, parsed move `M` and view `V`."""
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    aliases: ClassVar[tuple[str, ...]] = ()
+    #: One line for a menu, then how to play, then how to type a move; all plain text.
+    summary: ClassVar[str]
+    rules: ClassVar[str]
+    notation: ClassVar[str]
+    max_seats: ClassVar[int] = 2
+    options: ClassVar[tuple[Option, ...]] = ()
+    reasons: ClassVar[Mapping[str, str]]
+    #: No secrets and no luck: moves can be taken back, and `restore` rebuilds the state.
+    open_information: ClassVar[bool] = False
+    #: Whether `view` depends on the seat. If not, one view serves the whole room.
+    private_views: ClassVar[bool] = False
+    view_type: type[V]
+    result_type: ClassVar[type[Result] | None] = None
+
+    @abstractmethod
+    def start(self, options: Options, seats: int, first: int, seed: bytes) -> S:
+        """The opening position, for options that `resolve` returned. Seat `first` opens."""
+
+    @abstractmethod
+    def parse(self, text: str) -> M:
+        """Read lower-case text without spare spaces, or raise `BadNotation`."""
+
+    @abstractmethod
+    def spell(self, move: M) -> str:
+        """The canonical spelling."""
+
+    @abstractmethod
+    def apply(self, state: S, seat: int, move: M) -> tuple[S, Result | None]:
+        """Make a move for a seat that is to move, or raise `IllegalMove`."""
+
+    @abstractmethod
+    def view(self, state: S, seat: int | None) -> V:
+        """What `seat` may know; None is a spectator."""
+
+    def legal_moves(self, view: V) -> Sequence[str] | None:
+        """Every move open to whoever is to move, or None where there are too many to list."""
+        return None
+
+    def random_move(self, view: V, seat: int, rng: Random) -> str:
+        """A legal move for a seat that is to move. A game that lists no moves overrides this."""
+        return rng.choice(self.legal_moves(view) or ())
+
+    def restore(self, view: V, options: Options, seat: int) -> S:
+        """The state behind a view in which `seat` is to move, in a game of open information."""
+        raise TypeError(f"{self.title} has secrets or luck, so a view does not give its state.")
+
+    def is_secret(self, move: M) -> bool:
+        return False
+
+    def scores(self, state: S) -> tuple[int, ...] | None:
+        """Points by seat, or None in a game without them."""
+        return None
+
+    def retire(self, state: S, seat: int, reason: str) -> S:
+        """Take a seat out of a game in play. A game for more than two overrides this."""
+        return state.ended(Outcome((1 - seat,), reason, self.scores(state)))
+
+    def retired(self, state: S) -> tuple[int, ...]:
+        """The seats that a game for more than two goes on without."""
+        return ()
+
+    def commitment(self, seed: bytes) -> str | None:
+        """What players are shown of the seed from the start, in a game of luck."""
+        return None
+
+    def resolve(self, asked: Options, seats: int) -> dict[str, Any]:
+        """Every option with its value, or a `bad_options` refusal."""
+        if not 2 <= seats <= self.max_seats:
+            count = "2" if self.max_seats == 2 else f"2 to {self.max_seats}"
+            raise Refused("bad_options", f"{self.title} is for {count} players. Ask for {count}.")
+        return resolve(self.options, asked, seats)
+
+    def read(self, text: str) -> M:
+        """Parse a move as it was typed, in any letter case and with spare spaces."""
+        return self.parse(" ".join(text.lower().split()))
+
+    def play(self, state: S, seat: int, text: str) -> Played[S]:
+        """Check and make a typed move. A refusal names the rule and a move that would work."""
+        if state.outcome is not None:
+            raise Refused("game_over", "The game is over.")
+        if seat not in state.to_move:
+            raise Refused("not_your_turn", "It is not your turn. Wait for the others to move.")
+        try:
+            move = self.read(text)
+            after, result = self.apply(state, seat, move)
+        except BadMove as bad:
+            # Drawn from the mover's own view, the example cannot give a secret away.
+            example = bad.example or self.random_move(self.view(state, seat), seat, Random(0))
+            raise type(bad)(bad.rule, example) from None
+        return Played(after, self.spell(move), result, self.is_secret(move))
+
+    def explain(self, reason: str) -> str:
+        """An outcome's reason in words."""
+        return self.reasons.get(reason) or REASONS.get(reason, reason)
+
+
+AnyGame = Game[Any, Any, Any]

@@ -1,0 +1,237 @@
+"""Salvo Battleship: the shooter learns how many shots hit what kinds of ship, but not which."""
+
+import re
+from random import Random
+from typing import Literal, NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
+from pencilgames.protocol.game import Game, Outcome, Result, State, View
+from pencilgames.protocol.games.fleet import (
+    INDEX,
+    KINDS,
+    LENGTHS,
+    SQUARES,
+    Fleet,
+    between,
+    check_fleet,
+    in_order,
+    random_fleet,
+    spell_fleet,
+)
+from pencilgames.protocol.options import Options, Switch
+
+_SPELLINGS = {
+    spelling: square
+    for name, square in INDEX.items()
+    for row, column in [name.lower().split("-")]
+    for spelling in (f"{row}-{column}", row + column, column + row, f"{column}-{row}")
+}
+_SPARE_SPACE = re.compile(r" ?([:-]) ?")
+
+
+class Placing(NamedTuple):
+    fleet: Fleet
+
+
+class Firing(NamedTuple):
+    squares: tuple[int, ...]
+
+
+class SalvoResult(Result, frozen=True, omit_defaults=True):
+    """Hits by kind and the kinds sunk, largest first. `hit_squares` comes with `reveal_hits`."""
+
+    hits: dict[str, int]
+    sunk: tuple[str, ...]
+    hit_squares: tuple[str, ...] | None = None
+
+
+class Salvo(SalvoResult, frozen=True, kw_only=True):
+    """A salvo's squares with what was announced of it."""
+
+    squares: tuple[str, ...]
+
+
+class ShipView(Struct, frozen=True):
+    """A ship with the squares that it lies on, and those of them that were hit."""
+
+    kind: str
+    squares: tuple[str, ...]
+    hits: tuple[str, ...]
+
+
+class BattleshipView(View, frozen=True):
+    """Every list but `unfired` is by seat. A fleet that you may not see is nil.
+
+    `salvos[s]` holds what seat s has fired, and `afloat[s]` the kinds that it has left.
+    `shots` is the size of your next salvo, to be chosen from `unfired`.
+    """
+
+    phase: Literal["placing", "firing", "over"]
+    corner_touch: bool
+    placed: tuple[bool, ...]
+    fleets: tuple[tuple[ShipView, ...] | None, ...]
+    afloat: tuple[tuple[str, ...], ...]
+    salvos: tuple[tuple[Salvo, ...], ...]
+    shots: int
+    unfired: tuple[str, ...]
+
+
+class Side(Struct, frozen=True):
+    """One player's fleet, and the salvos that they have fired at the other's."""
+
+    ships: tuple[ShipView, ...] | None = None
+    afloat: tuple[str, ...] = tuple(KINDS[length] for length in LENGTHS)
+    salvos: tuple[Salvo, ...] = ()
+    unfired: tuple[str, ...] = SQUARES
+
+    def shots(self) -> int:
+        return min(len(self.afloat), len(self.unfired))
+
+
+class BattleshipState(State, frozen=True):
+    sides: tuple[Side, Side]
+    first: int
+    corner_touch: bool
+    reveal_hits: bool
+
+
+class Battleship(Game[BattleshipState, Placing | Firing, BattleshipView]):
+    name = "battleship"
+    title = "Battleship"
+    summary = "Fire salvos, and work out which shots hit."
+    rules = (
+        "Two players each hide a battleship (4 squares), a cruiser (3) and two destroyers (2 each) "
+        "on a 10 by 10 grid. Ships are straight and do not touch, even at a corner.\n\n"
+        "Then take turns to fire a salvo: one shot for each of your ships still afloat, each at "
+        "a square that you have not tried. You are told how many shots hit which kinds of ship, "
+        "and what sank, but not which shots they were.\n\n"
+        "Sink the whole enemy fleet to win. Both fleets are shown at the end."
+    )
+    notation = (
+        "A square is its row and column: 8-A, or 8A or A8. Place a fleet by the two ends of each "
+        "ship: 1-A:4-A 1-C:3-C 1-E:2-E 1-G:2-G. Fire a salvo by its squares: 8-A 5-D 2-F 9-J."
+    )
+    options = (
+        Switch("corner_touch", "Ships may meet at their corners."),
+        Switch("reveal_hits", "Say which shots of a salvo hit."),
+    )
+    reasons = {"fleet_sunk": "the whole fleet is sunk"}
+    private_views = True
+    view_type = BattleshipView
+    result_type = SalvoResult
+
+    def start(self, options: Options, seats: int, first: int, seed: bytes) -> BattleshipState:
+        house_rules = options["corner_touch"], options["reveal_hits"]
+        return BattleshipState((Side(), Side()), first, *house_rules, to_move=(0, 1))
+
+    def parse(self, text: str) -> Placing | Firing:
+        words = _SPARE_SPACE.sub(r"\1", text).replace(",", " ").split()
+        if not words:
+            raise BadNotation("Name the ships of a fleet, or the squares of a salvo.")
+        if ":" not in text:
+            return Firing(tuple(sorted(map(_square, words))))
+        ends = [word.split(":") for word in words]
+        if any(len(pair) != 2 for pair in ends):
+            raise BadNotation("Give each ship by its two ends, with a colon between them.")
+        squares = [(_square(one), _square(other)) for one, other in ends]
+        return Placing(in_order(between(*pair) for pair in squares))
+
+    def spell(self, move: Placing | Firing) -> str:
+        if isinstance(move, Placing):
+            return spell_fleet(move.fleet)
+        return " ".join([SQUARES[square] for square in move.squares])
+
+    def is_secret(self, move: Placing | Firing) -> bool:
+        return isinstance(move, Placing)
+
+    def apply(
+        self, state: BattleshipState, seat: int, move: Placing | Firing
+    ) -> tuple[BattleshipState, SalvoResult | None]:
+        if isinstance(move, Placing):
+            return _place(state, seat, move.fleet), None
+        return _fire(state, seat, tuple([SQUARES[square] for square in move.squares]))
+
+    def view(self, state: BattleshipState, seat: int | None) -> BattleshipView:
+        zero, one = state.sides
+        over = state.outcome is not None
+        placed = zero.ships is not None, one.ships is not None
+        mine = None if seat is None or over else state.sides[seat]
+        return BattleshipView(
+            "over" if over else "firing" if all(placed) else "placing",
+            state.corner_touch,
+            placed,
+            (zero.ships if over or seat == 0 else None, one.ships if over or seat == 1 else None),
+            (zero.afloat, one.afloat),
+            (zero.salvos, one.salvos),
+            mine.shots() if mine else 0,
+            mine.unfired if mine else (),
+        )
+
+    def random_move(self, view: BattleshipView, seat: int, rng: Random) -> str:
+        if view.phase == "placing":
+            return spell_fleet(random_fleet(rng, view.corner_touch))
+        return " ".join(sorted(rng.sample(view.unfired, view.shots), key=INDEX.__getitem__))
+
+
+def _square(word: str) -> int:
+    if word not in _SPELLINGS:
+        raise BadNotation(f"{quote(word)} is not a square: rows are 1 to 10, columns A to J.")
+    return _SPELLINGS[word]
+
+
+def _place(state: BattleshipState, seat: int, fleet: Fleet) -> BattleshipState:
+    if state.sides[seat].ships is not None:
+        raise IllegalMove("Your fleet is placed and stays there. It is time to fire.")
+    check_fleet(fleet, state.corner_touch)
+    mine = Side(tuple(ShipView(KINDS[len(s)], tuple(SQUARES[i] for i in s), ()) for s in fleet))
+    theirs = state.sides[1 - seat]
+    return replace(
+        state,
+        sides=(theirs, mine) if seat else (mine, theirs),
+        to_move=(1 - seat if theirs.ships is None else state.first,),
+    )
+
+
+def _fire(
+    state: BattleshipState, seat: int, squares: tuple[str, ...]
+) -> tuple[BattleshipState, SalvoResult]:
+    mine, theirs = state.sides[seat], state.sides[1 - seat]
+    if mine.ships is None or theirs.ships is None:
+        raise IllegalMove("Nobody fires until both fleets are placed. Place yours.")
+    if len(squares) != mine.shots():
+        raise IllegalMove(
+            f"A salvo is one shot for each ship afloat: {mine.shots()} now, not {len(squares)}."
+        )
+    unfired = list(mine.unfired)
+    for square in squares:
+        try:
+            unfired.remove(square)
+        except ValueError:
+            raise IllegalMove(
+                f"A square is fired at only once, and {square} would be twice."
+            ) from None
+
+    hits = dict.fromkeys(KINDS.values(), 0)
+    ships, sunk = [], []
+    struck: list[str] = []
+    for ship in theirs.ships:
+        if new := [square for square in ship.squares if square in squares]:
+            ship = replace(ship, hits=tuple(sorted((*ship.hits, *new), key=INDEX.__getitem__)))
+            hits[ship.kind] += len(new)
+            struck += new
+            if len(ship.hits) == len(ship.squares):
+                sunk.append(ship.kind)
+        ships.append(ship)
+    revealed = tuple(s for s in squares if s in struck) if state.reveal_hits else None
+
+    salvo = Salvo(hits, tuple(sunk), revealed, squares=squares)
+    mine = replace(mine, salvos=(*mine.salvos, salvo), unfired=tuple(unfired))
+    afloat = tuple([ship.kind for ship in ships if len(ship.hits) < len(ship.squares)])
+    theirs = replace(theirs, ships=tuple(ships), afloat=afloat)
+    after = replace(state, sides=(theirs, mine) if seat else (mine, theirs), to_move=(1 - seat,))
+    if not afloat:
+        after = after.ended(Outcome((seat,), "fleet_sunk"))
+    return after, SalvoResult(hits.copy(), salvo.sunk, revealed)

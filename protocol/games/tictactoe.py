@@ -1,0 +1,93 @@
+"""Tick-Tack-Toe. The opener plays X."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
+from pencilgames.protocol.game import Game, Outcome, State, View
+from pencilgames.protocol.options import Options
+
+SPACES = ("a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3")
+ROWS = ((0, 1, 2), (3, 4, 5), (6, 7, 8), (0, 3, 6), (1, 4, 7), (2, 5, 8), (0, 4, 8), (2, 4, 6))
+
+_INDEX = {name: i for i, space in enumerate(SPACES) for name in (space, str(i + 1))}
+_ROWS_THROUGH = tuple(tuple(row for row in ROWS if i in row) for i in range(9))
+
+
+class TickTackToeState(State, frozen=True):
+    board: tuple[int | None, ...]
+    first: int
+    line: tuple[int, int, int] | None = None
+
+
+class TickTackToeView(View, frozen=True):
+    """`board` maps each taken space to a seat, and `marks` gives each seat's X or O."""
+
+    board: dict[str, int]
+    marks: tuple[str, ...]
+    legal: tuple[str, ...]
+    line: tuple[str, ...] | None
+
+
+class TickTackToe(Game[TickTackToeState, int, TickTackToeView]):
+    name = "tictactoe"
+    title = "Tick-Tack-Toe"
+    aliases = ("tick-tack-toe", "tic-tac-toe", "tit-tat-toe", "naughts-and-crosses")
+    summary = "Three in a row wins."
+    rules = (
+        "Two players take turns to mark one of nine spaces. The opener is X and the other O.\n\n"
+        "Three of your marks in a row, across, down or slanting, win. "
+        "A full board without such a row is a tie."
+    )
+    notation = (
+        "Name a space by its column and row, from a1 at the top left to c3 at the bottom right. "
+        "The numbers 1 to 9, row by row, work too: b2 and 5 are both the middle."
+    )
+    reasons = {"three_in_a_row": "three in a row", "full_board": "the board is full"}
+    open_information = True
+    view_type = TickTackToeView
+
+    def start(self, options: Options, seats: int, first: int, seed: bytes) -> TickTackToeState:
+        return TickTackToeState((None,) * 9, first, to_move=(first,))
+
+    def parse(self, text: str) -> int:
+        space = _INDEX.get(text.replace(" ", ""))
+        if space is None:
+            raise BadNotation(f"{quote(text)} is not a space: they are a1 to c3, or 1 to 9.")
+        return space
+
+    def spell(self, move: int) -> str:
+        return SPACES[move]
+
+    def apply(self, state: TickTackToeState, seat: int, move: int) -> tuple[TickTackToeState, None]:
+        if state.board[move] is not None:
+            raise IllegalMove(f"{SPACES[move]} is taken, and a mark goes in a free space.")
+        board = (*state.board[:move], seat, *state.board[move + 1 :])
+        for row in _ROWS_THROUGH[move]:
+            if board[row[0]] == board[row[1]] == board[row[2]]:
+                won = Outcome((seat,), "three_in_a_row")
+                return TickTackToeState(board, state.first, row, to_move=(), outcome=won), None
+        after = TickTackToeState(board, state.first, to_move=(1 - seat,))
+        return (after if None in board else after.ended(Outcome((), "full_board"))), None
+
+    def view(self, state: TickTackToeState, seat: int | None) -> TickTackToeView:
+        taken, free = _describe(state.board)
+        return TickTackToeView(
+            taken.copy(),
+            ("O", "X") if state.first else ("X", "O"),
+            free if state.to_move else (),
+            state.line and tuple(SPACES[i] for i in state.line),
+        )
+
+    def legal_moves(self, view: TickTackToeView) -> Sequence[str]:
+        return view.legal
+
+    def restore(self, view: TickTackToeView, options: Options, seat: int) -> TickTackToeState:
+        board = tuple(view.board.get(space) for space in SPACES)
+        return TickTackToeState(board, view.marks.index("X"), to_move=(seat,))
+
+
+@cache  # bounded by the few thousand boards there are
+def _describe(board: tuple[int | None, ...]) -> tuple[dict[str, int], tuple[str, ...]]:
+    taken = {space: seat for space, seat in zip(SPACES, board, strict=True) if seat is not None}
+    return taken, tuple(space for space in SPACES if space not in taken)

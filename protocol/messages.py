@@ -1,0 +1,404 @@
+"""Every message on the wire. A class's tag is its `type`.
+
+Each request gets one reply, in order and ahead of the pushes that it causes.
+"""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from pencilgames.protocol.game import Outcome
+
+VERSION = 1
+DEFAULT_PORT = 7414
+
+Status = Literal["waiting", "playing", "over"]
+OfferKind = Literal["draw", "take_back"]
+OptionValue = bool | int | float | str | None
+Seconds = Annotated[float, Meta(ge=0, le=30 * 86400)]  # the bounds keep NaN out
+RowId = Annotated[int, Meta(ge=0, le=2**63 - 1)]
+Short = Annotated[str, Meta(max_length=256)]
+
+
+class Clock(Struct, frozen=True, omit_defaults=True):
+    """A time control in seconds: `total` with an `increment` after each move, or `per_move`."""
+
+    total: Seconds | None = None
+    increment: Seconds = 0
+    per_move: Seconds | None = None
+
+
+# Requests
+
+
+class Request(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    id: int | None = None
+
+
+class Hello(Request, frozen=True, tag="hello"):
+    """Say who you are. This comes first; a `token` from an earlier `welcome` brings you back."""
+
+    version: int
+    name: str
+    token: str | None = None
+    password: str | None = None
+    bot: bool = False
+
+
+class List(Request, frozen=True, tag="list"):
+    """Ask for a page of public rooms, those `after` the last page's `next`."""
+
+    after: Short | None = None
+
+
+class Create(Request, frozen=True, tag="create"):
+    """Make a room and take seat 0. A `private` room is not listed."""
+
+    game: str
+    seats: int = 2
+    options: dict[str, OptionValue] | None = None
+    private: bool = False
+    clock: Clock | None = None
+
+
+class QuickMatch(Request, frozen=True, tag="quick_match"):
+    """Take a seat in a rated room against whoever asks next. `leave` gives up the wait."""
+
+    game: str
+
+
+class InRoom(Request, frozen=True):
+    room: str
+
+
+class Join(InRoom, frozen=True, tag="join"):
+    """Take a seat, or return to yours. Play starts when the seats are full."""
+
+
+class Watch(InRoom, frozen=True, tag="watch"):
+    """Follow a room as a spectator."""
+
+
+class Leave(InRoom, frozen=True, tag="leave"):
+    """Stop watching, or give up your seat, which resigns a game in play."""
+
+
+class AddBot(InRoom, frozen=True, tag="add_bot"):
+    """As the host, give a free seat to the computer, at one of `welcome`'s `levels`."""
+
+    level: str
+
+
+class Start(InRoom, frozen=True, tag="start"):
+    """As the host, start with the two or more who have come. They close up from seat 0."""
+
+
+class Move(InRoom, frozen=True, tag="move"):
+    """Make a move, echoing the `turn` of the latest `update`. Sending it again is safe."""
+
+    turn: int
+    move: str
+    number: int | None = None
+
+
+class Resign(InRoom, frozen=True, tag="resign"):
+    """Give up the game and keep the seat."""
+
+    number: int | None = None
+
+
+class Rematch(InRoom, frozen=True, tag="rematch"):
+    """Ask for another game. It starts when every seat has asked."""
+
+    number: int | None = None
+
+
+class Offer(InRoom, frozen=True, tag="offer"):
+    """Offer a draw, or ask to take back your last move. It needs everyone else's consent."""
+
+    kind: OfferKind
+    number: int | None = None
+
+
+class Answer(InRoom, frozen=True, tag="answer"):
+    """Accept or decline the open offer, which must be of this `kind`."""
+
+    kind: OfferKind
+    accept: bool
+    number: int | None = None
+
+
+class CountOut(InRoom, frozen=True, tag="count_out"):
+    """Free the seat of a player who has been gone for `welcome`'s `absence`. They lose."""
+
+    seat: int
+
+
+class Say(InRoom, frozen=True, tag="chat"):
+    """Send a line to everyone in the room, yourself included."""
+
+    text: str
+
+
+class GetMoves(InRoom, frozen=True, tag="moves"):
+    """Ask for the moves of the room's current game, as you were told them."""
+
+
+class GetHistory(Request, frozen=True, tag="history"):
+    """Ask for a page of a player's finished games, newest first. Yours, without a `name`."""
+
+    name: Short | None = None
+    before: RowId | None = None
+
+
+class GetRecord(Request, frozen=True, tag="record"):
+    """Ask for a finished game as a text record."""
+
+    record: RowId
+
+
+class GetLeaderboard(Request, frozen=True, tag="leaderboard"):
+    """Ask for the best-rated players of a game."""
+
+    game: str
+
+
+class Ping(Request, frozen=True, tag="ping"):
+    """Ask for an `ok`."""
+
+
+AnyRequest = (
+    Hello
+    | List
+    | Create
+    | QuickMatch
+    | Join
+    | Watch
+    | Leave
+    | AddBot
+    | Start
+    | Move
+    | Resign
+    | Rematch
+    | Offer
+    | Answer
+    | CountOut
+    | Say
+    | GetMoves
+    | GetHistory
+    | GetRecord
+    | GetLeaderboard
+    | Ping
+)
+
+
+# Parts of replies and pushes
+
+
+class Last(Struct, frozen=True):
+    """A move and its game's result. `move` is nil where it is secret from you."""
+
+    seat: int
+    move: str | None
+    result: Any
+
+
+class Player(Struct, frozen=True):
+    """Who holds a seat. `bot` marks a program, and `computer` one that the server runs."""
+
+    name: str
+    connected: bool
+    bot: bool = False
+    computer: bool = False
+
+
+class Tally(Struct, frozen=True):
+    """The games that this set of players has finished in the room."""
+
+    wins: tuple[int, ...]
+    ties: int
+
+
+class OpenOffer(Struct, frozen=True):
+    """An offer made by `seat`. `accepted` lists who has agreed so far, that seat included."""
+
+    kind: OfferKind
+    seat: int
+    accepted: tuple[int, ...]
+
+
+class Listing(Struct, frozen=True):
+    """A room in the list. `players` holds names by seat, nil for a free one."""
+
+    room: str
+    game: str
+    status: Status
+    players: tuple[str | None, ...] = ()
+    bots: tuple[int, ...] = ()
+    rated: bool = False
+    clock: Clock | None = None
+
+
+class PastGame(Struct, frozen=True):
+    """A finished game. `ended` is in seconds since 1970, and `record` fetches its moves."""
+
+    record: int
+    game: str
+    players: tuple[str, ...]
+    bots: tuple[int, ...]
+    outcome: Outcome
+    rated: bool
+    ended: float
+
+
+class Standing(Struct, frozen=True):
+    """A line of a leaderboard. `rating` is a cautious estimate that starts at 1000."""
+
+    name: str
+    bot: bool
+    rating: int
+    wins: int
+    ties: int
+    losses: int
+
+
+# Replies
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    id: int | UnsetType = UNSET
+
+
+class Ok(Reply, frozen=True, tag="ok"):
+    """The request was carried out, and is on disk if it changed anything."""
+
+
+class Error(Reply, frozen=True, tag="error"):
+    """A refusal. Without an `id` it may be the server's last word before it closes."""
+
+    code: str
+    message: str
+
+
+class Welcome(Reply, frozen=True, tag="welcome"):
+    """You are in. A `room` push, and an `update` if play has begun, follows for each of `rooms`."""
+
+    version: int
+    name: str
+    token: str
+    rooms: tuple[str, ...]
+    games: tuple[str, ...]
+    levels: tuple[str, ...] = ()
+    absence: float = 60
+
+
+class Rooms(Reply, frozen=True, tag="rooms"):
+    """A page of rooms. `next` is nil on the last."""
+
+    rooms: tuple[Listing, ...]
+    next: str | None
+
+
+class Joined(Reply, frozen=True, tag="joined"):
+    """You are in the room. `seat` is nil for a spectator."""
+
+    room: str
+    seat: int | None
+
+
+class Moves(Reply, frozen=True, tag="moves"):
+    """The moves of game `number`, in order."""
+
+    room: str
+    game: str
+    number: int
+    moves: tuple[Last, ...]
+
+
+class History(Reply, frozen=True, tag="history"):
+    """A page of finished games. Pass `next` as `before`; it is nil on the last page."""
+
+    name: str
+    games: tuple[PastGame, ...]
+    next: int | None
+
+
+class RecordText(Reply, frozen=True, tag="record"):
+    """A finished game, as `pencilgames replay` reads it."""
+
+    text: str
+
+
+class Leaderboard(Reply, frozen=True, tag="leaderboard"):
+    """The best first. `you` is your own line, if you have a rating."""
+
+    game: str
+    players: tuple[Standing, ...]
+    you: Standing | None
+
+
+AnyReply = Ok | Error | Welcome | Rooms | Joined | Moves | History | RecordText | Leaderboard
+
+
+# Pushes
+
+
+class RoomInfo(Struct, frozen=True, tag="room"):
+    """Everything about a room but its board. `host` is the seat that may start it or add bots."""
+
+    room: str
+    game: str
+    options: dict[str, OptionValue]
+    status: Status
+    players: tuple[Player | None, ...]
+    tally: Tally
+    rematch: tuple[int, ...]
+    host: int | None = None
+    private: bool = False
+    rated: bool = False
+    clock: Clock | None = None
+    offer: OpenOffer | None = None
+
+
+class Update(Struct, frozen=True, tag="update"):
+    """The whole of a game as you may see it.
+
+    `ply` counts this game's moves, and goes down on a take-back. `clocks` holds the seconds left
+    by seat as the update was sent; those of `to_move` are running.
+    """
+
+    room: str
+    game: str
+    number: int
+    seat: int | None
+    turn: int | None
+    to_move: tuple[int, ...]
+    view: Any
+    last: Last | None
+    outcome: Outcome | None
+    ply: int = 0
+    clocks: tuple[float, ...] | None = None
+
+
+class Chat(Struct, frozen=True, tag="chat"):
+    """A line of chat."""
+
+    room: str
+    name: str
+    text: str
+
+
+class Closed(Struct, frozen=True, tag="closed"):
+    """You are no longer in this room: it has closed, or you were counted out."""
+
+    room: str
+    message: str
+
+
+class Notice(Struct, frozen=True, tag="notice"):
+    """A word from whoever runs the server."""
+
+    text: str
+
+
+AnyPush = RoomInfo | Update | Chat | Closed | Notice

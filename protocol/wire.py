@@ -1,0 +1,177 @@
+"""Frames: a 4-byte big-endian length, then one msgpack map with string keys and a `type`.
+
+Good frames are decoded straight into their message types. Only one that fails, or is long enough
+to be nested too deeply, is taken apart to say what is wrong with it.
+"""
+
+import struct
+from typing import Any, get_args
+
+import msgspec
+from msgspec.structs import replace
+
+from pencilgames.protocol.errors import Refused, nearest, quote
+from pencilgames.protocol.game import AnyGame, State
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.messages import (
+    VERSION,
+    AnyPush,
+    AnyReply,
+    AnyRequest,
+    Last,
+    Moves,
+    Update,
+)
+from pencilgames.protocol.text import printable
+
+TO_SERVER_LIMIT = 16 * 1024
+TO_CLIENT_LIMIT = 1024 * 1024
+NESTING_LIMIT = 128
+
+_LENGTH = struct.Struct(">I")
+_encode = msgspec.msgpack.Encoder().encode
+_decode_request = msgspec.msgpack.Decoder(AnyRequest).decode
+_decode_from_server = msgspec.msgpack.Decoder(AnyReply | AnyPush).decode
+_REQUEST_TYPES = [kind.__struct_config__.tag for kind in get_args(AnyRequest)]
+_SERVER_TYPES = [kind.__struct_config__.tag for kind in get_args(AnyReply | AnyPush)]
+# msgspec's errors, bad UTF-8 and deep nesting.
+_UNREADABLE = (msgspec.DecodeError, ValueError, RecursionError)
+
+
+class Malformed(Refused):
+    """A frame that holds no valid message. `id` is the request's, if that much could be read."""
+
+    id: int | None = None
+
+
+def frame(message: AnyRequest | AnyReply | AnyPush) -> bytes:
+    body = _encode(message)
+    return _LENGTH.pack(len(body)) + body
+
+
+class Frames:
+    """Cuts a stream of bytes into the bodies of frames."""
+
+    __slots__ = ("_at", "_buffer", "_limit")
+
+    def __init__(self, limit: int) -> None:
+        self._limit = limit
+        self._buffer = b""
+        self._at = 0
+
+    def __len__(self) -> int:
+        """How many bytes have been fed and not yet taken."""
+        return len(self._buffer) - self._at
+
+    def feed(self, data: bytes) -> None:
+        self._buffer = self._buffer[self._at :] + data if self._buffer else data
+        self._at = 0
+
+    def pop(self) -> bytes | None:
+        """The next whole body, or None if more bytes are needed."""
+        buffer, start = self._buffer, self._at + 4
+        if len(buffer) < start:
+            return None
+        (length,) = _LENGTH.unpack_from(buffer, self._at)
+        if length > self._limit:
+            raise Malformed(
+                "bad_frame",
+                f"Send a 4-byte big-endian length, then at most {self._limit} bytes of msgpack.",
+            )
+        end = start + length
+        if end > len(buffer):
+            return None
+        if end == len(buffer):
+            self._buffer, self._at = b"", 0
+        else:
+            self._at = end
+        return buffer[start:end]
+
+
+def read_request(body: bytes) -> AnyRequest:
+    """Decode what a client sent, or raise `Malformed`."""
+    if len(body) > NESTING_LIMIT:
+        _take_apart(body)
+    try:
+        request: AnyRequest = _decode_request(body)
+    except _UNREADABLE as error:
+        fields = _take_apart(body)
+        malformed = _diagnose(fields, error)
+        if type(fields.get("id")) is int:
+            malformed.id = fields["id"]
+        raise malformed from None
+    return request
+
+
+def wrong_version() -> Malformed:
+    return Malformed(
+        "bad_version", f"This server speaks version {VERSION}. Use a client that does too."
+    )
+
+
+def _diagnose(fields: dict[str, Any], error: Exception) -> Malformed:
+    kind = fields.get("type")
+    if not isinstance(kind, str):
+        return Malformed("bad_message", "Give every message a `type`, as a string.")
+    if kind not in _REQUEST_TYPES:
+        guess = nearest(kind, _REQUEST_TYPES)
+        return Malformed("bad_message", f"There is no request {quote(kind)}. Did you mean {guess}?")
+    if kind == "hello" and type(fields.get("version")) is int and fields["version"] != VERSION:
+        return wrong_version()
+    return Malformed("bad_message", f"Mend this {kind}: {printable(str(error))[:200]}.")
+
+
+def _take_apart(body: bytes) -> dict[str, Any]:
+    import msgpack
+
+    try:
+        # Skipping allocates nothing, and proves that every length in the body is backed by data.
+        # Without that, a few nested array headers make unpackb reserve many megabytes.
+        unpacker = msgpack.Unpacker(max_buffer_size=len(body) + 1)
+        unpacker.feed(body)
+        unpacker.skip()
+        fields = msgpack.unpackb(body)
+    except (msgpack.UnpackException, ValueError, TypeError, RecursionError):
+        fields = None
+    if not isinstance(fields, dict) or not all(isinstance(key, str) for key in fields):
+        raise Malformed("bad_frame", "A frame holds exactly one msgpack map with string keys.")
+    level: list[Any] = [fields]
+    for _ in range(NESTING_LIMIT):
+        inside = (x for v in level for x in (v.values() if isinstance(v, dict) else v))
+        if not (level := [x for x in inside if isinstance(x, dict | list)]):
+            return fields
+    raise Malformed("bad_frame", f"Nest maps and lists at most {NESTING_LIMIT} deep.")
+
+
+def read_from_server(body: bytes) -> AnyReply | AnyPush | None:
+    """Decode what a server sent, or raise `Malformed`. None is a type that we do not know.
+
+    Views and results come back as their game's types, or as plain data for an unknown game.
+    """
+    try:
+        message: AnyReply | AnyPush = _decode_from_server(body)
+        if isinstance(message, Update) and (game := GAMES.get(message.game)):
+            last = message.last and _typed(message.last, game)
+            return replace(message, view=msgspec.convert(message.view, game.view_type), last=last)
+        if isinstance(message, Moves) and (game := GAMES.get(message.game)):
+            return replace(message, moves=tuple(_typed(last, game) for last in message.moves))
+    except _UNREADABLE as error:
+        if _take_apart(body).get("type") not in _SERVER_TYPES:
+            return None
+        problem = printable(str(error))[:200]
+        raise Malformed("bad_message", f"The server sent a broken message: {problem}.") from None
+    return message
+
+
+def _typed(last: Last, game: AnyGame) -> Last:
+    if last.result is None or game.result_type is None:
+        return last
+    return replace(last, result=msgspec.convert(last.result, game.result_type))
+
+
+def encode_view(game: AnyGame, state: State, seat: int | None) -> msgspec.Raw:
+    """A seat's view, encoded once to go into any number of updates: a state's one way out."""
+    view = game.view(state, seat)
+    if not isinstance(view, game.view_type) or isinstance(view, State):
+        raise TypeError(f"{game.name} gave a {type(view).__name__} for a view")
+    return msgspec.Raw(_encode(view))

@@ -1,0 +1,1 @@
+"""Five pencil-and-paper games for the terminal: `protocol`, `server` and `client`."""

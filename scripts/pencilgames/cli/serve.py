@@ -1,0 +1,1 @@
+"""`pencilgames serve`: the dedicated server."""

@@ -1,0 +1,1 @@
+"""The authority: rooms, the lobby, connections and the store."""
