@@ -8,9 +8,7 @@ from pencilgames.cli.app import app
 from pencilgames.protocol.errors import Failure
 
 #: The modules that add commands, in the order of `--help`.
-_COMMANDS = (
-    "serve",
-)  # fmt: skip
+_COMMANDS = ("play", "rules", "replay", "bot", "arena", "serve", "admin")
 
 
 def main() -> NoReturn:
