@@ -26,5 +26,8 @@ prepare() {
         echo "Could not install the dependencies. Check the network and run this again." >&2
         exit 1
     }
+    # An editable install is not compiled for us, and the first start should be quick too.
+    "$venv/bin/python" -m compileall -q "$root/scripts/pencilgames" "$root/protocol" \
+        "$root/server" "$root/client" >&2 || true
     echo "$wanted" >"$venv/$1.stamp"
 }
