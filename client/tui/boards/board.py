@@ -1,0 +1,198 @@
+"""What the screen needs of a game.
+
+A board serves one seat, or a spectator, for one game. It has no I/O and no clock: it is shown each
+new `Scene`, told of keys, clicks and passing time, and answers with an `Action`. What it draws
+follows from the scene, its cursor and the text at the prompt. A half-made move lives in that text,
+so a move begun with the mouse can be finished by typing, and the other way round.
+"""
+
+from collections.abc import Sequence
+from typing import Any, Generic, Literal
+
+from msgspec import Struct, to_builtins
+
+from pencilgames.client.tui.style import FAINT, Line, fit, seat_style, wrap
+from pencilgames.protocol.game import V
+from pencilgames.protocol.messages import Last, Update
+from pencilgames.protocol.options import Options
+from pencilgames.protocol.text import printable
+
+#: Every board fits in this many columns and rows.
+MIN_WIDTH, MIN_HEIGHT = 52, 18
+
+Key = Literal["up", "down", "left", "right", "space", "enter", "backspace", "f2", "f5"]
+Gesture = Literal["click", "right-click", "hover", "drag", "wheel-up", "wheel-down"]
+
+
+class Scene(Struct, frozen=True):
+    """A game as it stands. `moves` holds its latest moves in order, all of them if known."""
+
+    update: Update
+    names: Sequence[str]
+    options: Options
+    moves: Sequence[Last] = ()
+
+
+class Action(Struct, frozen=True):
+    """What the screen is to do: put `text` at the prompt, show `notice` there, send `move`."""
+
+    text: str | None = None
+    notice: str | None = None
+    move: str | None = None
+
+
+class KeyHelp(Struct, frozen=True):
+    """An entry of the key bar. A click on it presses `key`, if it has one."""
+
+    name: str
+    does: str
+    key: Key | None = None
+
+
+class Board(Generic[V]):
+    """The board of a game that has none of its own: it lists the view and takes typed moves."""
+
+    #: The prompt's label.
+    label = "Move"
+
+    def __init__(self, scene: Scene, ascii: bool = False) -> None:
+        self.scene = scene
+        self.ascii = ascii
+        #: The text at the prompt. The screen keeps it up to date.
+        self.typed = ""
+        #: A suggested move, lit up until the game moves on.
+        self.hint: str | None = None
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Set up the cursor for the first scene."""
+
+    def show(self, scene: Scene) -> None:
+        """Take in a later scene of the same game."""
+        before, self.scene = self.scene.update, scene
+        if (before.ply, before.to_move) != (scene.update.ply, scene.update.to_move):
+            self.hint = None
+            self.moved_on()
+
+    def moved_on(self) -> None:
+        """A move was made or taken back, or the game ended."""
+
+    @property
+    def view(self) -> V:
+        view: V = self.scene.update.view
+        return view
+
+    @property
+    def seat(self) -> int | None:
+        return self.scene.update.seat
+
+    @property
+    def my_turn(self) -> bool:
+        return self.seat in self.scene.update.to_move
+
+    @property
+    def playing(self) -> bool:
+        """Whether this is a player's board and the game is still on."""
+        return self.seat is not None and self.scene.update.outcome is None
+
+    @property
+    def moves(self) -> Sequence[Last]:
+        last = self.scene.update.last
+        return self.scene.moves or ([last] if last else [])
+
+    # Drawing
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        """Exactly `height` lines of `width` columns."""
+        lines = [part for text in self.plain() for part in wrap([("", f" {text}")], width, 3)]
+        return [fit(line, width) for line in (lines + [[]] * height)[:height]]
+
+    def diagram(self) -> str:
+        """The position alone, small and in ASCII."""
+        return "\n".join(self.plain())
+
+    def plain(self) -> list[str]:
+        """The position in words, for a screen reader: one line for each row or fact."""
+        fields = to_builtins(self.view)
+        named = fields.items() if isinstance(fields, dict) else [("view", fields)]
+        return [printable(f"{name}: {_in_words(value)}") for name, value in named]
+
+    def badge(self, seat: int) -> Line:
+        """What stands for a seat on the board, to go before its name. As wide for every seat."""
+        return []
+
+    def facts(self, seat: int) -> str:
+        """A few words to go after a seat's name, such as its score."""
+        return ""
+
+    def panel(self, width: int, height: int) -> list[Line]:
+        """At most `height` lines for the side: the moves so far, the latest last."""
+        lines: list[Line] = []
+        for last in self.moves[-height:]:
+            lines += wrap([(seat_style(last.seat), self.sentence(last))], width, 2)
+        return latest(lines or [[(FAINT, "No moves yet")]], height)
+
+    def sentence(self, last: Last) -> str:
+        """A move and what it did, as a sentence that begins with the mover's name."""
+        result = f" ({_in_words(to_builtins(last.result))})" if last.result else ""
+        return printable(f"{self.scene.names[last.seat]} played {last.move or 'a move'}{result}.")
+
+    def task(self) -> str:
+        """What the seat has to do on its turn, in two or three words for the title."""
+        return ""
+
+    def advice(self) -> str:
+        """A sentence on how to do it, for the empty prompt. It may be empty."""
+        return "Type a move and press Enter." if self.my_turn else ""
+
+    def keys(self) -> list[KeyHelp]:
+        """The board's keys that work now."""
+        return []
+
+    # Input
+
+    def press(self, key: Key) -> Action | None:
+        """A key that is not part of typing. None leaves it to the prompt."""
+        return None
+
+    def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
+        """The mouse at a column and row of the latest drawing. None if nothing changed."""
+        return None
+
+    def submit(self, text: str) -> Action:
+        """A typed line: a move, or one of the board's own words."""
+        return Action(move=text)
+
+    @property
+    def animating(self) -> bool:
+        """Whether `tick` is wanted, about ten times a second."""
+        return False
+
+    def tick(self, seconds: float) -> Action | None:
+        """So many seconds have passed since the last tick."""
+        return None
+
+    # What only this player knows
+
+    def private(self) -> Any:
+        """What is worth keeping over a restart, as JSON data, or None."""
+        return None
+
+    def recall(self, private: Any) -> None:
+        """Take back what `private` gave. Anything else is ignored."""
+
+
+def latest(lines: list[Line], count: int) -> list[Line]:
+    return lines[-count:] if count > 0 else []
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{key} {_in_words(item)}" for key, item in value.items()) or "none"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(_in_words, value)) or "none"
+    return "none" if value is None else str(value)
