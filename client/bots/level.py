@@ -1,0 +1,55 @@
+"""What a built-in opponent is."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from random import Random
+from typing import Any, Generic
+
+from pencilgames.protocol.game import AnyGame, V
+from pencilgames.protocol.options import Options
+
+#: The most that a level spends on a move, unless it is told otherwise.
+THINKING_SECONDS = 1.0
+
+#: Told what is being prepared, and how much of that is done, from 0 to 1.
+Progress = Callable[[str, float], None]
+
+
+class Level(ABC, Generic[V]):
+    """One seat's opponent for one game.
+
+    It may keep what it has worked out, but must play from any view of its seat: a move can be
+    taken back, and after a restart a new instance carries on in mid-game. All its chance comes
+    from `rng`. Given a `depth`, it searches that far (in its own unit) and ignores the clock.
+    """
+
+    def __init__(
+        self, game: AnyGame, options: Options, seat: int, rng: Random, depth: int | None = None
+    ) -> None:
+        self.game = game
+        self.options = options
+        self.seat = seat
+        self.rng = rng
+        self.depth = depth
+
+    @classmethod  # noqa: B027 (most levels have nothing to prepare)
+    def prepare(cls, options: Options, progress: Progress) -> None:
+        """Compile, and build or load tables, off the clock.
+
+        Called in each process before the first `choose` under these options, perhaps on another
+        thread, and perhaps in two processes at once.
+        """
+
+    @abstractmethod
+    def choose(self, view: V, seconds: float) -> str:
+        """A legal move for this seat, within `seconds`, which may be as little as 0.01."""
+
+
+AnyLevel = Level[Any]
+
+
+class RandomLevel(AnyLevel):
+    """Any legal move."""
+
+    def choose(self, view: Any, seconds: float) -> str:
+        return self.game.random_move(view, self.seat, self.rng)

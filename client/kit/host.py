@@ -1,0 +1,93 @@
+"""The process that a Python bot thinks in: an `Order` comes in, and an `Answer` goes out."""
+
+import faulthandler
+import os
+import signal
+import sys
+import threading
+import traceback
+from concurrent.futures import Future
+from typing import BinaryIO
+
+import msgspec
+
+from pencilgames.client.bots import find_level
+from pencilgames.client.kit.players import Levels
+from pencilgames.client.kit.turn import Answer, Order, Prepare
+from pencilgames.protocol.games import find_game
+from pencilgames.protocol.options import Options
+
+
+class Preparation:
+    """A level getting ready on a thread, so that other games need not wait for it."""
+
+    def __init__(self, game: str, level: str, options: Options) -> None:
+        self._progress = "", 0.0
+        self._done: Future[None] = Future()
+        threading.Thread(target=self._run, args=(game, level, options), daemon=True).start()
+
+    def _run(self, game: str, level: str, options: Options) -> None:
+        try:
+            find_level(find_game(game), level).prepare(options, self._note)
+            self._done.set_result(None)
+        except Exception as error:
+            self._done.set_exception(error)
+
+    def _note(self, what: str, done: float) -> None:
+        self._progress = what, done
+
+    def check(self) -> Answer:
+        try:
+            self._done.result(timeout=0.1)
+        except TimeoutError:
+            return Answer(progress=self._progress)
+        return Answer()
+
+
+class Host:
+    def __init__(self) -> None:
+        self._player = Levels()
+        self._preparations: dict[bytes, Preparation] = {}
+
+    def obey(self, order: Order) -> Answer:
+        try:
+            if order.prepare:
+                return self._prepare(order.prepare)
+            assert order.turn
+            return Answer(self._player.choose(order.turn))
+        except Exception as error:
+            return Answer(
+                error=f"{type(error).__name__}: {error}", traceback=traceback.format_exc()
+            )
+
+    def _prepare(self, wanted: Prepare) -> Answer:
+        key = msgspec.json.encode(wanted)
+        if key not in self._preparations:
+            self._preparations[key] = Preparation(wanted.game, wanted.level, wanted.options)
+        return self._preparations[key].check()
+
+
+def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
+    """Move the conversation off standard input and output, so that the bot may print."""
+    orders, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115 (until we exit)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    return orders, answers
+
+
+def main() -> None:
+    orders, answers = _private_pipes()
+    faulthandler.enable()
+    if sys.platform != "win32":
+        # A bot that is stopped for being late shows where it was stuck.
+        faulthandler.register(signal.SIGTERM, all_threads=False, chain=True)
+    host, decode = Host(), msgspec.json.Decoder(Order).decode
+    for line in orders:
+        answers.write(msgspec.json.encode(host.obey(decode(line))) + b"\n")
+        answers.flush()
+
+
+if __name__ == "__main__":
+    main()
