@@ -1,0 +1,56 @@
+import os
+import signal
+
+import trio
+import trio.testing
+
+from pencilgames.client.bots.computer import Computer
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.messages import Update
+from tests.processes import started_here
+from tests.protocol.table import Table
+
+
+def update(table, clocks=None):
+    name, seat = table.game.name, table.mover
+    to_move, view = table.state.to_move, table.view(seat)
+    return Update(name, name, 1, seat, 0, to_move, view, None, None, clocks=clocks)
+
+
+async def test_it_plays_every_game_at_once_and_leaves_no_process():
+    async def play(table):
+        while not table.outcome:
+            level = ("easy", "random")[table.mover]
+            table.play(await computer.choose(level, update(table), table.options))
+
+    tables = [Table(name) for name in GAMES]
+    async with Computer() as computer:
+        assert not started_here()
+        async with trio.open_nursery() as nursery:
+            for table in tables:
+                nursery.start_soon(play, table)
+        assert started_here("kit.host")
+    assert not started_here()
+    assert all(table.outcome.reason in table.game.reasons for table in tables)
+
+
+async def test_a_cancelled_move_or_a_killed_worker_spoils_nothing():
+    table = Table("tictactoe").play("a1", "a2", "b1", "b2")
+    other = Table("morris")
+    async with Computer() as computer:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(computer.choose, "easy", update(other), other.options)
+            await trio.testing.wait_all_tasks_blocked()
+            nursery.cancel_scope.cancel()
+        assert await computer.choose("easy", update(table), table.options) == "c1"
+        for pid in started_here("kit.host"):
+            os.kill(pid, signal.SIGKILL)
+        assert await computer.choose("easy", update(table), table.options) == "c1"
+    assert not started_here()
+
+
+async def test_with_no_time_left_it_still_moves():
+    table = Table("boxes")
+    async with Computer() as computer:
+        move = await computer.choose("hard", update(table, clocks=(0.0, 9.0)), table.options)
+    assert move in table.view().legal
