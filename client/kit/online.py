@@ -1,0 +1,192 @@
+"""A bot on a server: which rooms it sits in, and when it has played enough."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+import trio
+
+from pencilgames.client.kit.seat import Mind, Seat
+from pencilgames.client.session import Event, Lost, Session
+from pencilgames.protocol import messages as wire
+from pencilgames.protocol.errors import Failure, Refused
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.text import printable
+
+#: A queueing bot that gives up so many games in a row is broken, and stops.
+_HOPELESS = 10
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Sit in `rooms`; or else keep `at_once` games of `game` going; or else in any free seat.
+
+    A game is found by quick match, unless `options` or `seats` call for a room of the bot's own.
+    Seats held from an earlier run are always taken up again. `games` is how many to play.
+    """
+
+    rooms: Sequence[str] = ()
+    game: str | None = None
+    options: dict[str, Any] = field(default_factory=dict)
+    seats: int = 2
+    at_once: int = 1
+    games: int | None = None
+
+    @property
+    def queues(self) -> bool:
+        return self.game is not None and not self.rooms
+
+
+class Visit:
+    """One bot's stay on a server. `tell` hears what happens, a line or a traceback at a time."""
+
+    def __init__(
+        self, session: Session, mind: Mind, plan: Plan, tell: Callable[[str], None]
+    ) -> None:
+        self._session, self._mind, self._plan, self._tell = session, mind, plan, tell
+        self._seats: dict[str, Seat] = {}
+        self._in_play: dict[str, int] = {}
+        self._finished: list[wire.Update] = []
+        self._given_up = 0
+        self._changed = trio.Event()
+
+    async def run(self) -> list[wire.Update]:
+        """Play as planned, or until no seat is left. Returns each game's last update."""
+        try:
+            async with trio.open_nursery() as nursery:
+                nursery.start_soon(self._listen, nursery)
+                await self._sit_down()
+                await self._stay()
+                nursery.cancel_scope.cancel()
+        except BaseExceptionGroup as group:
+            raise group.exceptions[0] from None
+        finally:
+            await self._stand_up()
+        return self._finished
+
+    async def _sit_down(self) -> None:
+        plan, session = self._plan, self._session
+        codes = list(plan.rooms)
+        if not (codes or plan.game or session.welcome.rooms):
+            codes = [await self._free_seat()]
+        for code in codes:
+            await session.ask(wire.Join(code), wire.Joined)
+        await session.ask(wire.Ping(), wire.Ok)  # the rooms are known once this is answered
+
+    async def _free_seat(self) -> str:
+        after = None
+        while True:
+            page = await self._session.ask(wire.List(after), wire.Rooms)
+            for room in page.rooms:
+                if room.status == "waiting" and room.game in GAMES:
+                    return room.room
+            if not (after := page.next):
+                raise Failure("No room has a free seat. Give --game GAME to wait for an opponent.")
+
+    async def _stay(self) -> None:
+        plan, rooms = self._plan, self._session.rooms
+        while not self._has_played_enough() and (plan.queues or rooms):
+            self._changed = trio.Event()
+            if plan.queues and self._given_up >= _HOPELESS:
+                raise Failure(f"The bot gave up {_HOPELESS} games in a row. Mend it in the arena.")
+            if plan.queues and self._has_room_for_more():
+                await self._queue()
+            else:
+                await self._changed.wait()
+
+    def _has_played_enough(self) -> bool:
+        return self._plan.games is not None and len(self._finished) >= self._plan.games
+
+    def _has_room_for_more(self) -> bool:
+        plan, rooms = self._plan, self._session.rooms.values()
+        if any(room.status == "waiting" and room.game == plan.game for room in rooms):
+            return False
+        playing = len({room.room for room in rooms if room.status == "playing"} | {*self._in_play})
+        return playing < min(plan.at_once, (plan.games or 10**9) - len(self._finished))
+
+    async def _queue(self) -> None:
+        plan, session = self._plan, self._session
+        assert plan.game
+        own_room = plan.options or plan.seats != 2
+        create = wire.Create(plan.game, plan.seats, plan.options)
+        try:
+            await session.ask(create if own_room else wire.QuickMatch(plan.game), wire.Joined)
+        except Refused as refusal:
+            if refusal.code not in ("limit", "unavailable", "interrupted"):
+                raise
+            await trio.sleep(1)
+        await session.ask(wire.Ping(), wire.Ok)
+
+    async def _stand_up(self) -> None:
+        """Keep the seats of games in play for a restart, but leave nobody waiting for us."""
+        done = self._has_played_enough()
+        with trio.move_on_after(1, shield=True), suppress(Failure):
+            for room in list(self._session.rooms.values()):
+                spare = done or (room.status == "waiting" and self._plan.queues)
+                if spare and room.status != "playing" and self._session.connected:
+                    await self._session.ask(wire.Leave(room.room), wire.Ok)
+
+    async def _listen(self, nursery: trio.Nursery) -> None:
+        async for event in self._session:
+            if isinstance(event, wire.RoomInfo) and event.room not in self._seats:
+                self._take(event, nursery)
+            self._note(event)
+            if seat := self._seats.get(getattr(event, "room", "")):
+                seat.wake()
+            self._changed.set()
+
+    def _take(self, room: wire.RoomInfo, nursery: trio.Nursery) -> None:
+        plan, code = self._plan, room.room
+        if room.game not in GAMES:
+            raise Failure(f"Room {printable(code)} plays a game that is new to us. Upgrade.")
+        seat = Seat(self._session, self._mind, code, partial(self._give_up, code))
+        seat.roaming = plan.queues or room.rated and code not in map(str.upper, plan.rooms)
+        self._seats[code] = seat
+        self._report(code, f"{self._session.welcome.name} is seated for {room.game}")
+
+        async def sit() -> None:
+            await seat.run()
+            del self._seats[code]
+            self._in_play.pop(code, None)
+            self._changed.set()
+
+        nursery.start_soon(sit)
+
+    def _note(self, event: Event) -> None:
+        if isinstance(event, wire.Update):
+            self._follow(event)
+        elif isinstance(event, wire.Closed):
+            self._report(event.room, event.message)
+        elif isinstance(event, wire.Notice):
+            self._tell(f"The server says: {printable(event.text)}")
+        elif isinstance(event, Lost) and event.attempt == 1:
+            self._tell("The connection is lost. Trying again.")
+        elif isinstance(event, wire.Welcome):
+            self._tell("Connected again.")
+
+    def _follow(self, update: wire.Update) -> None:
+        code, outcome, games = update.room, update.outcome, self._plan.games
+        if outcome is None:
+            self._in_play[code] = update.number
+        elif self._in_play.pop(code, None) == update.number:
+            self._finished.append(update)
+            won = update.seat in outcome.winners
+            verdict = "won" if won else "lost" if outcome.winners else "tied"
+            self._report(code, f"{verdict} ({GAMES[update.game].explain(outcome.reason)})")
+            if verdict != "lost" or outcome.reason != "resigned":
+                self._given_up = 0
+        if seat := self._seats.get(code):
+            seat.has_played = True
+            more = games is not None and len(self._finished) + len(self._in_play) < games
+            seat.wants_more = more and not seat.roaming
+
+    def _give_up(self, code: str, reason: str, detail: str) -> None:
+        self._given_up += 1
+        self._report(code, f"resigning, as {reason}")
+        if detail:
+            self._tell(detail.rstrip())
+
+    def _report(self, code: str, text: str) -> None:
+        self._tell(printable(f"room {code}: {text}"))

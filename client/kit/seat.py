@@ -1,0 +1,132 @@
+"""How a bot behaves in one room: it moves once a turn, answers offers and agrees to rematches."""
+
+from collections.abc import Callable
+from typing import Protocol
+
+import trio
+
+from pencilgames.client.kit.process import Forfeit
+from pencilgames.client.session import Session
+from pencilgames.protocol import messages as wire
+from pencilgames.protocol.errors import Failure, Refused, quote
+from pencilgames.protocol.games import find_game
+
+#: Seconds for which a person may think about a rematch before a roaming bot goes.
+_LINGER = 30
+_RETRY = 1
+
+
+class Mind(Protocol):
+    """Whatever chooses the moves."""
+
+    async def choose(self, update: wire.Update, room: wire.RoomInfo) -> str:
+        """A move for `update.seat`, or a `Failure`."""
+
+    def release(self, room: str) -> None:
+        """The room needs no more thought."""
+
+
+class Seat:
+    """Acts on the latest that the session knows of a room, one request at a time.
+
+    A `roaming` bot leaves once its opponents have had enough, where another waits for new ones.
+    `give_up` hears why the bot resigns, and its traceback.
+    """
+
+    def __init__(
+        self, session: Session, mind: Mind, code: str, give_up: Callable[[str, str], None]
+    ) -> None:
+        self.code = code
+        self.roaming = False
+        self.wants_more = False
+        self.has_played = False
+        self._session, self._mind, self._give_up = session, mind, give_up
+        self._changed = trio.Event()
+        self._answered: tuple[int, int | None] | None = None
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    async def run(self) -> None:
+        """Play until the seat is gone."""
+        try:
+            while room := self._session.rooms.get(self.code):
+                self._changed = trio.Event()
+                try:
+                    await self._step(room, self._session.updates.get(self.code))
+                except Refused:
+                    # The room moved on meanwhile, or the server is in trouble. Look again.
+                    await self._wait(_RETRY)
+        finally:
+            self._mind.release(self.code)
+
+    async def _step(self, room: wire.RoomInfo, update: wire.Update | None) -> None:
+        if update is None or update.seat is None:
+            if self.roaming and self.has_played:
+                await self._ask(wire.Leave(self.code))
+            else:
+                await self._changed.wait()
+        elif update.outcome:
+            await self._after_game(room, update)
+        elif room.offer and update.seat not in room.offer.accepted:
+            kind = room.offer.kind
+            await self._ask(wire.Answer(self.code, kind, kind == "take_back", update.number))
+        elif update.seat in update.to_move and self._answered != (update.number, update.turn):
+            await self._move(room, update)
+        else:
+            await self._changed.wait()
+
+    async def _after_game(self, room: wire.RoomInfo, update: wire.Update) -> None:
+        people = any(player and not player.bot for player in room.players)
+        if update.seat not in room.rematch and (room.rematch or self.wants_more):
+            await self._ask(wire.Rematch(self.code, update.number))
+        elif not self.roaming:
+            await self._changed.wait()
+        elif not people or not await self._wait(_LINGER):
+            await self._ask(wire.Leave(self.code))
+
+    async def _move(self, room: wire.RoomInfo, update: wire.Update) -> None:
+        try:
+            move = await self._mind.choose(update, room)
+        except Failure as failure:
+            detail = failure.detail if isinstance(failure, Forfeit) else ""
+            await self._resign(update, str(failure), detail)
+            return
+        offer = self._session.rooms.get(self.code, room).offer
+        if self._overtaken(update) or (offer and update.seat not in offer.accepted):
+            return
+        while True:
+            try:
+                await self._session.move(update, move)
+                self._answered = update.number, update.turn
+                return
+            except Refused as refusal:
+                if refusal.code == "unavailable":
+                    await trio.sleep(_RETRY)
+                    continue
+                if refusal.code not in ("bad_notation", "illegal_move", "bad_message", "limit"):
+                    raise
+                await self._resign(update, f"it played {quote(move)}: {refusal}", "")
+                return
+
+    def _overtaken(self, update: wire.Update) -> bool:
+        """Whether the game has ended, or a move been taken back, since this update."""
+        now = self._session.updates.get(self.code)
+        if not now or now.number != update.number or update.seat not in now.to_move:
+            return True
+        return find_game(update.game).open_information and now.view != update.view
+
+    async def _resign(self, update: wire.Update, reason: str, detail: str) -> None:
+        if not self._overtaken(update):
+            self._give_up(reason, detail)
+            await self._ask(wire.Resign(self.code, update.number))
+
+    async def _ask(self, request: wire.AnyRequest) -> None:
+        await self._session.ask(request, wire.Ok)
+        # A request's pushes follow its reply, so they are in once the next reply is.
+        await self._session.ask(wire.Ping(), wire.Ok)
+
+    async def _wait(self, seconds: float) -> bool:
+        with trio.move_on_after(seconds):
+            await self._changed.wait()
+        return self._changed.is_set()
