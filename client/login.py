@@ -55,7 +55,7 @@ class Line:
                     return message
             if not (data := await self.stream.receive_some()):
                 raise trio.BrokenResourceError
-            self._frames.feed(data)
+            self._frames.feed(bytes(data))
 
 
 class Door:

@@ -24,6 +24,7 @@ from msgspec.structs import replace
 from pencilgames.client.dial import Unreachable
 from pencilgames.client.login import PATIENCE, Door, Line, Login
 from pencilgames.client.memory import Memory
+from pencilgames.client.tasks import open_tasks
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.text import printable
@@ -128,11 +129,12 @@ class Session:
         self._unsent.set()
         return number, asked
 
-    async def _run(self, door: Door, line: Line) -> None:
+    async def _run(self, door: Door, line: Line, scope: trio.CancelScope) -> None:
         try:
-            while True:
-                await self._converse(line)
-                line = await self._come_back(door)
+            with scope:
+                while True:
+                    await self._converse(line)
+                    line = await self._come_back(door)
         except Failure as failure:
             self._ended = failure
         finally:
@@ -253,13 +255,11 @@ async def open_session(login: Login, memory: Memory | None = None) -> AsyncItera
         door = Door(login, memory or Memory(), until, lambda text: session._push(wire.Notice(text)))
         line, session.welcome = await door.enter()
         session.connected = True
-        try:
-            async with trio.open_nursery() as nursery:
-                nursery.start_soon(session._run, door, line)
+        # Shielded, so that a caller who is being cancelled can still say goodbye.
+        carrying = trio.CancelScope(shield=True)
+        async with open_tasks() as nursery:
+            nursery.start_soon(session._run, door, line, carrying)
+            try:
                 yield session
-                nursery.cancel_scope.cancel()
-        except BaseExceptionGroup as group:
-            # The caller started no tasks here, so should not have to unwrap its own exception.
-            if len(group.exceptions) > 1:
-                raise
-            raise group.exceptions[0] from group.exceptions[0].__cause__
+            finally:
+                carrying.cancel()

@@ -1,0 +1,118 @@
+"""The full-screen front: one screen at a time, fed from a queue so that no key is lost between."""
+
+import math
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import trio
+
+from pencilgames.client.memory import Memory
+from pencilgames.client.tasks import open_tasks
+from pencilgames.client.tui.boards.board import Gesture
+from pencilgames.client.tui.commands import Command, commands
+from pencilgames.client.tui.frame import MIN_COLUMNS, MIN_ROWS, TOP, Picture, Screen, too_small
+from pencilgames.client.tui.front import Front, Item, Menu, Question
+from pencilgames.client.tui.game_screen import GameScreen
+from pencilgames.client.tui.pages import BusyScreen, MenuScreen, QuestionScreen
+from pencilgames.client.tui.party import Party
+from pencilgames.client.tui.style import in_ascii
+from pencilgames.client.tui.terminal import Terminal
+
+T = TypeVar("T")
+
+#: Applies one key or click to a screen. False means that nothing needs repainting.
+Input = Callable[[Screen[Any]], bool | None]
+
+_LONGEST_HOLD = 1
+
+
+class FullScreen(Front):
+    def __init__(self, memory: Memory, name: str, ascii: bool) -> None:
+        super().__init__(memory, name, ascii)
+        self._terminal = Terminal(self)
+        self._screen: Screen[Any] = BusyScreen("")
+        self._picture = Picture([])
+        self._fits = True
+        self._queue, self._inputs = trio.open_memory_channel[Input](math.inf)
+        self._waiting = trio.CancelScope()
+
+    def run(self, main: Callable[[Front], Awaitable[None]]) -> None:
+        self._terminal.run(lambda: main(self))
+
+    async def choose(self, menu: Menu[T]) -> T | None:
+        return await self._show(MenuScreen(menu))
+
+    async def ask(self, question: Question) -> str | None:
+        return await self._show(QuestionScreen(question))
+
+    async def sit(self, party: Party) -> None:
+        def items() -> list[Item[Command]]:
+            listed = [command for command in commands(self, party) if command.label]
+            return [Item(c.label, c, f"/{c.word:9} {c.key.upper()}", c.help) for c in listed]
+
+        async with open_tasks() as nursery:
+            screen = GameScreen(self, party, nursery, self._terminal.ring)
+            while party.seated:
+                command = await self._show(screen) or await self.choose(
+                    Menu(party.title, items, corner=party.status, back="back to the game")
+                )
+                if command:
+                    await screen.carry_out(command)
+
+    def busy(self, text: str) -> None:
+        self._screen = BusyScreen(text)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._waiting.cancel()
+        self._terminal.repaint()
+
+    async def _show(self, screen: Screen[T]) -> T | None:
+        self._screen, screen.finished = screen, False
+        self._terminal.repaint()
+        held_until = math.inf
+        while not screen.finished:
+            seconds = screen.advance()
+            held_until = min(held_until, trio.current_time() + _LONGEST_HOLD)
+            changed: bool | None = True
+            with trio.move_on_after(math.inf if seconds is None else seconds) as self._waiting:
+                if screen.ready():
+                    held_until = math.inf
+                else:
+                    await trio.sleep_until(held_until)
+                changed = (await self._inputs.receive())(self._screen)
+            if changed is not False:
+                self._terminal.repaint()
+        return screen.result
+
+    # What the terminal calls
+
+    def draw(self, width: int, height: int) -> Picture:
+        picture = self._screen.draw(max(width, MIN_COLUMNS), max(height, MIN_ROWS))
+        self._fits = width >= MIN_COLUMNS and height >= MIN_ROWS
+        if not self._fits:
+            picture = Picture(too_small(width, height), picture.title)
+        if self.ascii:
+            picture.lines = [[(s, in_ascii(text)) for s, text in line] for line in picture.lines]
+            picture.title = in_ascii(picture.title)
+        self._picture = picture
+        return picture
+
+    def press(self, key: str) -> None:
+        if key == "c-c":
+            self.running.cancel()
+        else:
+            self._take(lambda screen: screen.press(key))
+
+    def type(self, text: str) -> None:
+        self._take(lambda screen: screen.type(text))
+
+    def mouse(self, gesture: Gesture, x: int, y: int) -> None:
+        if y < len(self._picture.lines) - 1:
+            self._take(lambda screen: screen.mouse(gesture, x, y - TOP))
+        elif gesture == "click" and x in self._picture.buttons:
+            self.press(self._picture.buttons[x])
+
+    def _take(self, action: Input) -> None:
+        if self._fits:  # nobody should move on a board that they cannot see
+            self._queue.send_nowait(action)

@@ -1,0 +1,91 @@
+"""The column beside the board: the players, the tally, the moves and the chat."""
+
+from typing import Any
+
+from pencilgames.client.table import Table
+from pencilgames.client.tui.boards.board import MIN_WIDTH, Board, counted
+from pencilgames.client.tui.frame import MIN_COLUMNS
+from pencilgames.client.tui.party import Party
+from pencilgames.client.tui.style import (
+    BAD,
+    FAINT,
+    STRONG,
+    Line,
+    fit,
+    seat_style,
+    text_of,
+    width_of,
+    wrap,
+)
+
+
+def board_width(columns: int) -> int:
+    """The board gets most of what a wide window adds."""
+    extra = columns - MIN_COLUMNS
+    return MIN_WIDTH + extra - min(extra // 4, 20)
+
+
+def side(
+    party: Party, board: Board[Any] | None, width: int, height: int, scrolled: int
+) -> tuple[list[Line], int]:
+    """The lines, and how far back the chat could be `scrolled`."""
+    table = party.table
+    lines = [*_players(table, board, width), *_tally(table, width), []]
+    chat = _chat(table, width) if not party.solo else []
+    room = height - len(lines)
+    share = min(len(chat), max(2, room // 3) if board and not scrolled else room - 5)
+    if board:
+        lines += board.panel(width, room - (share + 2 if chat else 0))
+    if not chat:
+        return lines, 0
+    scrolled = min(scrolled, len(chat) - share)
+    heading: Line = [(STRONG, "Chat"), (FAINT, " · PgDn for later" if scrolled else "")]
+    lines += [[]] * (height - len(lines) - share - 1)
+    return [*lines, heading, *chat[-share - scrolled :][:share]], scrolled
+
+
+def player_line(board: Board[Any], seat: int, name: str, tail: Line, width: int) -> Line:
+    """A mark if it is the seat's turn, its badge and name, and `tail` at the right."""
+    turn = seat in board.scene.update.to_move
+    badge = board.badge(seat)
+    head: Line = [(STRONG, "> " if turn else "  "), *badge, ("", " " if badge else "")]
+    head.append((f"{seat_style(seat)} {STRONG if turn else ''}", name))
+    room = min(width_of(text_of(tail)), width - min(width_of(text_of(head)), 9) - 2)
+    return [*fit(head, width - room - 2), ("", " "), *fit(tail, room)]
+
+
+def _players(table: Table, board: Board[Any] | None, width: int) -> list[Line]:
+    lines: list[Line] = []
+    for seat, player in enumerate(table.info.players):
+        if board and seat < len(table.names):
+            tail: Line = [("", board.facts(seat))]
+            here = next((p for p in table.info.players if p and p.name == table.names[seat]), None)
+            if not here or not here.connected:
+                tail.insert(0, (BAD, "away " if here else "left "))
+            lines.append(player_line(board, seat, table.names[seat], tail, width))
+        elif player:
+            away = (BAD, "" if player.connected else " away")
+            lines.append(fit([(seat_style(seat), f"  {player.name}"), away], width))
+        else:
+            lines.append([(FAINT, "  a free seat")])
+    return lines
+
+
+def _tally(table: Table, width: int) -> list[Line]:
+    tally = table.info.tally
+    if table.info.status == "waiting":
+        return []
+    ties = f"  {counted(tally.ties, 'tie')}" if tally.ties else ""
+    named = "  ".join(f"{name} {won}" for name, won in zip(table.names, tally.wins, strict=False))
+    if width_of(f"Games {named}{ties}") > width:
+        named = "-".join(map(str, tally.wins))
+    return [fit([(FAINT, "Games "), ("", named + ties)], width)]
+
+
+def _chat(table: Table, width: int) -> list[Line]:
+    styles = {p.name: seat_style(seat) for seat, p in enumerate(table.info.players) if p}
+    lines = []
+    for _, name, text in table.chat:
+        said: Line = [(f"{styles.get(name or '', '')} bold", f"{name}:"), ("", f" {text}")]
+        lines += wrap(said if name else [(FAINT, text)], width - 1, 1)
+    return lines
