@@ -10,6 +10,7 @@ import trio
 
 from pencilgames.client.kit.seat import Mind, Seat
 from pencilgames.client.session import Event, Lost, Session
+from pencilgames.client.tasks import open_tasks
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.games import GAMES
@@ -55,13 +56,11 @@ class Visit:
     async def run(self) -> list[wire.Update]:
         """Play as planned, or until no seat is left. Returns each game's last update."""
         try:
-            async with trio.open_nursery() as nursery:
+            async with open_tasks() as nursery:
                 nursery.start_soon(self._listen, nursery)
                 await self._sit_down()
                 await self._stay()
                 nursery.cancel_scope.cancel()
-        except BaseExceptionGroup as group:
-            raise group.exceptions[0] from None
         finally:
             await self._stand_up()
         return self._finished
@@ -142,7 +141,7 @@ class Visit:
         if room.game not in GAMES:
             raise Failure(f"Room {printable(code)} plays a game that is new to us. Upgrade.")
         seat = Seat(self._session, self._mind, code, partial(self._give_up, code))
-        seat.roaming = plan.queues or room.rated and code not in map(str.upper, plan.rooms)
+        seat.roaming = plan.queues or room.rated
         self._seats[code] = seat
         self._report(code, f"{self._session.welcome.name} is seated for {room.game}")
 

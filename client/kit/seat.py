@@ -61,7 +61,7 @@ class Seat:
             self._mind.release(self.code)
 
     async def _step(self, room: wire.RoomInfo, update: wire.Update | None) -> None:
-        if update is None or update.seat is None:
+        if room.status == "waiting" or update is None or update.seat is None:
             if self.roaming and self.has_played:
                 await self._ask(wire.Leave(self.code))
             else:
