@@ -22,7 +22,7 @@ from pencilgames.client.tui.style import (
 def board_width(columns: int) -> int:
     """The board gets most of what a wide window adds."""
     extra = columns - MIN_COLUMNS
-    return MIN_WIDTH + extra - min(extra // 4, 20)
+    return MIN_WIDTH + 1 + extra - min(extra // 4, 20)
 
 
 def side(

@@ -19,7 +19,10 @@ async def main_menu(front: Front) -> None:
     while choice := await front.choose(menu):
         try:
             await choice(front)
-        except Failure as failure:
+        except* Failure as group:
+            failure: BaseException = group
+            while isinstance(failure, BaseExceptionGroup):
+                failure = failure.exceptions[0]
             menu.notice = str(failure)
 
 

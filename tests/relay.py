@@ -1,0 +1,58 @@
+"""A network that a test can break, between a client and a real server on loopback."""
+
+from contextlib import asynccontextmanager, suppress
+from functools import partial
+
+import trio
+
+from pencilgames.client.tasks import open_tasks
+
+
+class Relay:
+    """Once `swallow` is "requests" or "replies", the next of those is lost with the connection.
+
+    While `down`, connections are closed as they come.
+    """
+
+    def __init__(self, target):
+        self.target = target
+        self.port = None
+        self.swallow = None
+        self.down = False
+        self.seen = b""
+        self._scopes = []
+
+    def cut(self):
+        for scope in self._scopes:
+            scope.cancel()
+
+    async def _serve(self, client):
+        if self.down:
+            return
+        with suppress(OSError):
+            async with (
+                await trio.open_tcp_stream("127.0.0.1", self.target) as server,
+                trio.open_nursery() as nursery,
+            ):
+                self._scopes.append(scope := nursery.cancel_scope)
+                nursery.start_soon(self._carry, client, server, "requests", scope)
+                nursery.start_soon(self._carry, server, client, "replies", scope)
+
+    async def _carry(self, source, sink, kind, scope):
+        with suppress(trio.BrokenResourceError):
+            async for data in source:
+                if self.swallow == kind:
+                    self.swallow = None
+                    break
+                self.seen += data
+                await sink.send_all(data)
+        scope.cancel()
+
+
+@asynccontextmanager
+async def open_relay(target):
+    relay = Relay(target)
+    async with open_tasks() as nursery:
+        listeners = await nursery.start(partial(trio.serve_tcp, relay._serve, 0, host="127.0.0.1"))
+        relay.port = listeners[0].socket.getsockname()[1]
+        yield relay
