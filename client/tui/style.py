@@ -23,6 +23,7 @@ STRONG = "bold"
 GOOD = f"{GREEN} bold"
 BAD = f"{RED} bold"
 NOTE = f"{GOLD} bold"
+CURSOR = "bold reverse"
 
 _SEATS = (BLUE, ORANGE, GREEN, PURPLE, RED, TEAL, GOLD, SLATE)
 
@@ -31,13 +32,13 @@ _STAND_INS = {
     "=": "━═",
     "|": "│╎║",
     "#": "┃█▀▄■",
-    "+": "┼├┤┬┴┌┐└┘╭╮╰╯╋",
+    "+": "┼├┤┬┴┌┐└┘╭╮╰╯╋•",
     "/": "╱",
     "\\": "╲",
     "X": "╳",
     "x": "×",
     ".": "·",
-    "*": "•◆",
+    "*": "◆",
     "@": "●",
     "O": "○",
     "~": "…≈",
@@ -51,6 +52,11 @@ _ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in
 
 def seat_style(seat: int) -> str:
     return _SEATS[seat % len(_SEATS)]
+
+
+def filled(colour: str) -> str:
+    """White on a ground of one of the colours."""
+    return f"{colour.replace('fg:', 'bg:')} fg:#ffffff bold"
 
 
 def in_ascii(text: str) -> str:

@@ -2,12 +2,23 @@
 
 from typing import Any
 
+from pencilgames.client.tui.boards.battleship import BattleshipBoard
 from pencilgames.client.tui.boards.board import Board, Scene
+from pencilgames.client.tui.boards.boxes import BoxesBoard
+from pencilgames.client.tui.boards.morris import MorrisBoard
+from pencilgames.client.tui.boards.tictactoe import TickTackToeBoard
+from pencilgames.client.tui.boards.tiptaptoe import TipTapToeBoard
 from pencilgames.protocol.game import View
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Update
 
-BOARDS: dict[str, type[Board[Any]]] = {}
+BOARDS: dict[str, type[Board[Any]]] = {
+    "tictactoe": TickTackToeBoard,
+    "boxes": BoxesBoard,
+    "battleship": BattleshipBoard,
+    "morris": MorrisBoard,
+    "tiptaptoe": TipTapToeBoard,
+}
 
 
 def make_board(scene: Scene, ascii: bool = False) -> Board[Any]:

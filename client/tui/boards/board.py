@@ -6,12 +6,13 @@ follows from the scene, its cursor and the text at the prompt. A half-made move 
 so a move begun with the mouse can be finished by typing, and the other way round.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Generic, Literal
 
 from msgspec import Struct, to_builtins
 
-from pencilgames.client.tui.style import FAINT, Line, fit, seat_style, wrap
+from pencilgames.client.tui.boards.canvas import Canvas
+from pencilgames.client.tui.style import FAINT, Line, seat_style, wrap
 from pencilgames.protocol.game import V
 from pencilgames.protocol.messages import Last, Update
 from pencilgames.protocol.options import Options
@@ -22,6 +23,9 @@ MIN_WIDTH, MIN_HEIGHT = 52, 18
 
 Key = Literal["up", "down", "left", "right", "space", "enter", "backspace", "f2", "f5"]
 Gesture = Literal["click", "right-click", "hover", "drag", "wheel-up", "wheel-down"]
+
+#: Columns and rows.
+STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
 
 
 class Scene(Struct, frozen=True):
@@ -62,6 +66,8 @@ class Board(Generic[V]):
         self.typed = ""
         #: A suggested move, lit up until the game moves on.
         self.hint: str | None = None
+        #: The latest drawing, which knows what lies under the mouse.
+        self.canvas = Canvas(0, 0, ascii)
         self.prepare()
 
     def prepare(self) -> None:
@@ -72,10 +78,10 @@ class Board(Generic[V]):
         before, self.scene = self.scene.update, scene
         if (before.ply, before.to_move) != (scene.update.ply, scene.update.to_move):
             self.hint = None
-            self.moved_on()
+            self.moved_on(max(0, scene.update.ply - before.ply))
 
-    def moved_on(self) -> None:
-        """A move was made or taken back, or the game ended."""
+    def moved_on(self, made: int) -> None:
+        """So many moves were made. With none, one was taken back or a player dropped out."""
 
     @property
     def view(self) -> V:
@@ -104,8 +110,14 @@ class Board(Generic[V]):
 
     def draw(self, width: int, height: int) -> list[Line]:
         """Exactly `height` lines of `width` columns."""
-        lines = [part for text in self.plain() for part in wrap([("", f" {text}")], width, 3)]
-        return [fit(line, width) for line in (lines + [[]] * height)[:height]]
+        self.canvas = Canvas(width, height, self.ascii)
+        self.paint(self.canvas)
+        return self.canvas.lines()
+
+    def paint(self, canvas: Canvas) -> None:
+        lines = [part for text in self.plain() for part in wrap([("", text)], canvas.width - 1, 2)]
+        for y, line in enumerate(lines):
+            canvas.write(1, y, line)
 
     def diagram(self) -> str:
         """The position alone, small and in ASCII."""
@@ -127,10 +139,12 @@ class Board(Generic[V]):
 
     def panel(self, width: int, height: int) -> list[Line]:
         """At most `height` lines for the side: the moves so far, the latest last."""
-        lines: list[Line] = []
-        for last in self.moves[-height:]:
-            lines += wrap([(seat_style(last.seat), self.sentence(last))], width, 2)
-        return latest(lines or [[(FAINT, "No moves yet")]], height)
+        entries = [wrap(self.entry(last), width, 2) for last in self.moves[-height:]]
+        return latest(entries or [[[(FAINT, "No moves yet")]]], height)
+
+    def entry(self, last: Last) -> Line:
+        """A move as the panel lists it."""
+        return [(seat_style(last.seat), self.sentence(last))]
 
     def sentence(self, last: Last) -> str:
         """A move and what it did, as a sentence that begins with the mover's name."""
@@ -182,8 +196,18 @@ class Board(Generic[V]):
         """Take back what `private` gave. Anything else is ignored."""
 
 
-def latest(lines: list[Line], count: int) -> list[Line]:
-    return lines[-count:] if count > 0 else []
+def latest(entries: list[list[Line]], height: int) -> list[Line]:
+    """The lines of as many of the last entries as fit whole, or the start of the very last."""
+    lines: list[Line] = []
+    for entry in reversed(entries):
+        if lines and len(lines) + len(entry) > height:
+            break
+        lines[:0] = entry
+    return lines[: max(0, height)]
+
+
+def listed(words: Iterable[str]) -> str:
+    return ", ".join(words) or "none"
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -192,7 +216,7 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def _in_words(value: object) -> str:
     if isinstance(value, dict):
-        return ", ".join(f"{key} {_in_words(item)}" for key, item in value.items()) or "none"
+        return listed(f"{key} {_in_words(item)}" for key, item in value.items())
     if isinstance(value, list | tuple):
-        return ", ".join(map(_in_words, value)) or "none"
+        return listed(map(_in_words, value))
     return "none" if value is None else str(value)

@@ -1,0 +1,96 @@
+"""A board at a table of its own: the real rules behind it, and a prompt as the screen keeps one."""
+
+from random import Random
+
+from pencilgames.client.tui.boards import make_board
+from pencilgames.client.tui.boards.board import MIN_HEIGHT, MIN_WIDTH, Scene
+from pencilgames.client.tui.style import text_of
+from pencilgames.protocol.errors import Refused
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.messages import Last, Update
+
+
+class Table:
+    def __init__(self, game, seat=0, names=("Ada", "Sam"), ascii=False, size=None, **options):
+        self.game, self.seat, self.names = GAMES[game], seat, names
+        self.options = self.game.resolve(options, len(names))
+        self.state = self.game.start(self.options, len(names), 0, b"seed")
+        self.size = size or (MIN_WIDTH, MIN_HEIGHT)
+        self.moves, self.notice, self.rng = [], None, Random(1)
+        self.board = make_board(self.scene(), ascii)
+
+    def scene(self):
+        state, last = self.state, self.moves[-1] if self.moves else None
+        view = self.game.view(state, self.seat)
+        update = Update(
+            "ROOM", self.game.name, 1, self.seat, 0, state.to_move, view, last, state.outcome,
+            len(self.moves),
+        )  # fmt: skip
+        return Scene(update, self.names, self.options, tuple(self.moves))
+
+    def play(self, *moves, seat=None):
+        for move in moves:
+            mover = self.state.to_move[0] if seat is None else seat
+            played = self.game.play(self.state, mover, move)
+            self.state = played.state
+            self.moves.append(Last(mover, played.move, played.result))
+            self.board.show(self.scene())
+        return self
+
+    def play_at_random(self, count):
+        while count and self.state.to_move:
+            seat, count = self.state.to_move[0], count - 1
+            self.play(self.game.random_move(self.game.view(self.state, seat), seat, self.rng))
+        return self
+
+    def act(self, action):
+        if action is None:
+            return
+        self.notice = action.notice
+        if action.text is not None:
+            self.board.typed = action.text
+        if action.move:
+            try:
+                self.play(action.move, seat=self.seat)
+                self.board.typed = ""
+            except Refused as refusal:
+                self.notice = refusal.message
+
+    def press(self, *keys):
+        for key in keys:
+            self.draw()
+            self.act(self.board.press(key))
+
+    def mouse(self, x, y, gesture="click"):
+        self.draw()
+        self.act(self.board.mouse(gesture, x, y))
+
+    def enter(self, text):
+        self.board.typed = text
+        self.act(self.board.submit(text))
+
+    def draw(self):
+        return self.board.draw(*self.size)
+
+    @property
+    def rows(self):
+        return [text_of(line) for line in self.draw()]
+
+    @property
+    def text(self):
+        return "\n".join(self.rows)
+
+    def find(self, text):
+        return next((row.index(text), y) for y, row in enumerate(self.rows) if text in row)
+
+    def at(self, name):
+        """The middle of a named region of the drawing."""
+        self.draw()
+        width, height = self.size
+        under = self.board.canvas.under
+        cells = [(x, y) for y in range(height) for x in range(width) if under(x, y) == name]
+        return (cells[0][0] + cells[-1][0]) // 2, (cells[0][1] + cells[-1][1]) // 2
+
+    @property
+    def last(self):
+        return self.moves[-1].move
