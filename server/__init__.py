@@ -1,1 +1,6 @@
-"""The authority: rooms, the lobby, connections and the store."""
+"""The authority: it checks every move, and has it on disk before anyone hears of it."""
+
+from pencilgames.server.config import Config, Limits
+from pencilgames.server.serve import Server, open_server
+
+__all__ = ["Config", "Limits", "Server", "open_server"]

@@ -1,0 +1,15 @@
+"""What the server needs of whatever plays the computer's seats. The command line supplies it."""
+
+from typing import Protocol
+
+from pencilgames.protocol.messages import Update
+from pencilgames.protocol.options import Options
+
+
+class Computer(Protocol):
+    @property
+    def levels(self) -> tuple[str, ...]:
+        """The levels on offer, weakest first."""
+
+    async def choose(self, level: str, update: Update, options: Options) -> str:
+        """A move for `update.seat`. It must not block; if it raises, the seat forfeits."""

@@ -1,0 +1,1 @@
+"""Sockets: accepting them, and carrying bytes between them and connections."""

@@ -1,0 +1,124 @@
+"""Plain TCP on Linux: one task serves every ready socket.
+
+A task for each socket, as in `streams`, costs more than all the rest of a move.
+"""
+
+import select
+import socket
+
+import trio
+
+from pencilgames.server.agenda import Agenda
+from pencilgames.server.net.link import LINGER_BYTES, LINGER_SECONDS, READ_BYTES, Receiver
+
+AVAILABLE = hasattr(select, "epoll")
+
+_SOCKETS_IN_A_TURN = 256
+
+
+class Poller:
+    def __init__(self, agenda: Agenda) -> None:
+        self.agenda = agenda
+        self.epoll = select.epoll()
+        self.links: dict[int, PolledLink] = {}
+
+    async def run(self) -> None:
+        epoll, links = self.epoll, self.links
+        with epoll:
+            try:
+                while True:
+                    await trio.lowlevel.wait_readable(epoll.fileno())
+                    for descriptor, events in epoll.poll(0, _SOCKETS_IN_A_TURN):
+                        if link := links.get(descriptor):
+                            link.ready(events)
+            finally:
+                for link in list(links.values()):
+                    link.abort()
+
+
+class PolledLink:
+    __slots__ = ("_linger", "_listening", "_poller", "_receiver", "_socket", "_unsent", "backlog")
+
+    def __init__(self, poller: Poller, sock: socket.socket, receiver: Receiver) -> None:
+        self._poller = poller
+        self._socket = sock
+        self._receiver = receiver
+        self._unsent = bytearray()
+        self.backlog = 0
+        self._listening = True
+        #: Once closing, how much more input to throw away.
+        self._linger: int | None = None
+        poller.epoll.register(sock, select.EPOLLIN)
+        poller.links[sock.fileno()] = self
+
+    def ready(self, events: int) -> None:
+        try:
+            if events != select.EPOLLIN:
+                if events & select.EPOLLOUT:
+                    self._drain()
+                if not events & select.EPOLLIN:
+                    return self.abort() if events & ~select.EPOLLOUT else None
+            data = self._socket.recv(READ_BYTES)
+        except BlockingIOError:
+            return None
+        except OSError:
+            return self.abort()
+        if self._linger is None:
+            if not data:
+                self.listen(False)
+            return self._receiver.received(data)
+        self._linger -= len(data)
+        if not data or self._linger < 0:
+            self.listen(False)  # the kernel reports a hang-up once both sides have finished
+        return None
+
+    def write(self, data: bytes) -> None:
+        if not self.backlog:
+            try:
+                sent = self._socket.send(data)
+            except BlockingIOError:
+                sent = 0
+            except OSError:
+                return self.abort()
+            if sent == len(data):
+                return None
+            data = data[sent:]
+        self._unsent += data
+        self.backlog = len(self._unsent)
+        return self._watch()
+
+    def _drain(self) -> None:
+        del self._unsent[: self._socket.send(self._unsent)]
+        self.backlog = len(self._unsent)
+        if not self.backlog:
+            self._watch()
+            if self._linger is not None:
+                self._socket.shutdown(socket.SHUT_WR)
+
+    def listen(self, wanted: bool) -> None:
+        if wanted != self._listening:
+            self._listening = wanted
+            self._watch()
+
+    def _watch(self) -> None:
+        if self._socket.fileno() >= 0:
+            events = select.EPOLLIN * self._listening | select.EPOLLOUT * bool(self.backlog)
+            self._poller.epoll.modify(self._socket, events)
+
+    def close(self) -> None:
+        self._linger = LINGER_BYTES
+        self.listen(True)
+        agenda = self._poller.agenda
+        agenda.at(agenda.now() + LINGER_SECONDS, self.abort)
+        try:
+            if not self.backlog:
+                self._socket.shutdown(socket.SHUT_WR)
+        except OSError:
+            self.abort()
+
+    def abort(self) -> None:
+        if self._poller.links.pop(self._socket.fileno(), None):
+            self._poller.epoll.unregister(self._socket)  # a forked child may hold it open
+            self._socket.close()
+            self._unsent, self.backlog = bytearray(), 0
+            self._receiver.lost()

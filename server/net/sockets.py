@@ -1,0 +1,88 @@
+"""Listening sockets, and the settings of those that they accept."""
+
+import errno
+import socket
+from contextlib import ExitStack, suppress
+
+from pencilgames.protocol.errors import Failure
+
+_BACKLOG = 0xFFFF  # the system lowers it to its own limit
+#: Files that are not connections: the database, backups, the computer's workers and so on.
+_SPARE_FILES = 48
+
+# A peer that has stopped answering is found within a minute. Not every system has every name.
+_TCP_OPTIONS = {
+    "TCP_NODELAY": 1,
+    "TCP_KEEPIDLE": 30,
+    "TCP_KEEPINTVL": 10,
+    "TCP_KEEPCNT": 3,
+    "TCP_USER_TIMEOUT": 60_000,
+}
+
+
+def bind(host: str, port: int, stack: ExitStack) -> list[socket.socket]:
+    """Listen on each of `host`'s addresses, all on one port. An empty host is every address."""
+    where = f"{host or 'this machine'}, port {port}"
+    try:
+        listeners = _bind(host, port, stack)
+    except (socket.gaierror, UnicodeError):
+        raise Failure(f"Cannot find the host {host!r}. Give an address of this machine.") from None
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise Failure(f"Port {port} is in use. Stop what uses it, or set --port.") from None
+        reason = str(error.strerror).partition(" (while")[0]
+        raise Failure(f"Cannot listen on {where}: {reason}. Choose another host or port.") from None
+    for listener in listeners:
+        listener.setblocking(False)
+    return listeners
+
+
+def _bind(host: str, port: int, stack: ExitStack) -> list[socket.socket]:
+    if not host:
+        dual = socket.has_dualstack_ipv6()
+        family = socket.AF_INET6 if dual else socket.AF_INET
+        every = socket.create_server(
+            ("", port), family=family, backlog=_BACKLOG, dualstack_ipv6=dual
+        )
+        return [stack.enter_context(every)]
+    listeners: list[socket.socket] = []
+    found = list(dict.fromkeys(socket.getaddrinfo(host.strip("[]"), port, type=socket.SOCK_STREAM)))
+    for family, *_, address in found:
+        try:
+            wanted = (address[0], port, *address[2:])
+            listener = socket.create_server(wanted, family=family, backlog=_BACKLOG)
+        except OSError as error:
+            # `localhost` has an IPv6 address even on a machine without IPv6.
+            absent = error.errno in (errno.EAFNOSUPPORT, errno.EADDRNOTAVAIL)
+            if absent and (listeners or address != found[-1][4]):
+                continue
+            raise
+        listeners.append(stack.enter_context(listener))
+        port = listener.getsockname()[1]
+    return listeners
+
+
+def prepare(sock: socket.socket) -> None:
+    sock.setblocking(False)
+    with suppress(OSError):
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name, value in _TCP_OPTIONS.items():
+            if hasattr(socket, name):
+                sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+def room_for(wanted: int) -> int:
+    """Raise the open-file limit to fit `wanted` sockets, and return how many it does fit."""
+    try:
+        import resource
+    except ImportError:
+        return wanted
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if soft == resource.RLIM_INFINITY:
+        return wanted
+    needed = wanted + _SPARE_FILES
+    with suppress(OSError, ValueError):
+        raised = max(soft, needed if hard == resource.RLIM_INFINITY else min(needed, hard))
+        resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
+        soft = raised
+    return min(wanted, max(soft - _SPARE_FILES, soft // 2))

@@ -1,0 +1,264 @@
+"""A room as an immutable value, and the steps that lead from one value to the next.
+
+Nothing here checks who is asking (see `commands`) or tells anyone (see `live`). A new value
+replaces the old one only once it is on disk, so a failed commit has nothing to undo.
+
+Structs marked `array_like` are stored as they stand: add fields only at the end, with defaults.
+"""
+
+import secrets
+from collections.abc import Iterator
+from typing import Any, TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from pencilgames.protocol.game import AnyGame, Outcome, Played, State
+from pencilgames.protocol.messages import Clock, Last, OpenOffer, Status
+from pencilgames.protocol.record import Act, advance
+
+T = TypeVar("T")
+Clocks = tuple[float, ...]
+
+
+class Occupant(Struct, frozen=True, array_like=True, gc=False):
+    """A player; or, with a `level` and the id 0, the computer."""
+
+    id: int
+    name: str
+    bot: bool = False
+    level: str | None = None
+
+
+class Table(Struct, frozen=True, array_like=True, gc=False):
+    """All that outlasts a game. `asked` holds the options as the host gave them."""
+
+    code: str
+    game: str
+    asked: dict[str, Any]
+    options: dict[str, Any]
+    private: bool
+    rated: bool
+    clock: Clock | None
+    players: tuple[Occupant | None, ...]
+    wins: tuple[int, ...]
+    ties: int = 0
+    number: int = 0
+    rematch: tuple[int, ...] = ()
+    offer: OpenOffer | None = None
+    #: Why the room is no more.
+    closed: str | None = None
+
+
+class Deal(Struct, frozen=True, array_like=True, gc=False):
+    """What is settled as a game starts."""
+
+    players: tuple[Occupant, ...]
+    first: int
+    seed: bytes
+    rated: bool
+
+
+class Play(Struct, frozen=True, gc=False):
+    """One game, in play or over."""
+
+    deal: Deal
+    state: State
+    acts: tuple[Act, ...]
+    last: Last | None
+    ply: int
+    #: The clocks at the start and after each act, or nothing in a game without them.
+    times: tuple[Clocks, ...]
+    #: When the clocks of those to move began to run.
+    since: float
+    #: The seats that have made an offer since they last moved.
+    offered: tuple[int, ...] = ()
+
+    def clocks(self, now: float) -> Clocks | None:
+        if not self.times:
+            return None
+        spent, running = max(0.0, now - self.since), self.state.to_move
+        return tuple(
+            max(0.0, left - spent) if seat in running else left
+            for seat, left in enumerate(self.times[-1])
+        )
+
+    def deadline(self) -> float | None:
+        """When the next flag falls. The computer's never does: it may be waiting for a core."""
+        if not self.times:
+            return None
+        left = [self.times[-1][s] for s in self.state.to_move if not self.deal.players[s].level]
+        return self.since + min(left) if left else None
+
+
+class Moved(Struct, frozen=True, array_like=True, gc=False, tag=0):
+    """The log entry for a move, with the clocks as it left them."""
+
+    seat: int
+    move: str
+    at: float
+    clocks: Clocks | None
+
+
+class Room(Struct, frozen=True, gc=False):
+    """`turns` and `latest` are each seat's count of moves and its last one, over all games."""
+
+    game: AnyGame
+    table: Table
+    play: Play | None
+    turns: tuple[int, ...]
+    latest: tuple[str | None, ...]
+    #: How many entries the room's log has had.
+    seq: int = 0
+    #: The move that led here, if nothing else did.
+    moved: Moved | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.play and self.play.state.outcome is None:
+            return "playing"
+        return "over" if self.play and all(self.table.players) else "waiting"
+
+    @property
+    def queueing(self) -> bool:
+        """Whether this is the room in which a quick match is being waited for."""
+        return self.table.rated and self.play is None
+
+    def people(self) -> dict[int, Occupant]:
+        """Who sits where, the computer aside."""
+        return {seat: who for seat, who in enumerate(self.table.players) if who and not who.level}
+
+    @property
+    def host(self) -> int | None:
+        return next(iter(self.people()), None)
+
+    def seat_of(self, player: int) -> int | None:
+        for seat, who in enumerate(self.table.players):
+            if who is not None and who.id == player:
+                return seat
+        return None
+
+    def amend(self, **table: Any) -> "Room":
+        return replace(self, table=replace(self.table, **table), moved=None)
+
+
+def put(values: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
+    return (*values[:index], value, *values[index + 1 :])
+
+
+def new_room(
+    code: str,
+    game: AnyGame,
+    seats: int,
+    asked: dict[str, Any],
+    clock: Clock | None = None,
+    *,
+    private: bool = False,
+    rated: bool = False,
+) -> Room:
+    options = game.resolve(asked, seats)
+    nobody, zeros = (None,) * seats, (0,) * seats
+    table = Table(code, game.name, asked, options, private, rated, clock, nobody, zeros)
+    return Room(game, table, None, zeros, nobody)
+
+
+def start_game(room: Room, now: float, first: int | None = None) -> Room:
+    """Start the next game. Without `first`, the room's options say who opens."""
+    table = room.table
+    players = tuple(filter(None, table.players))
+    if first is None:
+        chosen = table.options["first"]
+        first = secrets.randbelow(len(players)) if chosen == "random" else chosen
+    deal = Deal(players, first, secrets.token_bytes(32), table.rated)
+    state = room.game.start(table.options, len(players), first, deal.seed)
+    allowed = table.clock and (table.clock.total or table.clock.per_move)
+    times = ((allowed,) * len(players),) if allowed else ()
+    table = replace(table, number=table.number + 1, rematch=())
+    return replace(room, table=table, play=Play(deal, state, (), None, 0, times, now), moved=None)
+
+
+def next_opener(deal: Deal, outcome: Outcome) -> int:
+    """The loser with the lowest score; among equals, and after a tie, the next in rotation."""
+    seats = len(deal.players)
+    rotation = [(deal.first + step) % seats for step in range(1, seats + 1)]
+    losers = [seat for seat in rotation if seat not in outcome.winners]
+    if outcome.winners and outcome.scores:
+        return min(losers, key=outcome.scores.__getitem__)
+    return losers[0]
+
+
+def after_move(room: Room, play: Play, played: Played[State], moved: Moved) -> Room:
+    seat, move, table = moved.seat, moved.move, room.table
+    play = Play(
+        play.deal,
+        played.state,
+        (*play.acts, Act(seat, move)),
+        Last(seat, move, played.result),
+        play.ply + 1,
+        (*play.times, moved.clocks) if moved.clocks else (),
+        moved.at,
+        play.offered and tuple(other for other in play.offered if other != seat),
+    )
+    if table.offer or played.state.outcome:
+        table = _settled(table, played.state.outcome)
+    turns = put(room.turns, seat, room.turns[seat] + 1)
+    return Room(room.game, table, play, turns, put(room.latest, seat, move), room.seq, moved)
+
+
+def after_act(room: Room, play: Play, act: Act, now: float) -> Room:
+    """Retire a seat, or with no seat end the game as a tie."""
+    state, _ = advance(room.game, play.state, act)
+    clocks = play.clocks(now)
+    times = (*play.times, clocks) if clocks else ()
+    play = replace(play, state=state, acts=(*play.acts, act), times=times, since=now)
+    return replace(room, table=_settled(room.table, state.outcome), play=play, moved=None)
+
+
+def _settled(table: Table, outcome: Outcome | None) -> Table:
+    """The table after any act: no offer stands, and a finished game is counted."""
+    if outcome is None:
+        return replace(table, offer=None) if table.offer else table
+    if not all(table.players):
+        return afresh(table)
+    wins = tuple([count + (seat in outcome.winners) for seat, count in enumerate(table.wins)])
+    return replace(table, offer=None, wins=wins, ties=table.ties + (not outcome.winners))
+
+
+def afresh(table: Table) -> Table:
+    """The table for a new set of players. It is not rated, since they pick one another."""
+    wins = (0,) * len(table.players)
+    return replace(table, wins=wins, ties=0, rematch=(), offer=None, rated=False)
+
+
+def positions(
+    game: AnyGame, table: Table, deal: Deal, acts: tuple[Act, ...]
+) -> Iterator[tuple[State, Last | None]]:
+    """The opening position, then the position after each act with the move that made it."""
+    state = game.start(table.options, len(deal.players), deal.first, deal.seed)
+    yield state, None
+    for act in acts:
+        state, last = advance(game, state, act)
+        yield state, last
+
+
+def replayed(
+    game: AnyGame,
+    table: Table,
+    deal: Deal,
+    acts: tuple[Act, ...],
+    times: tuple[Clocks, ...],
+    since: float,
+    offered: tuple[int, ...] = (),
+) -> Play:
+    history = list(positions(game, table, deal, acts))
+    moves = [last for _, last in history if last]
+    last = moves[-1] if moves else None
+    return Play(deal, history[-1][0], acts, last, len(moves), times, since, offered)
+
+
+def resumed(room: Room, earliest: float, now: float) -> Room:
+    """The room with nothing before `earliest` charged to a running clock."""
+    play = room.play
+    if play is None or not play.times or earliest <= play.since <= now:
+        return room
+    return replace(room, play=replace(play, since=min(max(play.since, earliest), now)))

@@ -1,0 +1,47 @@
+"""Ratings, by the Plackett-Luce model of openskill, and leaderboards."""
+
+from collections.abc import Sequence
+
+from pencilgames.protocol.game import Outcome
+from pencilgames.protocol.messages import Leaderboard, Standing
+from pencilgames.server.room import Occupant
+from pencilgames.server.store.sql import Sql
+
+LEADERS = 100
+
+_STANDINGS = """SELECT name, bot, rating, wins, ties, losses
+    FROM ratings JOIN players ON players.id = ratings.player WHERE game = ?"""
+
+
+def rate(db: Sql, game: str, players: Sequence[Occupant], outcome: Outcome) -> None:
+    from openskill.models import PlackettLuce
+
+    model = PlackettLuce()
+    keys = [(who.id, game) for who in players]
+    db.many(
+        "INSERT INTO ratings VALUES (?, ?, ?, ?, 0, 0, 0, 0) ON CONFLICT DO NOTHING",
+        [(*key, model.mu, model.sigma) for key in sorted(keys)],
+    )
+    query = f"SELECT mu, sigma FROM ratings WHERE player = ? AND game = ?{db.for_update}"
+    before = {key: db.rows(query, *key)[0] for key in sorted(keys)}
+    won = [seat in outcome.winners for seat in range(len(players))]
+    teams = [[model.rating(*before[key])] for key in keys]
+    after = model.rate(teams, ranks=[0 if winner else 1 for winner in won])
+    for key, (new,), winner in zip(keys, after, won, strict=True):
+        tie = not outcome.winners
+        db.run(
+            """UPDATE ratings SET mu = ?, sigma = ?, rating = ?,
+            wins = wins + ?, ties = ties + ?, losses = losses + ? WHERE player = ? AND game = ?""",
+            *(new.mu, new.sigma, round(1000 + 40 * new.ordinal())),
+            *(int(winner), int(tie), int(not winner and not tie), *key),
+        )
+
+
+def leaderboard(db: Sql, asker: Occupant, game: str) -> Leaderboard:
+    def standings(rest: str, argument: int) -> tuple[Standing, ...]:
+        rows = db.rows(f"{_STANDINGS} {rest}", game, argument)
+        return tuple(Standing(name, bool(bot), *figures) for name, bot, *figures in rows)
+
+    own = standings("AND player = ?", asker.id)
+    best = standings("ORDER BY rating DESC, name LIMIT ?", LEADERS)
+    return Leaderboard(game, best, own[0] if own else None)

@@ -1,0 +1,53 @@
+"""The tables, and the steps that bring an older database up to date."""
+
+from pencilgames.protocol.errors import Failure
+
+#: Step n makes format n + 1 from format n. A released step never changes: add another.
+#: Words in braces differ between SQLite and PostgreSQL.
+MIGRATIONS: list[tuple[str, ...]] = [
+    (
+        # `claim` is the name's key, until the player lets go of it and another takes it.
+        # `server` is where they are connected, and `visit` counts their hellos.
+        """CREATE TABLE players (
+            id {id}, token {bytes} NOT NULL UNIQUE, name TEXT NOT NULL, claim TEXT UNIQUE,
+            bot INTEGER NOT NULL, server BIGINT, visit BIGINT NOT NULL, seen {real} NOT NULL,
+            address TEXT NOT NULL)""",
+        "CREATE INDEX players_by_server ON players (server) WHERE server IS NOT NULL",
+        # `queue` names the game in the one room where a quick match of it is waited for.
+        # `seq` is the end of the room's log, and is kept up only where servers race for it.
+        """CREATE TABLE rooms (
+            code TEXT PRIMARY KEY, seq BIGINT NOT NULL, status TEXT NOT NULL,
+            private INTEGER NOT NULL, queue TEXT UNIQUE, listing {bytes} NOT NULL) {clustered}""",
+        """CREATE TABLE log (
+            room TEXT NOT NULL, seq BIGINT NOT NULL, entry {bytes} NOT NULL,
+            PRIMARY KEY (room, seq)) {clustered}""",
+        """CREATE TABLE seats (
+            player BIGINT NOT NULL, room TEXT NOT NULL, PRIMARY KEY (player, room)) {clustered}""",
+        "CREATE INDEX seats_by_room ON seats (room)",
+        "CREATE TABLE games (id {id}, private INTEGER NOT NULL, game {bytes} NOT NULL)",
+        """CREATE TABLE history (
+            player BIGINT NOT NULL, game BIGINT NOT NULL,
+            PRIMARY KEY (player, game)) {clustered}""",
+        """CREATE TABLE ratings (
+            player BIGINT NOT NULL, game TEXT NOT NULL, mu {real} NOT NULL, sigma {real} NOT NULL,
+            rating INTEGER NOT NULL, wins INTEGER NOT NULL, ties INTEGER NOT NULL,
+            losses INTEGER NOT NULL, PRIMARY KEY (player, game)) {clustered}""",
+        "CREATE INDEX ratings_by_game ON ratings (game, rating)",
+        # `target` is `player ID` or `address ADDRESS`, and `name` what the operator called it.
+        """CREATE TABLE bans (
+            target TEXT PRIMARY KEY, name TEXT NOT NULL, until {real} NOT NULL,
+            reason TEXT NOT NULL)""",
+    ),
+]
+
+TABLES = ("players", "rooms", "log", "seats", "games", "history", "ratings", "bans")
+
+
+def steps_from(found: int, where: str, **words: str) -> list[str]:
+    """The statements that bring a database of format `found` up to date."""
+    if found > len(MIGRATIONS):
+        raise Failure(
+            f"{where} has format {found}, and this pencilgames reads up to {len(MIGRATIONS)}. "
+            "Upgrade pencilgames."
+        )
+    return [statement.format(**words) for step in MIGRATIONS[found:] for statement in step]

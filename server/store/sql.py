@@ -1,0 +1,35 @@
+"""What the queries in this package need of a database, in SQL that SQLite and PostgreSQL share."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+from pencilgames.server.bulletins import AnyBulletin
+from pencilgames.server.log import Row
+
+
+class Sql(Protocol):
+    """An open transaction. Placeholders are `?`."""
+
+    #: This server's number among those that share the database.
+    server: int
+    #: Ends a SELECT whose rows nobody else may change before the commit.
+    for_update: str
+
+    def rows(self, query: str, *args: object) -> list[Any]: ...
+
+    def run(self, statement: str, *args: object) -> int:
+        """Returns how many rows were changed."""
+
+    def many(self, statement: str, rows: Sequence[Sequence[object]]) -> None: ...
+
+    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        """Add whole rows."""
+
+    def game_ids(self, count: int) -> Sequence[int]:
+        """Unused, rising ids for finished games."""
+
+    def overtaken(self, rows: Sequence[Row]) -> set[str]:
+        """Claim each entry's place in its log. Returns the rooms where another server has it."""
+
+    def post(self, bulletin: AnyBulletin) -> None:
+        """Tell the other servers, if the transaction commits."""

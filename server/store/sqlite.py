@@ -1,0 +1,189 @@
+"""The embedded store: one SQLite file that one server owns.
+
+Commits are made on the server's own thread. Every move waits for the disk in any case, and
+handing each commit to another thread costs more than the commit does.
+"""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+import trio
+
+from pencilgames.protocol.errors import Failure
+from pencilgames.server.bulletins import AnyBulletin
+from pencilgames.server.log import Row
+from pencilgames.server.store import schema
+from pencilgames.server.store.base import Store, StoreError
+from pencilgames.server.store.sql import Sql
+
+T = TypeVar("T")
+
+FILE_NAME = "pencilgames.db"
+
+_APPLICATION_ID = int.from_bytes(b"pncl")
+_WORDS = {
+    "id": "INTEGER PRIMARY KEY",
+    "bytes": "BLOB",
+    "real": "REAL",
+    "clustered": "WITHOUT ROWID",
+}
+#: Past this size only the tables of rooms are checked, so that history does not slow a start.
+_CHECK_ALL_BYTES = 32 * 2**20
+
+
+class SqliteSql:
+    server = 1
+    for_update = ""
+
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._cursor = connection.cursor()
+
+    def rows(self, query: str, *args: object) -> list[Any]:
+        return self._cursor.execute(query, args).fetchall()
+
+    def run(self, statement: str, *args: object) -> int:
+        return self._cursor.execute(statement, args).rowcount
+
+    def many(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            self._cursor.executemany(statement, rows)
+
+    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            self.many(f"INSERT INTO {table} VALUES (?{', ?' * (len(rows[0]) - 1)})", rows)
+
+    def game_ids(self, count: int) -> Sequence[int]:
+        last = self.rows("SELECT max(id) FROM games")[0][0] or 0
+        return range(last + 1, last + 1 + count)
+
+    def overtaken(self, rows: Sequence[Row]) -> set[str]:
+        return set()
+
+    def post(self, bulletin: AnyBulletin) -> None:
+        """There is nobody to tell."""
+
+
+class SqliteStore(Store):
+    def __init__(self, connection: sqlite3.Connection, path: Path, now: Callable[[], float]):
+        super().__init__(now)
+        self.path = path
+        self._connection = connection
+        self._db = SqliteSql(connection)
+
+    async def _transact(self, work: Callable[[Sql], T]) -> T:
+        try:
+            self._db.run("BEGIN IMMEDIATE")
+            with self._connection:
+                return work(self._db)
+        except sqlite3.Error as error:
+            raise StoreError(f"{self.path}: {error}") from None
+
+    async def _query(self, work: Callable[[Sql], T]) -> T:
+        try:
+            return work(self._db)
+        except sqlite3.Error as error:
+            raise StoreError(f"{self.path}: {error}") from None
+
+    async def catch_up(self) -> None:
+        """No other server writes here."""
+
+    async def backup(self, target: Path) -> None:
+        """Copy the database as it is at one instant, while play goes on."""
+        await trio.to_thread.run_sync(_back_up, self.path, target)
+
+
+@contextmanager
+def open_sqlite(folder: Path, durable: bool, now: Callable[[], float]) -> Iterator[SqliteStore]:
+    path = folder / FILE_NAME
+    with open_database(folder) as connection:
+        connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
+        connection.execute(f"PRAGMA fullfsync = {durable}")  # macOS's fsync stops short of the disk
+        store = SqliteStore(connection, path, now)
+        try:
+            statement = "UPDATE players SET server = NULL, seen = ? WHERE server IS NOT NULL"
+            connection.execute(statement, [now()])
+        except sqlite3.Error:
+            store.failing = True  # recovering does the same
+        yield store
+
+
+@contextmanager
+def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
+    """Lock the folder and open its database, checked and up to date."""
+    path = folder / FILE_NAME
+    with ExitStack() as stack:
+        try:
+            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            # An open transaction is a lock that every system has, and that dies with its process.
+            lock = stack.enter_context(_connect(folder / "lock", 0))
+            lock.execute("PRAGMA journal_mode = OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+            if not path.exists():
+                path.touch(0o600)
+            connection = stack.enter_context(_connect(path, 0.1))
+            _prepare(connection, path)
+        except OSError as error:
+            raise Failure(f"Cannot use {folder}: {error.strerror}. Choose another.") from None
+        except sqlite3.Error as error:
+            raise _explain(error, path) from None
+        yield connection
+
+
+def _connect(path: Path, patience: float) -> "closing[sqlite3.Connection]":
+    return closing(sqlite3.connect(path, timeout=patience, isolation_level=None))
+
+
+def _explain(error: sqlite3.Error, path: Path) -> Failure:
+    name = getattr(error, "sqlite_errorname", "")
+    if name.startswith("SQLITE_BUSY"):
+        return Failure(f"Another server is using {path.parent}. Stop it, or use another folder.")
+    if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_FULL", "SQLITE_IOERR")):
+        return Failure(f"Cannot use {path}: {error}. Check its permissions and the disk's space.")
+    return Failure(f"{path} is damaged ({error}). Restore a backup, or move it away to start anew.")
+
+
+def _prepare(connection: sqlite3.Connection, path: Path) -> None:
+    def value(query: str) -> Any:
+        return connection.execute(query).fetchone()[0]
+
+    found = value("PRAGMA user_version")
+    is_new = not found and not value("SELECT count(*) FROM sqlite_master")
+    if not is_new and value("PRAGMA application_id") != _APPLICATION_ID:
+        raise Failure(f"{path} is not a pencilgames database. Move it away, or use another folder.")
+    steps = schema.steps_from(found, str(path), **_WORDS)
+    small = path.stat().st_size <= _CHECK_ALL_BYTES
+    for scope in ["1"] if small else ["rooms", "log", "seats"]:
+        if (verdict := value(f"PRAGMA quick_check({scope})")) != "ok":
+            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+    if steps and not is_new:
+        _back_up(path, path.with_name(f"{path.stem}-format-{found}.db"))
+    connection.execute("PRAGMA journal_mode = WAL")
+    connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
+    if steps:
+        connection.execute("BEGIN IMMEDIATE")
+        with connection:
+            for statement in steps:
+                connection.execute(statement)
+            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+            connection.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
+    for table in schema.TABLES:
+        connection.execute(f"SELECT * FROM {table} LIMIT 0")
+
+
+def _back_up(path: Path, target: Path) -> None:
+    """The copy appears under its name only once it is whole."""
+    partial = target.with_name(target.name + ".partial")
+    try:
+        partial.unlink(missing_ok=True)
+        partial.touch(0o600)
+        with _connect(path, 5) as source, _connect(partial, 0) as copy:
+            source.backup(copy)
+        os.replace(partial, target)
+    except (OSError, sqlite3.Error) as error:
+        with suppress(OSError):
+            partial.unlink()
+        raise Failure(f"Could not write a backup to {target}: {error}.") from None

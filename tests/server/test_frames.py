@@ -1,0 +1,138 @@
+"""No frame, however broken, disturbs another player. Both kinds of link pass the same tests."""
+
+import socket
+
+import msgpack
+import pytest
+import trio
+
+from pencilgames.protocol.wire import TO_SERVER_LIMIT
+from pencilgames.server.net import poller
+from tests.server.harness import framed, open_site, play, seat
+
+
+@pytest.fixture(params=["poller", "streams"])
+async def site(request, tmp_path, monkeypatch):
+    monkeypatch.setattr(poller, "AVAILABLE", poller.AVAILABLE and request.param == "poller")
+    async with open_site(tmp_path / "server") as site:
+        yield site
+
+
+PING = msgpack.packb({"type": "ping"})
+BROKEN = {
+    "truncated": framed(PING[:-2]),
+    "trailing bytes": framed(PING + b"\0"),
+    "empty": framed(b""),
+    "a list": framed(msgpack.packb(["ping"])),
+    "a number for a key": framed(msgpack.packb({"type": "ping", 1: 2})),
+    "bad UTF-8": framed(b"\x81\xa4type\xa2\xff\xfe"),
+    "deep nesting": framed(b"\x82\xa4type\xa4ping\xa1x" + b"\x91" * 16000 + b"\0"),
+    "huge arrays": framed(b"\x82\xa4type\xa4ping\xa1x" + b"\xdd\x7f\xff\xff\xff" * 600),
+    "4 GB": b"\xff\xff\xff\xff" + b"x" * 100_000,
+    "one byte too long": (TO_SERVER_LIMIT + 1).to_bytes(4, "big"),
+    "HTTP": b"GET / HTTP/1.1\r\n\r\n",
+}
+
+
+async def test_a_broken_frame_ends_only_its_own_connection(site):
+    room, ada, sam = await site.table()
+    for number, (what, data) in enumerate(BROKEN.items()):
+        for eve in await site.connect(), await site.player(f"Eve {number}"):
+            await eve.send_raw(data)
+            assert [m["code"] for m in await eve.last_words()] == ["bad_frame"], what
+    await play(room, [ada, sam], ["b2"])
+
+
+async def test_a_wrong_type_in_any_field_is_refused_and_keeps_the_connection(site):
+    room, ada, sam = await site.table()
+    requests = {
+        "move": {"room": room, "turn": 0, "move": "b2", "number": 1},
+        "create": {"game": "boxes", "seats": 2, "options": {}, "private": False},
+        "chat": {"room": room, "text": "hi"},
+        "count_out": {"room": room, "seat": 1},
+        "history": {"name": "Ada", "before": 5},
+        "list": {"after": "A"},
+    }
+    for kind, good in requests.items():
+        for field, value in good.items():
+            for wrong in [1.5, float("nan"), b"x", [], "x" if not isinstance(value, str) else 1]:
+                assert await ada.refused(kind, **good | {field: wrong}) == "bad_message"
+    assert await sam.drain() == []
+
+
+async def test_unknown_keys_are_ignored_and_a_frame_of_the_full_size_is_read(site):
+    ada = await site.player("Ada")
+    body = msgpack.packb({"type": "ping", "extra": [{"a": None}], "padding": "x" * 1000})
+    padding = "x" * (1000 + TO_SERVER_LIMIT - len(body))
+    await ada.send_raw(
+        framed(msgpack.packb({"type": "ping", "extra": [{"a": None}], "padding": padding}))
+    )
+    assert await ada.receive() == {"type": "ok"}
+    assert "Did you mean move" in (await ada.ask("mvoe"))["message"]
+
+
+async def test_a_frame_may_come_a_byte_at_a_time(site):
+    ada, sam = await site.player("Ada"), await site.player("Sam")
+    for byte in framed(PING):
+        await ada.send_raw(bytes([byte]))
+        await sam.do("ping")
+    assert await ada.receive() == {"type": "ok"}
+
+
+async def test_requests_sent_before_a_half_close_are_answered(site):
+    ada = await site.connect()
+    await ada.send("hello", version=1, name="Ada")
+    await ada.send("create", game="morris")
+    await ada.stream.send_eof()
+    assert [m["type"] for m in await ada.last_words()] == ["welcome", "joined", "room"]
+
+
+async def test_a_flood_is_read_slowly_and_in_full(site):
+    await site.start(limits={"requests_per_second": 2000})
+    room, ada, sam = await site.table()
+    eve = await site.player("Eve")
+    started = trio.current_time()
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(eve.send_raw, framed(PING) * 3000)
+        await play(room, [ada, sam], ["b2", "a1"])
+        for _ in range(3000):
+            assert await eve.receive() == {"type": "ok"}
+    assert trio.current_time() - started > 0.4
+
+
+def stop_reading(site, client):
+    """Shrink the kernel's buffer, so that the outbox fills soon."""
+    (link,) = [c.link for c in site.lobby.connections if c.who.name == client.name]
+    carrier = link._socket if isinstance(link, poller.PolledLink) else link._stream
+    carrier.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**16)
+    return link
+
+
+async def test_one_who_does_not_read_is_dropped_but_not_by_a_flood_of_chat(site):
+    unlimited = {"requests_per_second": 10**9, "chat_per_minute": 10**9, "chat_length": 4000}
+    await site.start(limits={"outbox_kib": 64, **unlimited})
+    ada, sam = await site.player("Ada"), await site.player("Sam")
+    room = await seat([ada, sam], "boxes", options={"rows": 20, "cols": 20})
+    link = stop_reading(site, sam)
+    for _ in range(200):
+        await ada.do("chat", room=room, text="x" * 4000)
+    assert link.backlog > 0
+    assert ada.connected(room) == [True, True]
+    await sam.send_raw(framed(msgpack.packb({"type": "join", "room": room})) * 30)
+    await ada.until(lambda: ada.connected(room) == [True, False])
+
+
+async def test_a_slow_reader_gets_everything_in_the_end(site):
+    ada, sam = await site.player("Ada"), await site.player("Sam")
+    room = await seat([ada, sam], "boxes", options={"rows": 20, "cols": 20})
+    stop_reading(site, sam)
+    ids = [await sam.send("join", room=room) for _ in range(60)]
+    await sam.send("chat", room=room, text="done")
+    await ada.push("chat")
+    assert [(await sam.reply(id))["type"] for id in ids] == ["joined"] * 60
+
+
+async def test_stopping_tells_the_players(site):
+    _, ada, _ = await site.table()
+    await site.stop()
+    assert [m["type"] for m in await ada.last_words()] == ["notice"]
