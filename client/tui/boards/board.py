@@ -62,10 +62,8 @@ class Board(Generic[V]):
     def __init__(self, scene: Scene, ascii: bool = False) -> None:
         self.scene = scene
         self.ascii = ascii
-        #: The text at the prompt. The screen keeps it up to date.
-        self.typed = ""
-        #: A suggested move, lit up until the game moves on.
-        self.hint: str | None = None
+        self._typed = ""
+        self._hint: str | None = None
         #: The latest drawing, which knows what lies under the mouse.
         self.canvas = Canvas(0, 0, ascii)
         self.prepare()
@@ -82,6 +80,31 @@ class Board(Generic[V]):
 
     def moved_on(self, made: int) -> None:
         """So many moves were made. With none, one was taken back or a player dropped out."""
+
+    def point_at(self, move: str) -> None:
+        """Bring the cursor to a move that is hinted or being typed, if the text names one."""
+
+    @property
+    def typed(self) -> str:
+        """The text at the prompt. The screen keeps it up to date."""
+        return self._typed
+
+    @typed.setter
+    def typed(self, text: str) -> None:
+        if text != self._typed:
+            self._typed = text
+            self.point_at(text)
+
+    @property
+    def hint(self) -> str | None:
+        """A suggested move, lit up until the game moves on."""
+        return self._hint
+
+    @hint.setter
+    def hint(self, move: str | None) -> None:
+        self._hint = move
+        if move:
+            self.point_at(move)
 
     @property
     def view(self) -> V:

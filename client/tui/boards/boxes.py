@@ -69,8 +69,6 @@ class BoxesBoard(Board[BoxesView]):
         self.window = Window()
         #: The place that the next drawing scrolls to.
         self._sought: Place | None = None
-        self._typed_place: Place | None = None
-        self._hinted: str | None = None
         self.moved_on(0)
 
     def moved_on(self, made: int) -> None:
@@ -83,13 +81,14 @@ class BoxesBoard(Board[BoxesView]):
         self._paint_grid(canvas, self.window)
         self._paint_scroll_bars(canvas)
         if self.hint in self.view.legal:
-            self._paint_line(canvas, self.window, _place(self.hint), "*", "*", GOOD)
+            self._paint_line(canvas, self.window, _place(self.hint), "**", GOOD)
         if self.playing:
-            place = self._typed_place or self.cursor
-            glyphs = ("─", "│") if _line(place) in self.view.lines else ("╌", "╎")
-            glyphs = ("*", "*") if _line(place) == self.hint else glyphs
+            line, drawn = _line(self.cursor), self.view.lines
+            glyphs = "━┃" if line in drawn[-1:] else "─│" if line in drawn else "╌╎"
             style = CURSOR if self.my_turn else f"{FAINT} reverse"
-            self._paint_line(canvas, self.window, place, *glyphs, style)
+            self._paint_line(
+                canvas, self.window, self.cursor, "**" if line == self.hint else glyphs, style
+            )
 
     def _frame(self, width: int, height: int) -> None:
         """Choose the scale, and scroll to whatever has just changed."""
@@ -104,11 +103,6 @@ class BoxesBoard(Board[BoxesView]):
         before = self.window
         self.window = Window(before.column, before.row, columns, rows, x, y, scale)
 
-        typed = self._read(self.typed)
-        if typed != self._typed_place:
-            self._typed_place, self._sought = typed, typed or self._sought
-        if self.hint != self._hinted:
-            self._hinted, self._sought = self.hint, self._read(self.hint or "") or self._sought
         if (columns, rows) != (before.columns, before.rows):
             self._sought = self._sought or self.cursor
         self._pan(0, 0)
@@ -119,7 +113,7 @@ class BoxesBoard(Board[BoxesView]):
             row = max(min(row, (y - 2) // 2), (y + 3) // 2 - rows)
         self._pan(column - self.window.column, row - self.window.row)
         if not self.window.holds(self.cursor):
-            self.cursor = self._sought or self._nearest_in_sight(*self.cursor)
+            self.cursor = self._nearest_in_sight(*self.cursor)
         self._sought = None
 
     def _pan(self, dx: int, dy: int) -> None:
@@ -146,21 +140,21 @@ class BoxesBoard(Board[BoxesView]):
                     canvas.down(x + 1, range(y + 1, y + scale), " " * (2 * scale - 1), style)
                     canvas.centre(x + scale, y + scale // 2, initials[owner], style)
         for line in view.lines:
-            self._paint_line(canvas, window, _place(line), "─", "│", "")
+            self._paint_line(canvas, window, _place(line), "─│", "")
         if view.lines:
             last = self.scene.update.last
             style = f"{seat_style(last.seat) if last else ''} bold"
-            self._paint_line(canvas, window, _place(view.lines[-1]), "━", "┃", style)
+            self._paint_line(canvas, window, _place(view.lines[-1]), "━┃", style)
 
     def _paint_line(
-        self, canvas: Canvas, window: Window, place: Place, across: str, down: str, style: str
+        self, canvas: Canvas, window: Window, place: Place, glyphs: str, style: str
     ) -> None:
         if window.holds(place):
             x, y = window.cell(place[0] // 2, place[1] // 2)
             if place[0] % 2:
-                canvas.put(x + 1, y, across * (2 * window.scale - 1), style)
+                canvas.put(x + 1, y, glyphs[0] * (2 * window.scale - 1), style)
             else:
-                canvas.down(x, range(y + 1, y + window.scale), down, style)
+                canvas.down(x, range(y + 1, y + window.scale), glyphs[1], style)
 
     def _paint_scroll_bars(self, canvas: Canvas) -> None:
         window = self.window
@@ -238,12 +232,11 @@ class BoxesBoard(Board[BoxesView]):
 
     # Input
 
-    def _read(self, text: str) -> Place | None:
+    def point_at(self, move: str) -> None:
         with suppress(BadNotation):
-            line = line_name(_RULES.read(text))
+            line = line_name(_RULES.read(move))
             if line in grid(self.view.rows, self.view.cols).beside:
-                return _place(line)
-        return None
+                self.cursor = self._sought = _place(line)
 
     def _nearest_in_sight(self, x: float, y: float) -> Place:
         """The line in sight that is nearest to a place with fractions."""
@@ -260,7 +253,7 @@ class BoxesBoard(Board[BoxesView]):
             self._pan(*STEPS[key])
             return Action()
         if key in STEPS:
-            (x, y), (dx, dy) = self._read(self.typed) or self.cursor, STEPS[key]
+            (x, y), (dx, dy) = self.cursor, STEPS[key]
             right, bottom = 2 * self.view.cols - 2, 2 * self.view.rows - 2
             if dx and 0 <= x + 2 * dx <= right:
                 x += 2 * dx
@@ -270,7 +263,7 @@ class BoxesBoard(Board[BoxesView]):
             self.cursor = self._sought = x, y
             return Action(text="")
         if key in ("enter", "space") and self.playing:
-            return Action(move=_line(self._read(self.typed) or self.cursor))
+            return Action(move=_line(self.cursor))
         return None
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:

@@ -99,7 +99,7 @@ class MorrisBoard(Board[MorrisView]):
     def _paint_point(
         self, canvas: Canvas, point: str, x: int, y: int, large: bool, draft: Parts, choice: bool
     ) -> None:
-        last = _parts(self.scene.update.last and self.scene.update.last.move)
+        last = _parts(self.moves[-1].move if self.moves else None)
         owner = self.view.board.get(point)
         if draft.target and point in draft:
             owner = self.seat if point == draft.target else None
@@ -223,6 +223,11 @@ class MorrisBoard(Board[MorrisView]):
         return [*keys, KeyHelp("Bksp", "back", "backspace")] if any(draft) else keys
 
     # Input
+
+    def point_at(self, move: str) -> None:
+        source, target, victim = _parts(move)
+        point = source or target if move == self.hint else victim or target or source
+        self.cursor = point if point in POINTS else self.cursor
 
     def press(self, key: Key) -> Action | None:
         if not self.playing:

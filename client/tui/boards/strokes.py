@@ -42,7 +42,7 @@ def _along(one: Point, other: Point, steps: int) -> Iterable[Point]:
 
 @lru_cache(maxsize=64)
 def _dots(paths: tuple[Path, ...], weight: float) -> dict[tuple[int, int], str]:
-    dots = set()
+    dots: set[tuple[int, int]] = set()
     reach = range(-math.ceil(weight), math.ceil(weight) + 1)
     for path in paths:
         for one, other in pairwise((2 * x, 4 * y) for x, y in path):

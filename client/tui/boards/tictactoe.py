@@ -1,13 +1,14 @@
 """Tick-Tack-Toe, drawn as large as the window allows."""
 
+from contextlib import suppress
+
 from pencilgames.client.tui.boards.board import STEPS, Action, Board, Gesture, Key, KeyHelp, listed
 from pencilgames.client.tui.boards.canvas import Canvas
 from pencilgames.client.tui.boards.strokes import Point, ring, stroke
 from pencilgames.client.tui.style import CURSOR, FAINT, GOOD, STRONG, Line, seat_style
-from pencilgames.protocol.games.tictactoe import SPACES, TickTackToeView
+from pencilgames.protocol.errors import BadNotation
+from pencilgames.protocol.games.tictactoe import SPACES, TickTackToe, TickTackToeView
 from pencilgames.protocol.messages import Last
-
-_BY_NUMBER = {str(number): space for number, space in enumerate(SPACES, 1)}
 
 
 class TickTackToeBoard(Board[TickTackToeView]):
@@ -31,14 +32,14 @@ class TickTackToeBoard(Board[TickTackToeView]):
             canvas.put(x + columns // 2, top - 1, space[0], FAINT)
             canvas.put(left - 2, y + rows // 2, space[1], FAINT)
             middles[space] = x + columns / 2, y + rows / 2
-            if space == self._pointed() and self.playing:
+            if space == self.cursor and self.playing:
                 for dx, dy, corner in ((0, 0, "┌"), (1, 0, "┐"), (0, 1, "└"), (1, 1, "┘")):
                     style = STRONG if self.my_turn else FAINT
                     canvas.put(x + dx * (columns - 1), y + dy * (rows - 1), corner, style)
         if self.view.line:
             (x0, y0), (x1, y1) = middles[self.view.line[0]], middles[self.view.line[-1]]
-            dx, dy = (x1 - x0) * 0.19, (y1 - y0) * 0.19
-            stroke(canvas, [((x0 - dx, y0 - dy), (x1 + dx, y1 + dy))], STRONG, 1.2)
+            over_x, over_y = (x1 - x0) * 0.19, (y1 - y0) * 0.19
+            stroke(canvas, [((x0 - over_x, y0 - over_y), (x1 + over_x, y1 + over_y))], STRONG, 1.2)
         # The marks go on top: a slanting line would otherwise rub out half of each X.
         for space, middle in middles.items():
             self._paint_space(canvas, space, middle, rows)
@@ -46,7 +47,7 @@ class TickTackToeBoard(Board[TickTackToeView]):
     def _paint_space(self, canvas: Canvas, space: str, middle: Point, rows: int) -> None:
         (x, y), seat = middle, self.view.board.get(space)
         if seat is None:
-            if space == self._pointed() and self.my_turn:
+            if space == self.cursor and self.my_turn:
                 canvas.centre(int(x), int(y), f"[{space}]", CURSOR)
             elif not self.scene.update.outcome:
                 canvas.centre(int(x), int(y), str(SPACES.index(space) + 1), FAINT)
@@ -64,10 +65,9 @@ class TickTackToeBoard(Board[TickTackToeView]):
             if canvas.ascii:
                 canvas.put(int(x), int(y), "X", style)
 
-    def _pointed(self) -> str:
-        """The space named at the prompt, or else the cursor's."""
-        typed = self.typed.strip().lower()
-        return typed if typed in SPACES else _BY_NUMBER.get(typed, self.cursor)
+    def point_at(self, move: str) -> None:
+        with suppress(BadNotation):
+            self.cursor = SPACES[TickTackToe().read(move)]
 
     def _marks(self, row: int, free: str) -> list[str]:
         seats = [self.view.board.get(space) for space in SPACES[3 * row : 3 * row + 3]]
@@ -109,11 +109,11 @@ class TickTackToeBoard(Board[TickTackToeView]):
         if not self.playing:
             return None
         if key in STEPS:
-            row, column = divmod(SPACES.index(self._pointed()), 3)
+            row, column = divmod(SPACES.index(self.cursor), 3)
             dx, dy = STEPS[key]
             self.cursor = SPACES[3 * min(2, max(0, row + dy)) + min(2, max(0, column + dx))]
             return Action(text="")
-        return Action(move=self._pointed()) if key in ("enter", "space") else None
+        return Action(move=self.cursor) if key in ("enter", "space") else None
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
         space = self.canvas.under(x, y)

@@ -73,7 +73,7 @@ class BattleshipBoard(Board[BattleshipView]):
 
     def paint(self, canvas: Canvas) -> None:
         if self._placing:
-            self.dockyard.paint(canvas, self.typed or self.hint or "")
+            self.dockyard.paint(canvas, self.typed)
             return
         both = near, far = chart.lay_out(canvas.width, canvas.height)
         aimed = self._aimed()
@@ -180,6 +180,10 @@ class BattleshipBoard(Board[BattleshipView]):
         return [KeyHelp("Arrows", "aim"), pick, *fire, KeyHelp("F2", "mark", "f2")]
 
     # Input
+
+    def point_at(self, move: str) -> None:
+        if self._placing and move == self.hint:
+            self.dockyard.ships = self.dockyard.moved(move) or self.dockyard.ships
 
     def press(self, key: Key) -> Action | None:
         if self._placing:

@@ -59,7 +59,7 @@ class Dockyard:
         columns = max(3, 2 * rows)
         left = (canvas.width - 9 * columns - 25) // 2 + 5
         waters = Waters(left, (canvas.height - 9 * rows - 5) // 2 + 2, columns, rows)
-        ships = self._with(typed) or self.ships
+        ships = self.moved(typed) or self.ships
         crowded = [
             any(
                 touching((ship, other), self.corner_touch) for other in ships[:at] + ships[at + 1 :]
@@ -154,7 +154,7 @@ class Dockyard:
             action = self.press(_WORDS[word]) or Action()
             if word == "ready":
                 return action
-        elif text.count(":") < len(LENGTHS) and (ships := self._with(text)):
+        elif text.count(":") < len(LENGTHS) and (ships := self.moved(text)):
             self.ships = ships
         else:
             return Action(move=text)
@@ -177,7 +177,7 @@ class Dockyard:
         bow, step = SIZE * row + column, 1 if across else SIZE
         self.ships[self.chosen] = tuple(range(bow, bow + length * step, step))
 
-    def _with(self, text: str) -> list[Ship] | None:
+    def moved(self, text: str) -> list[Ship] | None:
         """The fleet with the typed ships in place of its own, if it has such ships."""
         try:
             move = Battleship().read(text)

@@ -73,13 +73,13 @@ class TipTapToeBoard(Board[TipTapToeView]):
     def _aim(self) -> str:
         return "centre" if self.ring == "centre" else f"{self.view.wedges[self.wedge]} {self.ring}"
 
-    def _read(self, text: str | None) -> tuple[int, str] | None:
+    def point_at(self, move: str) -> None:
         with suppress(BadNotation):
-            move = TipTapToe().read(text or "")
-            if isinstance(move, Aim) and move.number in self.view.wedges:
-                return self.view.wedges.index(move.number), move.ring
-            return (self.wedge, "centre") if move == "centre" else None
-        return None
+            aim = TipTapToe().read(move)
+            if isinstance(aim, Aim) and aim.number in self.view.wedges:
+                self.wedge, self.ring = self.view.wedges.index(aim.number), aim.ring
+            elif aim == "centre":
+                self.ring = "centre"
 
     # Drawing
 
@@ -96,8 +96,6 @@ class TipTapToeBoard(Board[TipTapToeView]):
         paint_circle(canvas, circle, self.view, self.beach)
         if self.beach:
             paint_piles(canvas, middle[0] + 2 * reach + 3, self.view, self.scene.names)
-        if hint := self._read(self.hint):
-            canvas.centre(*circle.cell(hint[0], _DEPTHS[hint[1]]), "hint", GOOD)
         newest = {last.seat: last for last in self.moves[-len(self.view.scores) :]}
         for last in newest.values():
             x, y = self._landed_at(canvas, last.result)
@@ -106,7 +104,7 @@ class TipTapToeBoard(Board[TipTapToeView]):
             if all(canvas.is_blank(end + dx, y) for dx in range(width_of(tag))):
                 canvas.put(end, y, tag, filled(seat_style(last.seat)))
         if self.my_turn:
-            wedge, depth = self._read(self.typed) or (self.wedge, self.ring)
+            wedge, depth = self.wedge, self.ring
             x, y = circle.cell(wedge, _DEPTHS[depth])
             canvas.put(x, y, "+", CURSOR)
             # The pencil must not hide the number that it is aimed at.
@@ -126,11 +124,12 @@ class TipTapToeBoard(Board[TipTapToeView]):
         stroke(canvas, [ring((x + 0.5, y + 0.5), radius)], f"{seat_style(last.seat)} bold")
 
     def _paint_caption(self, canvas: Canvas) -> None:
-        if self.landings:
+        if self.landings and not self.hint:
             last = self.landings[0]
             line = [(f"{seat_style(last.seat)} bold", self.sentence(last))]
         elif self.my_turn:
             line = [(FAINT, "Aiming at "), (STRONG, self._aim())]
+            line += [(GOOD, f" · hint: {self.hint}")] if self.hint else []
         else:
             line = [(FAINT, "The centre wins at once")] * (self.scene.update.outcome is None)
         width = min(canvas.width, width_of(text_of(line)))
@@ -230,7 +229,6 @@ class TipTapToeBoard(Board[TipTapToeView]):
     def press(self, key: Key) -> Action | None:
         if not self.my_turn or key not in ("left", "right", "up", "down", "space", "enter"):
             return None
-        self.wedge, self.ring = self._read(self.typed) or (self.wedge, self.ring)
         depths = list(_DEPTHS)
         if key in ("left", "right"):
             self.wedge = (self.wedge + (1 if key == "right" else -1)) % len(self.view.wedges)
@@ -255,7 +253,6 @@ class TipTapToeBoard(Board[TipTapToeView]):
             self.wedge = wedge
             self.ring = min(_DEPTHS, key=lambda depth: abs(_DEPTHS[depth] - distance))
         if gesture == "click" and (distance <= 1.1 or self.shut is not None):
-            self.typed = ""
             return self.press("space")
         return None if self._aim() == before else Action()
 

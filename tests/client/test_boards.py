@@ -1,0 +1,144 @@
+"""What every board must do, whatever its game."""
+
+import json
+import subprocess
+import sys
+from typing import get_args
+
+import pytest
+
+from pencilgames.client.tui import style
+from pencilgames.client.tui.boards import BOARDS, view_text
+from pencilgames.client.tui.boards.board import Gesture, Key
+from pencilgames.client.tui.boards.canvas import Canvas
+from pencilgames.client.tui.boards.tags import tags
+from pencilgames.client.tui.style import fit, text_of, width_of, wrap
+from pencilgames.protocol.games import GAMES
+from tests.client.table import Table
+
+CROWD = ("明子", "明美", "E\u0301lodie", "Élan", "🙂", "Sam", "Sal", "W" * 24)
+SET_UPS = [
+    *[(game, {}) for game in GAMES],
+    ("boxes", {"rows": 20, "cols": 20, "names": CROWD}),
+    ("boxes", {"rows": 2, "cols": 20, "practice": True}),
+    ("boxes", {"rows": 20, "cols": 2, "practice": True}),
+    ("battleship", {"reveal_hits": True, "corner_touch": True, "names": CROWD[::7]}),
+    ("morris", {"names": CROWD[::7]}),
+    ("tiptaptoe", {"wedges": 24, "fives": True, "pebbles": True, "names": CROWD}),
+    ("tiptaptoe", {"wedges": 4, "rounds": 3}),
+]
+SIZES = [(52, 18), (53, 19), (61, 40), (88, 35), (170, 20), (160, 60)]
+
+
+def moments(table):
+    """A random game, seen ever more seldom, and at its end."""
+    gap = 1
+    while table.state.to_move:
+        yield
+        table.play_at_random(gap)
+        gap *= 2
+    yield
+
+
+@pytest.mark.parametrize("seat", [0, None])
+@pytest.mark.parametrize(("game", "options"), SET_UPS)
+def test_a_board_fills_its_space_exactly_all_through_a_game(game, options, seat):
+    table = Table(game, seat, **options)
+    board = table.board
+    for number, _ in enumerate(moments(table)):
+        width, height = table.size = SIZES[number % len(SIZES)]
+        assert [width_of(row) for row in table.rows] == [width] * height
+        for room in (0, 1, 7):
+            panel = board.panel(24, room)
+            assert len(panel) <= room
+            assert all(width_of(text_of(line).rstrip()) <= 24 for line in panel)
+        seats = range(len(table.names))
+        assert len({width_of(text_of(board.badge(seat))) for seat in seats}) == 1
+        assert board.plain() and len(board.advice()) <= 70
+    for last in table.moves[:: len(table.moves) // 5 + 1]:
+        assert board.sentence(last).startswith(table.names[last.seat])
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_in_ascii_nothing_else_is_drawn_or_said(game):
+    table = Table(game, ascii=True, size=(88, 35))
+    for _ in moments(table):
+        board = table.board
+        assert table.text.isascii()
+        assert "".join(board.plain()).isascii() and view_text(board.view).isascii()
+        beside = [*map(text_of, [*board.panel(24, 9), board.badge(0)]), str(board.keys())]
+        assert style.in_ascii("".join(beside)).isascii()
+
+
+@pytest.mark.parametrize(("game", "options"), SET_UPS)
+def test_no_key_click_or_text_upsets_a_board(game, options):
+    table = Table(game, **options)
+    rng, board = table.rng, table.board
+    texts = ["", "x", "a1-", "d7-a7x", "1-A:", "1-A:9-C", "5-E 5-E", "999", "a0-a1", "z9-z10", "٣"]
+    for _ in moments(table):
+        for _ in range(4):
+            board.typed, board.hint = rng.choice(texts), rng.choice(texts)
+            table.press(rng.choice(get_args(Key)))
+            table.act(
+                board.mouse(rng.choice(get_args(Gesture)), rng.randrange(52), rng.randrange(18))
+            )
+            table.act(board.tick(1))
+            board.recall(rng.choice([None, 3, {"fleet": [[1]], "marks": {"1-A": []}}]))
+    assert table.state.outcome
+    assert json.loads(json.dumps(board.private())) == board.private()
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_a_hint_shows_without_colour_until_the_game_moves_on(game):
+    table = Table(game).play_at_random(2)
+    before = table.text
+    table.board.hint = table.game.random_move(table.board.view, 0, table.rng)
+    assert table.text != before
+    assert table.play_at_random(1).board.hint is None
+
+
+def test_a_game_without_a_board_is_listed_in_words(monkeypatch):
+    monkeypatch.delitem(BOARDS, "tictactoe")
+    table = Table("tictactoe")
+    table.enter("b2")
+    assert "board: b2 0" in table.text
+    assert table.board.sentence(table.moves[0]) == "Ada played b2."
+    assert view_text(table.board.view).startswith("board: b2 0\nmarks: X, O")
+
+
+def test_a_view_prints_as_a_diagram():
+    view = Table("tictactoe").play("b2", "c1").board.view
+    assert view_text(view) == "  a b c\n1 . . O\n2 . X .\n3 . . ."
+
+
+def test_boards_load_neither_the_screen_nor_the_network():
+    code = "import sys, pencilgames.client.tui.boards; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"trio", "prompt_toolkit"} & set(loaded)
+
+
+def test_every_colour_stands_out_from_black_and_from_white():
+    for colour in (style.FAINT, *map(style.seat_style, range(8))):
+        linear = [((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour[4:])]
+        light = 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+        assert min(light / 0.05, 1.05 / light) >= 3, colour
+
+
+def test_shared_initials_become_distinct_tags_that_fit_a_box():
+    assert tags(["ada", "Sam", "Sal"]) == ["A", "Sm", "Sl"]
+    for names in (CROWD, ["A"] * 8, ["A1", "A", "a 2", "ß", "S", "\u0301", "!"]):
+        assert len(set(tags(names))) == len(names)
+        assert all(1 <= width_of(tag) <= 3 for tag in tags(names))
+
+
+def test_wide_letters_keep_columns_straight():
+    assert text_of(fit([("", "明子明子")], 6)) == "明子… "
+    assert list(map(text_of, wrap([("", "Ada drew 明子明子")], 8, 2))) == [
+        "Ada drew",
+        "  明子明",
+        "  子",
+    ]
+    canvas = Canvas(5, 1, ascii=False)
+    canvas.put(0, 0, "明子明")
+    canvas.put(1, 0, "e\u0301")
+    assert canvas.text() == " e\u0301子"
