@@ -166,12 +166,12 @@ def ways_to(announced: Sequence[str], links: Sequence[Link]) -> list[str]:
     def rank(text: str) -> int:
         ip = ip_address(text.partition("%")[0])
         if any(ip == link.interface.ip for link in links):
-            return 2
+            return 3
         if ip.version == 6 and ip.is_link_local:
             return 1 if "%" in text else 4
         if ip.is_loopback or ip.is_multicast or ip.is_unspecified:
             return 4
-        return 0 if any(ip in link.interface.network for link in links) else 3
+        return 0 if any(ip in link.interface.network for link in links) else 2
 
     best = min(map(rank, announced), default=4)
     ways = [text for text in announced if rank(text) == best < 4]

@@ -11,6 +11,7 @@ class Machine:
     """A namespace that lasts as long as the process that holds it, so none is ever left behind."""
 
     def __init__(self):
+        self._programs = []
         self._holder = subprocess.Popen(
             ["unshare", "--net", "sh", "-c", "ip link set lo up && echo up && exec cat"],
             stdin=subprocess.PIPE,
@@ -40,9 +41,14 @@ class Machine:
 
     def python(self, code):
         command = [*self.prefix, sys.executable, "-u", "-c", code]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+        pipe = subprocess.PIPE
+        self._programs.append(subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True))
+        return self._programs[-1]
 
     def close(self):
+        for program in self._programs:
+            with program:
+                program.kill()
         self._holder.communicate()
 
 

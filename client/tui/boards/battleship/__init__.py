@@ -164,7 +164,7 @@ class BattleshipBoard(Board[BattleshipView]):
 
     def advice(self) -> str:
         if self._placing:
-            return "Type ready, shuffle, or a ship by its ends: 1-A:4-A."
+            return "Enter keeps this fleet. To type a ship, give its ends: 1-A:4-A."
         if self.my_turn:
             example = " ".join(self.view.unfired[: self.view.shots])
             return f"Pick {counted(self.view.shots, 'square')}, or type a salvo such as {example}."
