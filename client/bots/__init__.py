@@ -24,6 +24,9 @@ MODULES = {
     "tiptaptoe": f"{__name__}.tiptaptoe",
 }
 
+#: Games whose bot authors get more than the general `View`.
+VIEWS: dict[str, str] = {}
+
 
 def installed_levels() -> tuple[str, ...]:
     """The levels that this installation can play."""

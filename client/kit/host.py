@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import threading
-import traceback
 from concurrent.futures import Future
 from typing import BinaryIO
 
@@ -13,6 +12,7 @@ import msgspec
 
 from pencilgames.client.bots import find_level
 from pencilgames.client.kit.players import Levels
+from pencilgames.client.kit.source import Written, describe, load_file
 from pencilgames.client.kit.turn import Answer, Order, Prepare
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.options import Options
@@ -46,25 +46,33 @@ class Preparation:
 
 class Host:
     def __init__(self) -> None:
-        self._player = Levels()
+        self._player: Levels | Written = Levels()
         self._preparations: dict[bytes, Preparation] = {}
 
     def obey(self, order: Order) -> Answer:
         try:
+            if order.turn:
+                return Answer(_sendable(self._player.choose(order.turn)))
             if order.prepare:
                 return self._prepare(order.prepare)
-            assert order.turn
-            return Answer(self._player.choose(order.turn))
-        except Exception as error:
-            return Answer(
-                error=f"{type(error).__name__}: {error}", traceback=traceback.format_exc()
-            )
+            assert order.load
+            sys.argv = [order.load]
+            self._player = load_file(order.load)
+            return Answer()
+        except (Exception, SystemExit) as error:
+            line, trace = map(_sendable, describe(error))
+            return Answer(error=line, traceback=trace)
 
     def _prepare(self, wanted: Prepare) -> Answer:
         key = msgspec.json.encode(wanted)
         if key not in self._preparations:
             self._preparations[key] = Preparation(wanted.game, wanted.level, wanted.options)
         return self._preparations[key].check()
+
+
+def _sendable(text: str) -> str:
+    """Short enough for one line of ours, and free of lone surrogates."""
+    return text[-6000:].encode(errors="replace").decode()
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:

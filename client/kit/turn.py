@@ -1,11 +1,18 @@
 """The JSON lines that pass between us and a bot's process."""
 
 import hashlib
+from random import Random
 from typing import Any
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import replace
 
+from pencilgames.protocol.game import AnyGame
+from pencilgames.protocol.games import find_game
 from pencilgames.protocol.messages import Last
+
+#: The time that a user's bot has for a move, unless it is set.
+MOVE_SECONDS = 5.0
 
 
 class Turn(Struct, frozen=True, omit_defaults=True):
@@ -21,6 +28,17 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     seed: int
     #: Which built-in level is to play.
     level: str | None = None
+    legal_moves: tuple[str, ...] | None | UnsetType = UNSET
+    random_move: str | UnsetType = UNSET
+
+    def spelt_out(self) -> "Turn":
+        """With moves to choose from, for a bot that does not have the rules."""
+        game = find_game(self.game)
+        listed = game.legal_moves(self.view)
+        example = game.random_move(self.view, self.seat, Random(self.seed + 1))
+        return replace(
+            self, legal_moves=None if listed is None else tuple(listed), random_move=example
+        )
 
 
 class Prepare(Struct, frozen=True):
@@ -32,8 +50,9 @@ class Prepare(Struct, frozen=True):
 
 
 class Order(Struct, frozen=True, omit_defaults=True):
-    """A line to a Python host, with one field set."""
+    """A line to a Python host, with one field set. Until it has a file to `load`, it has levels."""
 
+    load: str | None = None
     prepare: Prepare | None = None
     turn: Turn | None = None
 
@@ -47,6 +66,13 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     traceback: str = ""
 
 
+def as_told(game: AnyGame, last: Last | None, seat: int) -> Last | None:
+    """The last move, less what is secret from this seat."""
+    if last and last.move and last.seat != seat and game.is_secret(game.read(last.move)):
+        return replace(last, move=None)
+    return last
+
+
 def derive_seed(*parts: object) -> int:
-    """32 bits that depend on all the parts, alike on every machine."""
-    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big")
+    """31 bits that depend on all the parts, alike on every machine."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big") >> 1

@@ -1,0 +1,1 @@
+"""Bots against each other, offline: `run.run_arena` plays a `match.Match` and gives a report."""

@@ -1,0 +1,187 @@
+"""Playing one game of a match."""
+
+import zlib
+from collections.abc import Callable
+from functools import partial
+from random import Random
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from pencilgames.client.arena.match import Match
+from pencilgames.client.bots.level import AnyLevel
+from pencilgames.client.kit.child import OUTPUT_LIMIT
+from pencilgames.client.kit.process import BotProcess, Forfeit
+from pencilgames.client.kit.source import describe
+from pencilgames.client.kit.spec import Spec
+from pencilgames.client.kit.turn import Turn, as_told, derive_seed
+from pencilgames.protocol.errors import BadMove, Failure, quote
+from pencilgames.protocol.game import Outcome, State
+from pencilgames.protocol.messages import Last
+from pencilgames.protocol.record import Act, Record, advance
+from pencilgames.protocol.text import printable
+
+#: A game that has not ended by then is a tie.
+_LONGEST = 10_000
+
+#: From a view, the last move and the number of acts so far, to a move.
+Chooser = Callable[[Any, Last | None, int], str]
+
+
+class Fault(Struct, frozen=True, array_like=True):
+    seat: int
+    kind: str
+    reason: str
+    traceback: str
+
+
+class Result(Struct, frozen=True, array_like=True):
+    """What is kept of every game. The lists are by seat, and `course` is a hash of the moves."""
+
+    bots: tuple[int, ...]
+    outcome: Outcome
+    moves: list[int]
+    seconds: list[float]
+    slowest: list[float]
+    course: int
+    faults: list[Fault]
+
+    def lost(self, seat: int) -> bool:
+        beaten = bool(self.outcome.winners) and seat not in self.outcome.winners
+        return beaten or self.forfeited(seat)
+
+    def forfeited(self, seat: int) -> bool:
+        return any(fault.seat == seat for fault in self.faults)
+
+
+class Finished(NamedTuple):
+    """There is a `record` if a studied bot lost. `printed` is by place in the match's list."""
+
+    result: Result
+    record: Record | None
+    printed: dict[int, str]
+
+
+def seat_seed(match_seed: int | None, index: int, seat: int) -> int:
+    return derive_seed("seat", match_seed, index, seat)
+
+
+class Referee:
+    """Holds a process for each of the user's bots until it is closed."""
+
+    def __init__(self, match: Match) -> None:
+        self._match = match
+        self._printed: dict[int, str] = {}
+        self._processes = {
+            bot: BotProcess(entrant, partial(self._hear, bot))
+            for bot, entrant in enumerate(match.entrants)
+            if isinstance(entrant, Spec)
+        }
+
+    def start(self) -> None:
+        for process in self._processes.values():
+            process.start()
+
+    def close(self) -> None:
+        for process in self._processes.values():
+            process.close()
+
+    def play(self, index: int) -> Finished:
+        match, game = self._match, self._match.rules
+        bots, seed = match.fixture(index)
+        first, state, last, acts = self._open(seed)
+        choosers = [self._seat(bot, index, seat) for seat, bot in enumerate(bots)]
+        moves, seconds, slowest = [0] * len(bots), [0.0] * len(bots), [0.0] * len(bots)
+        faults = []
+        while state.outcome is None and len(acts) < _LONGEST:
+            seat = state.to_move[0]
+            try:
+                if process := self._processes.get(bots[seat]):
+                    process.start()
+                view, began = game.view(state, seat), perf_counter()
+                try:
+                    move = choosers[seat](view, last, len(acts))
+                finally:
+                    took = perf_counter() - began
+                    moves[seat] += 1
+                    seconds[seat] += took
+                    slowest[seat] = max(slowest[seat], took)
+                state, last = self._make(state, seat, move, process)
+                acts.append(Act(seat, last.move))
+            except Forfeit as forfeit:
+                faults.append(Fault(seat, forfeit.kind, printable(str(forfeit)), forfeit.detail))
+                acts.append(Act(seat, reason="forfeit"))
+                state, _ = advance(game, state, acts[-1])
+        if state.outcome is None:
+            acts.append(Act(None, reason="too_long"))
+            state, _ = advance(game, state, acts[-1])
+        assert state.outcome
+
+        course = zlib.crc32(repr((bots, [act.move for act in acts])).encode())
+        result = Result(bots, state.outcome, moves, seconds, slowest, course, faults)
+        record = None
+        if any(result.lost(seat) for seat, bot in enumerate(bots) if bot in match.studied):
+            note = f"arena seed {match.seed}, game {index + 1}"
+            note += "".join(f"; seat {fault.seat}: {fault.reason}" for fault in faults)
+            names = tuple(match.names[bot] for bot in bots)
+            played = first, seed, tuple(acts), state.outcome, game.commitment(seed)
+            record = Record(game.name, match.resolved, names, *played, note=note)
+        printed, self._printed = self._printed, {}
+        return Finished(result, record, printed)
+
+    def _open(self, seed: bytes) -> tuple[int, State, Last | None, list[Act]]:
+        """The opener, and the position after the pair's random moves."""
+        match, game = self._match, self._match.rules
+        first = match.resolved["first"]
+        if first == "random":
+            first = derive_seed("first", seed) % match.seats
+        start: State = game.start(match.resolved, match.seats, first, seed)
+        if not match.openings:
+            return first, start, None, []
+        rng = Random(derive_seed("opening", seed))
+        for _ in range(100):
+            state, last, acts = start, None, list[Act]()
+            while state.outcome is None:
+                if len(acts) == match.openings:
+                    return first, state, last, acts
+                seat = state.to_move[0]
+                acts.append(Act(seat, game.random_move(game.view(state, seat), seat, rng)))
+                state, last = advance(game, state, acts[-1])
+        raise Failure(f"{game.title} is over within {match.openings} moves. Lower --openings.")
+
+    def _seat(self, bot: int, index: int, seat: int) -> Chooser:
+        match, game = self._match, self._match.rules
+        entrant, seed = match.entrants[bot], seat_seed(match.seed, index, seat)
+        if isinstance(entrant, Spec):
+            process, limit, game_id = self._processes[bot], match.move_time, f"{index + 1}-{seat}"
+
+            def ask(view: Any, last: Last | None, ply: int) -> str:
+                told = as_told(game, last, seat), limit, derive_seed(seed, ply)
+                turn = Turn(game.name, game_id, seat, match.resolved, view, *told)
+                return process.choose(turn, limit)
+
+            return ask
+        level = entrant(game, match.resolved, seat, Random(seed))
+        return partial(_think, level, min(match.level_time, match.move_time))
+
+    def _make(
+        self, state: State, seat: int, move: str, process: BotProcess | None
+    ) -> tuple[State, Last]:
+        try:
+            played = self._match.rules.play(state, seat, move)
+        except BadMove as bad:
+            if process:
+                process.distrust()
+            raise Forfeit("illegal", f"it played {quote(move)}: {bad}") from None
+        return played.state, Last(seat, played.move, played.result)
+
+    def _hear(self, bot: int, text: str) -> None:
+        self._printed[bot] = (self._printed.get(bot, "") + text)[-4 * OUTPUT_LIMIT :]
+
+
+def _think(level: AnyLevel, seconds: float, view: Any, last: Last | None, ply: int) -> str:
+    try:
+        return level.choose(view, seconds)
+    except Exception as error:
+        raise Forfeit("crash", *describe(error)) from None

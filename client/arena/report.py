@@ -1,0 +1,164 @@
+"""Adding up a match's games. A `Report` is what `--json` prints."""
+
+from collections import defaultdict
+from itertools import permutations
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.referee import Result
+from pencilgames.client.arena.stats import BOUND, Samples, elo_of
+
+
+class Standing(Struct, kw_only=True):
+    """`score` is from 0 to 1. `elo` is against those it met; an infinite one is null in JSON."""
+
+    wins: int = 0
+    draws: int = 0
+    losses: int = 0
+    score: float = 0.5
+    score_interval: tuple[float, float] = (0, 1)
+    elo: float = 0
+    elo_interval: tuple[float, float] = (0, 0)
+
+
+class Player(Standing):
+    """`forfeits` are among the losses."""
+
+    name: str
+    forfeits: int = 0
+    moves: int = 0
+    mean_move_seconds: float = 0
+    max_move_seconds: float = 0
+
+
+class Pairing(Standing):
+    """How `player` did against `opponent`, each given by its place in `players`."""
+
+    player: int
+    opponent: int
+
+
+class Forfeits(Struct):
+    """A player's forfeits of one kind, with the first of them in full."""
+
+    player: int
+    kind: str
+    count: int
+    game: int
+    reason: str
+    traceback: str
+    record: str | None = None
+
+
+class SprtState(Struct):
+    elo0: float
+    elo1: float
+    llr: float
+    bounds: tuple[float, float]
+    verdict: Literal["H0", "H1"] | None
+
+
+class Report(Struct, kw_only=True):
+    game: str
+    options: dict[str, Any]
+    seed: int | None
+    games: int
+    distinct_games: int
+    #: False if the run was interrupted.
+    finished: bool = False
+    players: list[Player]
+    pairings: list[Pairing]
+    faults: list[Forfeits]
+    sprt: SprtState | None
+    folder: str | None = None
+    records: list[str] = []
+
+
+class Tally:
+    """Takes the games in order."""
+
+    def __init__(self, match: Match) -> None:
+        self.games = 0
+        self.players = [Player(name=name) for name in match.names]
+        self.verdict: Literal["H0", "H1"] | None = None
+        self._match = match
+        self._pairings: dict[tuple[int, int], Pairing] = {}
+        self._faults: dict[tuple[int, str], Forfeits] = {}
+        self._courses: set[int] = set()
+        self._seconds = [0.0] * len(self.players)
+        #: By player and opponent; an opponent of None stands for all of them.
+        self._samples: dict[tuple[int, int | None], Samples] = defaultdict(Samples)
+        self._meeting: dict[tuple[int, int | None], float] = defaultdict(float)
+
+    def add(self, result: Result) -> None:
+        self.games += 1
+        self._courses.add(result.course)
+        for seat, bot in enumerate(result.bots):
+            player, lost = self.players[bot], result.lost(seat)
+            _count(player, 0 if lost else 1 if result.outcome.winners else 0.5)
+            player.moves += result.moves[seat]
+            player.max_move_seconds = max(player.max_move_seconds, result.slowest[seat])
+            self._seconds[bot] += result.seconds[seat]
+        for fault in result.faults:
+            bot = result.bots[fault.seat]
+            self.players[bot].forfeits += 1
+            first = Forfeits(bot, fault.kind, 0, self.games, fault.reason, fault.traceback)
+            self._faults.setdefault((bot, fault.kind), first).count += 1
+        self._compare(result)
+
+    def _compare(self, result: Result) -> None:
+        """With more than two seats a game counts as a game between each two of them."""
+        seats, outcome = len(result.bots), result.outcome
+        points = outcome.scores or (0,) * seats
+        ranks = [(not result.forfeited(s), not result.lost(s), points[s]) for s in range(seats)]
+        for (mine, bot), (theirs, other) in permutations(zip(ranks, result.bots, strict=True), 2):
+            level = mine == theirs or (mine[1] and theirs[1])
+            score = 0.5 if level else float(mine > theirs)
+            if (bot, other) not in self._pairings:
+                self._pairings[bot, other] = Pairing(bot, other)
+            _count(self._pairings[bot, other], score)
+            self._meeting[bot, other] += score / seats
+            self._meeting[bot, None] += score / seats / (seats - 1)
+        if self.games % seats == 0:
+            for key, score in self._meeting.items():
+                self._samples[key].add(score)
+            self._meeting.clear()
+            if self._match.sprt:
+                self.verdict = self._match.sprt.verdict(self._samples[0, None])
+
+    def report(self) -> Report:
+        match, sprt = self._match, None
+        for bot, player in enumerate(self.players):
+            player.mean_move_seconds = self._seconds[bot] / max(1, player.moves)
+            _rate(player, self._samples[bot, None])
+        for key, pairing in self._pairings.items():
+            _rate(pairing, self._samples[key])
+        if match.sprt:
+            elos = match.sprt.elo0, match.sprt.elo1
+            ratio = self._samples[0, None].log_likelihood_ratio(*elos)
+            sprt = SprtState(*elos, ratio, (-BOUND, BOUND), self.verdict)
+        return Report(
+            game=match.rules.name,
+            options=match.resolved,
+            seed=match.seed,
+            games=self.games,
+            distinct_games=len(self._courses),
+            players=self.players,
+            pairings=[self._pairings[a, b] for a, b in sorted(self._pairings) if a < b],
+            faults=list(self._faults.values()),
+            sprt=sprt,
+        )
+
+
+def _count(standing: Standing, score: float) -> None:
+    standing.wins += score == 1
+    standing.draws += score == 0.5
+    standing.losses += score == 0
+
+
+def _rate(standing: Standing, samples: Samples) -> None:
+    low, high = standing.score_interval = samples.interval()
+    standing.score, standing.elo = samples.mean, elo_of(samples.mean)
+    standing.elo_interval = elo_of(low), elo_of(high)

@@ -1,0 +1,140 @@
+"""Running a match from start, or from where it was interrupted, to its report."""
+
+import signal
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from pencilgames.client.arena.journal import Journal, open_journal
+from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.referee import Finished, Result
+from pencilgames.client.arena.report import Report, Tally
+from pencilgames.client.arena.workers import Workers, cores
+from pencilgames.client.kit.spec import Spec
+
+#: How many of each bot's lost games, and of each kind of its forfeits, are saved.
+KEEP = 100
+
+
+class Watcher:
+    """Hears how a run is going. This one does nothing about it."""
+
+    def preparing(self, what: str, done: float) -> None:
+        """A level is building its tables."""
+
+    def resumed(self, games: int, folder: Path) -> None:
+        """So many games come from an earlier run."""
+
+    def printed(self, game: int, bot: int, text: str) -> None:
+        """A bot printed this during a game."""
+
+    def advanced(self, tally: Tally) -> None:
+        """More games are in."""
+
+
+def run_arena(
+    match: Match,
+    *,
+    jobs: int | None = None,
+    folder: Path | None = None,
+    fresh: bool = False,
+    keep: int = KEEP,
+    watcher: Watcher | None = None,
+) -> Report:
+    """Play a match. After Ctrl-C the report is of the games so far, and is not `finished`.
+
+    Unless `fresh`, an interrupted run of the same match is carried on.
+    """
+    match.check()
+    watcher = watcher or Watcher()
+    for entrant in match.entrants:
+        if not isinstance(entrant, Spec):
+            entrant.prepare(match.resolved, watcher.preparing)
+    with open_journal(match, folder, fresh) as journal:
+        run = _Run(replace(match, seed=journal.seed), journal, keep, watcher)
+        try:
+            run.play(jobs or cores())
+        except KeyboardInterrupt:
+            return run.report(finished=False)
+        journal.finish()
+        return run.report(finished=True)
+
+
+class _Run:
+    def __init__(self, match: Match, journal: Journal, keep: int, watcher: Watcher) -> None:
+        self._match, self._journal, self._keep, self._watcher = match, journal, keep, watcher
+        self._tally = Tally(match)
+        self._losses = Counter[tuple[int, str]]()
+        self._kept: list[int] = []
+
+    def play(self, jobs: int) -> None:
+        tally, total = self._tally, self._match.total
+        for result in self._journal.earlier[:total]:
+            self._count(result)
+        if tally.games:
+            self._watcher.resumed(tally.games, self._journal.folder)
+        if tally.games == total or tally.verdict:
+            return
+        with Workers(self._match, min(jobs, total - tally.games)) as workers:
+            self._watcher.advanced(tally)
+            for games in workers.play(tally.games, total):
+                with _whole():
+                    self._take(games)
+                self._watcher.advanced(tally)
+                if tally.verdict:
+                    return
+
+    def _take(self, games: list[Finished]) -> None:
+        results = []
+        for game in games:
+            if self._tally.verdict:
+                break
+            if self._count(game.result):
+                self._journal.keep(self._tally.games - 1, game, self._match.names)
+            results.append(game.result)
+            for bot, text in game.printed.items():
+                self._watcher.printed(self._tally.games, bot, text)
+        self._journal.add(results)
+
+    def _count(self, result: Result) -> bool:
+        """Add a game, and say whether its record is one to keep."""
+        kinds = {fault.seat: fault.kind for fault in result.faults}
+        losses = [
+            (bot, kinds.get(seat, "beaten"))
+            for seat, bot in enumerate(result.bots)
+            if bot in self._match.studied and result.lost(seat)
+        ]
+        self._losses.update(losses)
+        if wanted := any(self._losses[loss] <= self._keep for loss in losses):
+            self._kept.append(self._tally.games)
+        self._tally.add(result)
+        return wanted
+
+    def report(self, *, finished: bool) -> Report:
+        report = self._tally.report()
+        paths = {index + 1: self._journal.record_path(index) for index in self._kept}
+        saved = {number: str(path) for number, path in paths.items() if path.exists()}
+        report.finished, report.folder = finished, str(self._journal.folder)
+        report.records = list(saved.values())
+        for fault in report.faults:
+            fault.record = saved.get(fault.game)
+        return report
+
+
+@contextmanager
+def _whole() -> Iterator[None]:
+    """Puts off Ctrl-C until the block has ended, so that no game is half counted."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    heard = []
+    before = signal.signal(signal.SIGINT, lambda number, frame: heard.append(number))
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
+    if heard:
+        signal.raise_signal(signal.SIGINT)

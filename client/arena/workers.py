@@ -1,0 +1,110 @@
+"""Playing a match's games on several cores, and handing them back in order."""
+
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from multiprocessing.connection import Connection, wait
+from typing import Any, Self
+
+from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.referee import Finished, Referee
+from pencilgames.client.kit.spec import Spec
+from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.games import register
+
+#: Quick games are sent out in batches that take about this many seconds.
+_BATCH_SECONDS = 0.05
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """Processes that play games. They are gone when the block ends, or soon after we are killed."""
+
+    def __init__(self, match: Match, jobs: int) -> None:
+        self._match, self._jobs = match, jobs
+        self._processes: dict[Connection, Any] = {}
+
+    def __enter__(self) -> Self:
+        # A forked worker starts at once, with every engine already compiled.
+        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+        for _ in range(self._jobs):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_work, args=(self._match, theirs), daemon=True)
+            process.start()
+            theirs.close()
+            self._processes[ours] = process
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        for process in self._processes.values():
+            process.terminate()
+        for pipe, process in self._processes.items():
+            process.join(3)
+            process.kill()  # compiled code does not stop for a signal
+            process.join()
+            pipe.close()
+
+    def play(self, start: int, stop: int) -> Iterator[list[Finished]]:
+        """The games from `start` up to `stop`, a few at a time."""
+        given = start
+        early: dict[int, list[Finished]] = {}
+        batches = dict.fromkeys(self._processes, (range(0), 0.0))
+        while start < stop:
+            ready = wait(list(batches))
+            for pipe in [pipe for pipe in batches if pipe in ready]:
+                games, (batch, sent) = _receive(pipe), batches.pop(pipe)
+                if games:
+                    early[batch.start] = games
+                quick = time.monotonic() - sent < _BATCH_SECONDS
+                size = max(1, 2 * len(batch) if quick else len(batch) // 2)
+                if batch := range(given, min(stop, given + size)):
+                    pipe.send(batch)
+                    batches[pipe], given = (batch, time.monotonic()), batch.stop
+            while start in early:
+                games = early.pop(start)
+                start += len(games)
+                yield games
+
+
+def _receive(pipe: Connection) -> list[Finished]:
+    try:
+        games: list[Finished] | str = pipe.recv()
+    except (EOFError, OSError):
+        raise Failure("A worker process was killed. Run the same command to resume.") from None
+    if isinstance(games, str):
+        raise Failure(games)
+    return games
+
+
+def _work(match: Match, pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    threading.Thread(target=_follow_parent, daemon=True).start()
+    register(match.rules)
+    with suppress(EOFError, ConnectionError), closing(Referee(match)) as referee:
+        try:
+            for entrant in match.entrants:
+                if not isinstance(entrant, Spec):
+                    entrant.prepare(match.resolved, lambda what, done: None)
+            referee.start()
+            pipe.send([])
+            while True:
+                pipe.send([referee.play(index) for index in pipe.recv()])
+        except Failure as failure:
+            pipe.send(str(failure))
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+
+
+def _follow_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

@@ -1,0 +1,7 @@
+"""A bot's own words, made safe for a terminal."""
+
+from pencilgames.protocol.text import printable
+
+
+def printable_lines(text: str) -> str:
+    return "\n".join(map(printable, text.expandtabs().split("\n")))

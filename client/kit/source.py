@@ -1,0 +1,81 @@
+"""A bot that someone has written in Python: loading it, calling it, and telling what went wrong."""
+
+import inspect
+import random
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from pencilgames.client.kit.players import Recent
+from pencilgames.client.kit.turn import Turn
+from pencilgames.client.kit.view import Move, View, make_view, spell_move
+from pencilgames.protocol.errors import Failure
+
+Chooser = Callable[[View[Any]], Move]
+
+
+class Written:
+    """Plays with a function, or with a class, of which each game gets an instance of its own."""
+
+    def __init__(self, bot: Chooser | type[Any]) -> None:
+        if inspect.iscoroutinefunction(getattr(bot, "choose", bot)):
+            raise Failure("Write `def choose`, without `async`.")
+        self._bot = bot
+        self._games = Recent[Chooser](256)
+
+    def choose(self, turn: Turn) -> str:
+        random.seed(turn.seed)
+        if numpy_random := sys.modules.get("numpy.random"):
+            numpy_random.seed(turn.seed)
+        return spell_move(self._games.get(turn.game_id, self._new_game)(make_view(turn)))
+
+    def _new_game(self) -> Chooser:
+        return self._bot().choose if isinstance(self._bot, type) else self._bot
+
+
+def load_file(path: str) -> Written:
+    """Run a bot's file as a module. It can import the files beside it."""
+    file = Path(path)
+    module = sys.modules[f"bot_{file.stem}"] = ModuleType(f"bot_{file.stem}")
+    module.__file__ = path
+    sys.path.insert(0, str(file.resolve().parent))
+    random.seed(0)
+    # Compiled afresh: cached bytecode misses an edit made within the same second.
+    exec(compile(file.read_bytes(), path, "exec"), vars(module))
+    if callable(choose := getattr(module, "choose", None)):
+        return Written(choose)
+    classes = {
+        kind
+        for kind in vars(module).values()
+        if isinstance(kind, type) and hasattr(kind, "choose")
+        if kind.__module__ == module.__name__
+    }
+    final = [kind for kind in classes if classes.isdisjoint(kind.__subclasses__())]
+    if hasattr(getattr(module, "Bot", None), "choose"):
+        final = [module.Bot]
+    if len(final) > 1:
+        raise Failure("Several classes have a `choose`. Name the one to play `Bot`.")
+    if not final:
+        raise Failure("Add `def choose(view):`, or a class with `def choose(self, view):`.")
+    return Written(final[0])
+
+
+def describe(error: BaseException) -> tuple[str, str]:
+    """An exception as one line that says where, and as a traceback from the bot's first frame."""
+    trace = error.__traceback__
+    while trace and _is_ours(trace.tb_frame.f_globals):
+        trace = trace.tb_next
+    if not trace and isinstance(error, Failure):
+        return str(error), ""
+    line = f"{type(error).__name__}: {error}".removesuffix(": ").splitlines()[0][:300]
+    frames = [] if trace is None else traceback.extract_tb(trace)
+    if own := [frame for frame in frames if frame.filename == frames[0].filename]:
+        line += f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
+    return line, "".join(traceback.format_exception(type(error), error, trace))
+
+
+def _is_ours(names: dict[str, Any]) -> bool:
+    return str(names.get("__package__")) in (__package__, "pencilgames.client.arena")
