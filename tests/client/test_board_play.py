@@ -1,6 +1,7 @@
 """Each game's own board, steered by keys and clicks over the real rules."""
 
-from pencilgames.client.tui.boards.tiptaptoe import LANDING_SECONDS, WORD_SECONDS
+from pencilgames.client.tui.boards.tiptaptoe import LANDING_SECONDS
+from pencilgames.client.tui.boards.tiptaptoe.verse import WORD_SECONDS
 from pencilgames.client.tui.style import text_of
 from pencilgames.protocol.games.morris import POINTS
 from tests.client.table import Table
@@ -166,6 +167,7 @@ def test_battleship_numbers_a_salvo_that_hit_and_logs_it():
     table = battle().play("9-A 9-B 9-C 9-D", "9-A 9-B 9-C 9-D", "1-E 2-E 1-C 8-J")
     assert [square(table, name) for name in ("9-A", "1-E", "8-J", "7-J")] == ["o", "2", "2", "·"]
     assert "destroyers  2  2  ·  · 1 sunk" in table.text
+    assert "Sam fired 9-A 9-B 9-C 9-D: no hits" in table.text
     log = " ".join(" ".join(map(text_of, table.board.panel(25, 9))).split())
     assert log.endswith("no hits 2 1-C 1-E 2-E 8-J 3 hits: cruiser, destroyer x2; sank destroyer")
 

@@ -58,6 +58,8 @@ class Board(Generic[V]):
 
     #: The prompt's label.
     label = "Move"
+    #: How to use the board by keys, by mouse and by its own typed words, for the help page.
+    guide = ""
 
     def __init__(self, scene: Scene, ascii: bool = False) -> None:
         self.scene = scene

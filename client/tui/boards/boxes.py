@@ -63,6 +63,10 @@ def _line(place: Place) -> str:
 
 class BoxesBoard(Board[BoxesView]):
     label = "Line"
+    guide = (
+        "The arrows step from line to line and Enter draws one. A click draws the nearest. "
+        "A large board scrolls with the cursor, the wheel and its scroll bars."
+    )
 
     def prepare(self) -> None:
         self.cursor: Place = (1, 0)

@@ -40,6 +40,11 @@ def _parts(text: str | None) -> Parts:
 
 
 class MorrisBoard(Board[MorrisView]):
+    guide = (
+        "Move with the arrows and press Enter, or click. Choose a man and then where it goes; "
+        "after a mill, choose a man between > and <. F2 jumps to the next choice, and Backspace "
+        "or a right click goes back a step."
+    )
     cursor = "d7"
 
     def _legal(self) -> list[Parts]:

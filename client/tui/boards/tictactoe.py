@@ -12,6 +12,7 @@ from pencilgames.protocol.messages import Last
 
 
 class TickTackToeBoard(Board[TickTackToeView]):
+    guide = "Move with the arrows and press Enter, or click a space."
     cursor = "b2"
 
     def paint(self, canvas: Canvas) -> None:

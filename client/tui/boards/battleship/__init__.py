@@ -23,6 +23,7 @@ from pencilgames.protocol.games.battleship import Battleship, BattleshipView, Fi
 from pencilgames.protocol.games.fleet import INDEX, SQUARES
 from pencilgames.protocol.messages import Last
 
+_PRIMER = "You will be told how many shots of a salvo hit, and what kinds of ship."
 _NEXT_MARK = {None: "ship", "ship": "water", "water": None}
 
 
@@ -48,6 +49,14 @@ def announced(salvo: SalvoResult) -> str:
 
 
 class BattleshipBoard(Board[BattleshipView]):
+    guide = (
+        "Placing: the arrows move a ship, Space turns it, F2 chooses the next and F5 shuffles. "
+        "Or drag a ship, and right-click to turn it. Or type its ends, shuffle or ready.\n\n"
+        "Firing: Space or a click picks a square, or drops it again, and Enter fires. F2 or a "
+        "right click makes a mark that only you see. So does typing ship 5-E, water 5-E or "
+        "unmark 5-E."
+    )
+
     def prepare(self) -> None:
         self.cursor = "5-E"
         self.marks: dict[str, str] = {}
@@ -86,9 +95,11 @@ class BattleshipBoard(Board[BattleshipView]):
         chart.paint_titles(canvas, both, titles, self._near)
         chart.paint_legend(canvas, near)
         chart.paint_hits(canvas, far, self.view, self._near)
+        if incoming := self.view.salvos[1 - self._near]:
+            chart.paint_incoming(canvas, near, self.scene.names, 1 - self._near, incoming[-1])
         if self.playing:
             far.make_clickable(canvas)
-            y, shots = far.bottom + 6, self.view.shots
+            y, shots = far.bottom + 5, self.view.shots
             ready = self.my_turn and len(aimed) == shots
             x = canvas.button(far.x, y, "Fire", f"{GOOD} reverse" if ready else FAINT)
             canvas.put(x + 1, y, f"{len(aimed)} of {shots} aimed", "" if aimed else FAINT)
@@ -151,7 +162,8 @@ class BattleshipBoard(Board[BattleshipView]):
         for at, salvo in enumerate(self.view.salvos[self.seat]):
             if self.playing and self.cursor in salvo.squares and entries[at][0] not in lines:
                 lines = latest(entries[: at + 1], height - 1)
-        return [[(STRONG, "Your salvos")], *lines][: max(0, height)] if entries else []
+        primer = wrap([(FAINT, _PRIMER)], width) if self.playing else []
+        return ([[(STRONG, "Your salvos")], *lines] if entries else primer)[: max(0, height)]
 
     def sentence(self, last: Last) -> str:
         name = self.scene.names[last.seat]
@@ -224,12 +236,12 @@ class BattleshipBoard(Board[BattleshipView]):
         if self._placing:
             return self.dockyard.submit(text)
         word, _, rest = text.strip().lower().partition(" ")
-        if word not in ("mark", *chart.MARKS, "unmark"):
+        if word not in (*chart.MARKS, "unmark"):
             return Action(move=text)
         squares = squares_in(rest)
         if not squares:
             return Action(notice=f"Name the squares to mark, such as: {word} 5-E 6-E")
-        mark = {"mark": "ship", "unmark": None}.get(word, word)
+        mark = None if word == "unmark" else word
         for square in squares:
             self._mark(square, mark)
         done = f"Marked as {mark}" if mark else "Unmarked"

@@ -12,6 +12,7 @@ from pencilgames.client.tui.boards.battleship.waters import (
     as_announced,
     as_they_are,
 )
+from pencilgames.client.tui.boards.board import counted, listed
 from pencilgames.client.tui.boards.canvas import Canvas
 from pencilgames.client.tui.style import (
     BAD,
@@ -23,9 +24,10 @@ from pencilgames.client.tui.style import (
     TEAL,
     Span,
     clip,
+    fit,
     seat_style,
 )
-from pencilgames.protocol.games.battleship import BattleshipView
+from pencilgames.protocol.games.battleship import BattleshipView, Salvo
 from pencilgames.protocol.games.fleet import KINDS, LENGTHS
 
 #: A player's private marks.
@@ -106,6 +108,23 @@ def paint_legend(canvas: Canvas, near: Waters) -> None:
     for y, pair in enumerate(pairs, near.bottom + 2):
         for dx, (glyph, meaning) in zip((0, 9), pair, strict=True):
             canvas.write(near.x + dx, y, [glyph, (FAINT, f" {meaning}")])
+
+
+def paint_incoming(
+    canvas: Canvas, near: Waters, names: Sequence[str], shooter: int, salvo: Salvo
+) -> None:
+    """The latest salvo at the near waters, in brief."""
+    hits = sum(salvo.hits.values())
+    told = (
+        f"sank {listed(salvo.sunk)}" if salvo.sunk else counted(hits, "hit") if hits else "no hits"
+    )
+    line = [
+        (seat_style(shooter), clip(names[shooter], 10)),
+        ("", f" fired {' '.join(salvo.squares)}: "),
+        (BAD if hits else FAINT, told),
+    ]
+    y = min(near.bottom + 7, canvas.height - 1)
+    canvas.write(near.x, y, fit(line, canvas.width - near.x))
 
 
 def paint_hits(canvas: Canvas, far: Waters, view: BattleshipView, shooter: int) -> None:

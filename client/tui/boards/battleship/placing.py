@@ -100,7 +100,10 @@ class Dockyard:
 
     def plain(self) -> list[str]:
         ships = ", ".join(f"{KINDS[len(ship)]} {spell_ship(ship)}" for ship in self.ships)
-        return [f"Your fleet, not yet placed: {ships}."]
+        return [
+            f"Your fleet, not yet placed: {ships}.",
+            "Type ready, shuffle, or a ship by its ends.",
+        ]
 
     def press(self, key: Key) -> Action | None:
         ship = self.ships[self.chosen]

@@ -21,6 +21,7 @@ from pencilgames.client.tui.boards.tiptaptoe.circle import (
     paint_circle,
     paint_piles,
 )
+from pencilgames.client.tui.boards.tiptaptoe.verse import VERSE_SECONDS, paint_verse
 from pencilgames.client.tui.style import (
     CURSOR,
     FAINT,
@@ -35,20 +36,22 @@ from pencilgames.client.tui.style import (
 )
 from pencilgames.protocol.errors import BadNotation
 from pencilgames.protocol.games.circle import RINGS
-from pencilgames.protocol.games.tiptaptoe import VERSE, Aim, TapResult, TipTapToe, TipTapToeView
+from pencilgames.protocol.games.tiptaptoe import Aim, TapResult, TipTapToe, TipTapToeView
 from pencilgames.protocol.messages import Last
 
-WORD_SECONDS = 0.25
 LANDING_SECONDS = 0.9
 
-_WORDS = VERSE.split()
-_VERSE_LINES = (_WORDS[:6], _WORDS[6:])
 _DEPTHS = {"centre": 0.0, **RINGS}
 _MISSES = {"line": "on a line", "rim": "on the rim", "outside": "outside", "centre": "the centre!"}
 
 
 class TipTapToeBoard(Board[TipTapToeView]):
     label = "Aim"
+    guide = (
+        "Left and Right take the pencil round the circle, and Up and Down out and in. Space, or a "
+        "click on the circle, shuts your eyes. The pencil comes down on the verse's last word, "
+        "or at once on a second press."
+    )
 
     def prepare(self) -> None:
         self.wedge, self.ring = len(self.view.wedges) - 1, "middle"
@@ -85,7 +88,7 @@ class TipTapToeBoard(Board[TipTapToeView]):
 
     def paint(self, canvas: Canvas) -> None:
         if self.shut is not None:
-            self._paint_verse(canvas, int(self.shut / WORD_SECONDS) + 1)
+            paint_verse(canvas, self.shut)
             return
         width = canvas.width - PILES_WIDTH * self.beach
         reach = max(1, min((canvas.height - 2) // 2, (width - 3) // 4, 16))
@@ -138,21 +141,6 @@ class TipTapToeBoard(Board[TipTapToeView]):
             x, min(canvas.height - 1, self.circle.y + int(self.circle.radius) + 2), fit(line, width)
         )
 
-    def _paint_verse(self, canvas: Canvas, said: int) -> None:
-        x, y = canvas.width // 2, canvas.height // 2
-        for eye in (x - 8, x + 8):
-            lid = tuple((eye + 0.5 + dx, y - 3.6 - dx * dx / 22) for dx in range(-5, 6))
-            lashes = [
-                (at, (eye + 0.5 + (at[0] - eye - 0.5) * 1.3, at[1] + 0.8)) for at in lid[1::2]
-            ]
-            stroke(canvas, [lid] if canvas.ascii else [lid, *lashes], FAINT)
-        for row, words in zip((y, y + 2), _VERSE_LINES, strict=True):
-            at = x - len(" ".join(words)) // 2
-            for word in words[: max(0, said)]:
-                said -= 1
-                at = canvas.put(at, row, word, "" if said else STRONG) + 1
-        canvas.centre(x, y + 5, "The arrows still move the pencil.", FAINT)
-
     # Words
 
     def plain(self) -> list[str]:
@@ -181,7 +169,7 @@ class TipTapToeBoard(Board[TipTapToeView]):
         return counted(score, "pebble" if self.beach else "point")
 
     def panel(self, width: int, height: int) -> list[Line]:
-        head: Line = [(STRONG, self._round()), (FAINT, f" · seal {self.view.seed_hash[:6]}")]
+        head: Line = [(STRONG, self._round()), (FAINT, f" · hash {self.view.seed_hash[:6]}")]
         head = head if len(text_of(head)) <= width else head[:1]
         return (
             [head, *super().panel(width, height - 1)]
@@ -271,7 +259,7 @@ class TipTapToeBoard(Board[TipTapToeView]):
     def tick(self, seconds: float) -> Action | None:
         if self.shut is not None:
             self.shut += seconds
-            return self._put_down() if self.shut >= len(_WORDS) * WORD_SECONDS else Action()
+            return self._put_down() if self.shut >= VERSE_SECONDS else Action()
         self.shown += seconds
         if self.shown >= LANDING_SECONDS or not self.landings:
             self.shown = 0.0
