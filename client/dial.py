@@ -11,6 +11,7 @@ import trio
 
 from pencilgames.client.address import Address
 from pencilgames.client.memory import Memory
+from pencilgames.client.tasks import first_of
 from pencilgames.protocol.errors import Failure
 
 _PATIENCE = 5
@@ -67,10 +68,7 @@ async def _open(
     except (socket.gaierror, UnicodeError):
         why = "no such host"
     except OSError as error:
-        cause: BaseException = error.__cause__ or error
-        while isinstance(cause, BaseExceptionGroup):
-            cause = cause.exceptions[0]
-        number = getattr(cause, "errno", None)
+        number = getattr(first_of(error.__cause__ or error), "errno", None)
         why = os.strerror(number).lower() if number else "no way through"
     except trio.BrokenResourceError:
         raise Unreachable(f"{address} does not answer in TLS. Try it without tls://.") from None

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 from platformdirs import user_state_path
 
+from pencilgames.client.setup import Setup
 from pencilgames.protocol.errors import Failure
 
 FORMAT = 1
@@ -30,6 +31,8 @@ class Remembered(_Versioned):
     pins: dict[str, str] = {}
     #: A player's private marks on a board, by game in play, the latest last.
     marks: dict[str, Any] = {}
+    #: Solo games, by the name of the folder that holds each.
+    unfinished: dict[str, Setup] = {}
 
 
 class Memory:

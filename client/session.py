@@ -72,6 +72,8 @@ class Session:
         self.connected = False
         self.rooms: dict[str, wire.RoomInfo] = {}
         self.updates: dict[str, wire.Update] = {}
+        #: How many events there have been.
+        self.emitted = 0
         self._tell, self._events = trio.open_memory_channel[Event](math.inf)
         self._ids = count(1)
         self._asked: dict[int, _Asked] = {}
@@ -211,7 +213,11 @@ class Session:
                 self.updates.pop(push.room, None)
         elif isinstance(push, wire.Closed):
             self._forget(push.room)
-        self._tell.send_nowait(push)
+        self._emit(push)
+
+    def _emit(self, event: Event) -> None:
+        self.emitted += 1
+        self._tell.send_nowait(event)
 
     def _forget(self, room: str) -> None:
         self.rooms.pop(room, None)
@@ -227,7 +233,7 @@ class Session:
             asked.sent = False
         longest = 1 if len(self.login.addresses) > 1 else 4
         for attempt in count(1):
-            self._tell.send_nowait(Lost(attempt))
+            self._emit(Lost(attempt))
             # The jitter keeps a restarted server's players from all knocking at once.
             await trio.sleep(min(0.05 * 2 ** min(attempt, 8), longest) * random.uniform(0.5, 1))
             try:
@@ -239,7 +245,7 @@ class Session:
             except Unreachable:
                 pass
         self.connected = True
-        self._tell.send_nowait(self.welcome)
+        self._emit(self.welcome)
         for room in self.rooms.keys() - self._watching - set(self.welcome.rooms):
             self._push(wire.Closed(room, "Your seat was given up while you were away."))
         for room in self._watching:

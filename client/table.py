@@ -1,18 +1,21 @@
 """What a person's client knows of its rooms, kept up to date from a session."""
 
+import time
 from collections import deque
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import trio
 
-from pencilgames.client.login import Login
+from pencilgames.client.login import PATIENCE, Login
 from pencilgames.client.memory import Memory
 from pencilgames.client.session import Lost, Session, open_session
 from pencilgames.client.tasks import open_tasks
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused
+
+R = TypeVar("R", bound=wire.Reply)
 
 _CHAT_KEPT = 200
 
@@ -44,6 +47,7 @@ class Table:
         self.closed: str | None = None
         self._answered: tuple[int, int | None] | None = None
         self._fetching = self._stale = False
+        self._heard = 0.0
 
     @property
     def seat(self) -> int | None:
@@ -64,6 +68,20 @@ class Table:
     def my_turn(self) -> bool:
         update = self.update
         return bool(update and self.playing and update.seat in update.to_move and not self.sending)
+
+    def clocks(self) -> list[float]:
+        """The seconds that each seat has left now; empty without a clock."""
+        if not self.update or not self.update.clocks:
+            return []
+        stopped = self.visit.lost or not self.playing
+        passed = 0 if stopped else time.monotonic() - self._heard
+        clocks = enumerate(self.update.clocks)
+        return [max(0, left - passed * (seat in self.update.to_move)) for seat, left in clocks]
+
+    def absent(self) -> list[int]:
+        """The seats of others whose connection is down."""
+        players = enumerate(self.info.players)
+        return [seat for seat, p in players if p and not p.connected and seat != self.seat]
 
     def begin_move(self) -> wire.Update:
         """Take the turn at once, so that it cannot be taken twice; then `move`."""
@@ -93,6 +111,9 @@ class Table:
         before, self.info = self.info, info
         was = {player.name: player for player in before.players if player}
         now = {player.name: player for player in info.players if player}
+        if before.offer and not info.offer:
+            wish = "offer of a draw" if before.offer.kind == "draw" else "request to take back"
+            self.remark(f"The {wish} is closed.")
         for name in was.keys() - now.keys():
             self.remark(f"{name} has left.")
         for name, player in now.items():
@@ -100,7 +121,9 @@ class Table:
                 self.remark(f"{name} has joined.")
 
     def _hear_update(self, update: wire.Update) -> None:
-        before, self.update = self.update, update
+        before, self.update, self._heard = self.update, update, time.monotonic()
+        if before and before.number == update.number and update.ply < before.ply:
+            self.remark("A move was taken back.")
         if not before or before.number != update.number:
             self.moves = []
             self.names = [f"Player {seat + 1}" for seat in range(len(self.info.players))]
@@ -133,19 +156,36 @@ class Table:
 class Visit:
     """A stay at one server. `lost` counts the tries to reconnect, and is 0 while connected."""
 
-    def __init__(self, session: Session, nursery: trio.Nursery, refresh: Callable[[], None]):
+    def __init__(
+        self, session: Session, memory: Memory, nursery: trio.Nursery, refresh: Callable[[], None]
+    ) -> None:
         self.session = session
+        self.memory = memory
         self.nursery = nursery
         self.tables: dict[str, Table] = {}
         self.lost = 0
-        #: The latest word from the server, if it came while we were in no room.
+        #: The latest word from the server on this connection.
         self.notice = ""
         self._refresh = refresh
+        self._taken = 0
         self._changed = trio.Event()
+
+    async def ask(self, request: wire.AnyRequest, answer: type[R]) -> R:
+        """A request that a person is waiting on, and so is refused rather than kept for long."""
+        if not self.lost:
+            with trio.move_on_after(PATIENCE):
+                return await self.session.ask(request, answer)
+        raise Refused("unavailable", "The connection is lost. Try again when it is back.")
+
+    async def catch_up(self) -> None:
+        """Wait until the tables show everything that our requests so far have caused."""
+        await self.ask(wire.Ping(), wire.Ok)
+        while self._taken < self.session.emitted:
+            await self._changed.wait()
 
     async def enter(self, request: wire.AnyRequest) -> Table:
         """Make a request that is answered by `joined`, and wait for the room."""
-        joined = await self.session.ask(request, wire.Joined)
+        joined = await self.ask(request, wire.Joined)
         return await self.table(joined.room)
 
     async def table(self, code: str) -> Table:
@@ -158,7 +198,7 @@ class Visit:
 
     async def leave(self, table: Table) -> None:
         if not table.closed:
-            await self.session.ask(wire.Leave(table.code), wire.Ok)
+            await self.ask(wire.Leave(table.code), wire.Ok)
         self.tables.pop(table.code, None)
 
     def announce(self) -> None:
@@ -168,14 +208,15 @@ class Visit:
 
     async def _listen(self) -> None:
         async for event in self.session:
+            self._taken += 1
             if isinstance(event, Lost):
                 self.lost = event.attempt
             elif isinstance(event, wire.Welcome):
-                self.lost = 0
+                self.lost, self.notice = 0, ""
             elif isinstance(event, wire.Notice):
-                self.notice = "" if self.tables else event.text
+                self.notice = event.text
                 for each in self.tables.values():
-                    each.remark(f"Server: {event.text}")
+                    each.remark(event.text)
             elif table := self.tables.get(event.room):
                 self._pass_on(event, table)
             elif isinstance(event, wire.RoomInfo) and event.room in self.session.rooms:
@@ -209,7 +250,7 @@ async def open_visit(
 ) -> AsyncIterator[Visit]:
     """`refresh` is called on every change. The session's end is raised out of the block."""
     async with open_session(login, memory) as session, open_tasks() as nursery:
-        visit = Visit(session, nursery, refresh)
+        visit = Visit(session, memory, nursery, refresh)
         nursery.start_soon(visit._listen)
         try:
             for code in session.welcome.rooms:

@@ -19,7 +19,12 @@ async def open_tasks() -> AsyncIterator[trio.Nursery]:
             yield nursery
             nursery.cancel_scope.cancel()
     except BaseExceptionGroup as group:
-        first, *others = group.exceptions
-        if others and not all(isinstance(error, Failure) for error in group.exceptions):
+        if len(group.exceptions) > 1 and group.split(Failure)[1]:
             raise
+        first = group.exceptions[0]
         raise first from first.__cause__
+
+
+def first_of(error: BaseException) -> BaseException:
+    """The first exception in a group, however deep."""
+    return first_of(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from pencilgames.client.table import Table
-from pencilgames.client.tui.front import Front
+from pencilgames.client.tui.archive import look_back
+from pencilgames.client.tui.front import Front, Item, Menu
+from pencilgames.client.tui.guide import rules_page
 from pencilgames.client.tui.party import Party
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import BadNotation, Refused, nearest
@@ -14,33 +16,84 @@ from pencilgames.protocol.games import GAMES
 
 @dataclass(frozen=True)
 class Command:
-    """`run` may return a notice. It works in the background unless it `asks` the person things."""
+    """`run` may return a notice. It works in the background unless it `asks` the person things.
+
+    `short` names it in the key bar, where an `urgent` one is never crowded out.
+    """
 
     word: str
     label: str
     run: Callable[[], Awaitable[str | None]]
     key: str = ""
-    help: str = ""
+    short: str = ""
     asks: bool = False
+    urgent: bool = False
+    #: Shown until it is done.
+    meanwhile: str = ""
 
 
 def commands(front: Front, party: Party) -> Iterator[Command]:
-    """Those that work now."""
+    """Those that work now, the most pressing first."""
     table = party.table
-    info, update, seat = table.info, table.update, table.seat
-    seated = seat is not None and not table.closed
-    if update and seated and info.status == "over" and seat not in info.rematch:
-        again = partial(_tell_all, party, wire.Rematch(table.code, update.number))
-        yield Command("rematch", "Play again", again, "enter", "The loser opens the next game.")
-    if update and seated and table.playing:
-        resign = partial(_resign, front, table, update.number)
-        yield Command("resign", "Resign", resign, help="Give up this game.", asks=True)
-    if party.solo or (seated and info.status != "over"):
-        label = "Back to the menu" if party.solo else "Back to the rooms"
-        yield Command("back", label, partial(_get_up, party), help="You keep your seat.", asks=True)
-    if not party.solo:
+    connected = not table.closed and not table.visit.lost
+    seated = table.seat is not None and not table.closed
+    if connected and seated:
+        yield from _in_play(front, party) if table.playing else _between_games(front, party)
+        for seat in table.absent()[:1] if not party.solo else ():
+            out = partial(_tell, table, wire.CountOut(table.code, seat))
+            yield Command("count-out", "Count out the absent player", out, "f9", "count out")
+    if connected and table.update and table.update.outcome:
+        again = partial(look_back, front, table)
+        yield Command("replay", "Replay or save this game", again, "f6", "replay or save", True)
+    if table.info.game in GAMES:
+        rules = partial(_show_rules, front, table)
+        yield Command("rules", "Rules and notation", rules, "f1", "rules", asks=True, urgent=True)
+    if party.solo:
+        kept = " (the game is kept)" if table.playing else ""
+        yield Command("back", f"Close the board{kept}", partial(_get_up, party), asks=True)
+    elif seated or not connected:
+        kept = " (you keep your seat)" if seated else ""
+        yield Command("back", f"Back to the rooms{kept}", partial(_get_up, party), asks=True)
+    if connected and not party.solo:
         yield Command("leave", "Leave the room", partial(_leave, front, party), asks=True)
-    yield Command("quit", "Quit pencilgames", partial(_quit, front), asks=True)
+    yield Command("quit", "Quit pencilgames", front.quit, asks=True)
+
+
+def _in_play(front: Front, party: Party) -> Iterator[Command]:
+    table, info, update = party.table, party.table.info, party.table.update
+    assert update
+    game, offer = GAMES.get(info.game), info.offer
+    if offer and table.seat not in offer.accepted:
+        for word, key in (("accept", "f7"), ("decline", "f8")):
+            answer = wire.Answer(table.code, offer.kind, word == "accept", update.number)
+            run = partial(_tell, table, answer)
+            yield Command(word, f"{word.capitalize()} the offer", run, key, word, urgent=True)
+    if game and table.my_turn and not info.rated:
+        advise = partial(_hint, front, party, update)
+        yield Command("hint", "Ask for a hint", advise, "f3", "hint", meanwhile="Thinking.")
+    by_seat = {each.seat: each for each in party.tables}
+    mover = next((by_seat[m.seat] for m in reversed(table.moves) if m.seat in by_seat), None)
+    if game and game.open_information and not info.rated and mover and not offer:
+        back = partial(_offer, party, mover, wire.Offer(table.code, "take_back", update.number))
+        yield Command("undo", "Take back a move", back, "f4", "take back")
+    if not offer and not any(player and player.computer for player in info.players):
+        draw = partial(_offer, party, table, wire.Offer(table.code, "draw", update.number))
+        yield Command("draw", "Agree a draw" if party.shared else "Offer a draw", draw)
+    yield Command("resign", "Resign", partial(_resign, front, table, update.number), asks=True)
+
+
+def _between_games(front: Front, party: Party) -> Iterator[Command]:
+    table, info = party.table, party.table.info
+    if info.status == "over" and table.update and table.seat not in info.rematch:
+        again = partial(_rematch, party, table.update.number)
+        yield Command("rematch", "Play again", again, "enter", "play again", urgent=True)
+    if info.status == "waiting" and info.host == table.seat and not (info.rated or party.solo):
+        if len(info.players) - info.players.count(None) >= 2:
+            start = partial(_tell, table, wire.Start(table.code))
+            yield Command("start", "Start with those who are here", start, "f7", "start now")
+        if table.session.welcome.levels:
+            add = partial(_add_computer, front, table)
+            yield Command("computer", "Seat the computer", add, "f8", "add the computer", True)
 
 
 def find_command(front: Front, party: Party, line: str) -> Command | None:
@@ -68,18 +121,56 @@ def _is_move(game: str, line: str) -> bool:
 
 
 async def say(table: Table, text: str) -> None:
-    await table.session.ask(wire.Say(table.code, text), wire.Ok)
+    await _tell(table, wire.Say(table.code, text))
 
 
-async def _tell_all(party: Party, request: wire.AnyRequest) -> None:
+async def _tell(table: Table, request: wire.AnyRequest) -> None:
+    await table.visit.ask(request, wire.Ok)
+
+
+async def _hint(front: Front, party: Party, update: wire.Update) -> str | None:
+    from pencilgames.client.bots.advice import hint
+
+    move = await hint(front.computer, update, party.table.info.options)
+    board = party.catch_up(front.ascii)
+    if not board or (board.scene.update.view, board.seat) != (update.view, update.seat):
+        return None
+    board.hint = move
+    return f"Hint: {move}"
+
+
+async def _rematch(party: Party, number: int) -> None:
     for table in party.tables:
-        await table.session.ask(request, wire.Ok)
+        await _tell(table, wire.Rematch(table.code, number))
+
+
+async def _offer(party: Party, maker: Table, offer: wire.Offer) -> None:
+    """Those who share the keyboard have agreed among themselves."""
+    await _tell(maker, offer)
+    for table in party.tables:
+        if table is not maker:
+            try:
+                await _tell(table, wire.Answer(table.code, offer.kind, True, offer.number))
+            except Refused as refusal:
+                if refusal.code != "game_over":  # one who has resigned has no say
+                    raise
 
 
 async def _resign(front: Front, table: Table, number: int) -> None:
     question = f"Give up this game, {table.session.welcome.name}?"
     if await front.confirm("Resign", question, "Yes, resign", "No, play on"):
-        await table.session.ask(wire.Resign(table.code, number), wire.Ok)
+        await _tell(table, wire.Resign(table.code, number))
+
+
+async def _add_computer(front: Front, table: Table) -> None:
+    items = [Item(level, level) for level in table.session.welcome.levels]
+    menu = Menu("Seat the computer", lambda: items, lambda: ["How well should it play?"])
+    if level := await front.choose(menu):
+        await _tell(table, wire.AddBot(table.code, level))
+
+
+async def _show_rules(front: Front, table: Table) -> None:
+    await front.choose(rules_page(GAMES[table.info.game], table.info))
 
 
 async def _get_up(party: Party) -> None:
@@ -94,7 +185,3 @@ async def _leave(front: Front, party: Party) -> None:
             return
     await table.visit.leave(table)
     party.seated = False
-
-
-async def _quit(front: Front) -> None:
-    front.running.cancel()

@@ -16,12 +16,15 @@ TOP, CHROME = 2, 5
 
 
 class Button(NamedTuple):
-    """An entry of the key bar. A click on it presses `key`. A `spare` one gives way for room."""
+    """An entry of the key bar. A click on it presses `key`.
+
+    When the bar is full, entries with a `spare` rank give way, the highest first.
+    """
 
     name: str
     does: str
     key: str | None = None
-    spare: bool = False
+    spare: int = 0
 
 
 class Prompt(NamedTuple):
@@ -123,7 +126,7 @@ def _key_bar(keys: list[Button], width: int, buttons: dict[int, str]) -> Line:
     def needed() -> int:
         return sum(width_of(f"{key.name} {key.does}  ") for key in keys) - 1
 
-    for spare in [key for key in reversed(keys) if key.spare]:
+    for spare in sorted((key for key in reversed(keys) if key.spare), key=lambda key: -key.spare):
         if needed() > width:
             keys.remove(spare)
     line: Line = []

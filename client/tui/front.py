@@ -2,14 +2,16 @@
 so the menus and the lobby are written once."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 import trio
 
+from pencilgames.client.bots.computer import Computer
 from pencilgames.client.memory import Memory
 from pencilgames.client.tui.party import Party
+from pencilgames.client.tui.playback import Playback
 from pencilgames.protocol.text import check_name
 
 T = TypeVar("T")
@@ -18,13 +20,17 @@ T_co = TypeVar("T_co", covariant=True)
 
 @dataclass(frozen=True)
 class Item(Generic[T_co]):
-    """A line of a menu. `help` shows while it is selected. `step` changes its setting by ±1."""
+    """A line of a menu. `help` shows while it is selected.
+
+    In a setting, `detail` is one of `values`, and `step` moves so many places along them.
+    """
 
     label: str
     result: T_co
     detail: str = ""
     help: str = ""
     step: Callable[[int], None] | None = None
+    values: Sequence[str] = ()
 
 
 @dataclass
@@ -36,10 +42,12 @@ class Menu(Generic[T]):
     intro: Callable[[], Sequence[str]] = tuple
     corner: Callable[[], str] = str
     back: str = "back"
+    #: Lines to show exactly as they are, beside the `intro` of a menu with no items.
+    example: Sequence[str] = ()
     #: What came of the last choice.
     notice: str = ""
-    #: The label of the selected item.
-    selected: str | None = None
+    #: The selected item's place and label. It is followed if the list changes.
+    selected: tuple[int, str] | None = None
 
 
 @dataclass
@@ -57,10 +65,20 @@ class Front(ABC):
     memory: Memory
     name: str
     ascii: bool
+    #: Whether a person is typing, as against a pipe.
+    attended: bool
     #: Whether the name was asked for, and so must not give way to `Ada 2` where it is in use.
     insists: bool = False
     #: Cancelled to end the program.
     running: trio.CancelScope = field(default_factory=trio.CancelScope)
+    #: Gives a reason to think twice before quitting, if there is one.
+    warning: Callable[[], str] = str
+    #: Gives hints, and plays on any server that this client starts.
+    computer: Computer = field(default_factory=Computer)
+
+    @abstractmethod
+    def run(self, main: Callable[[], Awaitable[None]]) -> None:
+        """Run a trio function on this front, until it returns or `running` is cancelled."""
 
     @abstractmethod
     async def choose(self, menu: Menu[T]) -> T | None:
@@ -75,6 +93,10 @@ class Front(ABC):
         """Play or watch in a room, until the person gets up."""
 
     @abstractmethod
+    async def step_through(self, playback: Playback) -> None:
+        """Show a finished game, a move at a time."""
+
+    @abstractmethod
     def busy(self, text: str) -> None:
         """Say what is being waited for, until the next thing is shown."""
 
@@ -86,6 +108,16 @@ class Front(ABC):
         self.name = check_name(name)
         with self.memory.change() as remembered:
             remembered.name = self.name
+
+    async def may_stop(self) -> bool:
+        warning = self.warning()
+        if not warning or not self.attended:
+            return True
+        return await self.confirm("Stop hosting", warning, "Yes, stop", "No, carry on")
+
+    async def quit(self) -> None:
+        if await self.may_stop():
+            self.running.cancel()
 
     async def confirm(self, title: str, question: str, yes: str, no: str) -> bool:
         """The safe answer, `no`, comes first."""

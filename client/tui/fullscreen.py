@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any, TypeVar
 
 import trio
@@ -15,6 +16,8 @@ from pencilgames.client.tui.front import Front, Item, Menu, Question
 from pencilgames.client.tui.game_screen import GameScreen
 from pencilgames.client.tui.pages import BusyScreen, MenuScreen, QuestionScreen
 from pencilgames.client.tui.party import Party
+from pencilgames.client.tui.playback import Playback
+from pencilgames.client.tui.replay_screen import ReplayScreen
 from pencilgames.client.tui.style import in_ascii
 from pencilgames.client.tui.terminal import Terminal
 
@@ -27,17 +30,19 @@ _LONGEST_HOLD = 1
 
 
 class FullScreen(Front):
-    def __init__(self, memory: Memory, name: str, ascii: bool) -> None:
-        super().__init__(memory, name, ascii)
+    def __init__(self, memory: Memory, name: str, ascii: bool, attended: bool) -> None:
+        super().__init__(memory, name, ascii, attended)
         self._terminal = Terminal(self)
         self._screen: Screen[Any] = BusyScreen("")
         self._picture = Picture([])
         self._fits = True
         self._queue, self._inputs = trio.open_memory_channel[Input](math.inf)
         self._waiting = trio.CancelScope()
+        #: Ctrl-C has been pressed, and its warning is due or on show.
+        self._interrupted = self._warning = False
 
-    def run(self, main: Callable[[Front], Awaitable[None]]) -> None:
-        self._terminal.run(lambda: main(self))
+    def run(self, main: Callable[[], Awaitable[None]]) -> None:
+        self._terminal.run(main)
 
     async def choose(self, menu: Menu[T]) -> T | None:
         return await self._show(MenuScreen(menu))
@@ -47,8 +52,9 @@ class FullScreen(Front):
 
     async def sit(self, party: Party) -> None:
         def items() -> list[Item[Command]]:
-            listed = [command for command in commands(self, party) if command.label]
-            return [Item(c.label, c, f"/{c.word:9} {c.key.upper()}", c.help) for c in listed]
+            return [
+                Item(c.label, c, f"/{c.word:10} {c.key.title()}") for c in commands(self, party)
+            ]
 
         async with open_tasks() as nursery:
             screen = GameScreen(self, party, nursery, self._terminal.ring)
@@ -58,6 +64,11 @@ class FullScreen(Front):
                 )
                 if command:
                     await screen.carry_out(command)
+
+    async def step_through(self, playback: Playback) -> None:
+        async with open_tasks() as nursery:
+            review = partial(nursery.start_soon, playback.review, self.refresh)
+            await self._show(ReplayScreen(playback, self.ascii, review))
 
     def busy(self, text: str) -> None:
         self._screen = BusyScreen(text)
@@ -72,6 +83,11 @@ class FullScreen(Front):
         self._terminal.repaint()
         held_until = math.inf
         while not screen.finished:
+            if self._interrupted and not self._warning:
+                self._warning = True
+                await self.quit()
+                self._screen, self._interrupted, self._warning = screen, False, False
+                self._terminal.repaint()
             seconds = screen.advance()
             held_until = min(held_until, trio.current_time() + _LONGEST_HOLD)
             changed: bool | None = True
@@ -99,10 +115,13 @@ class FullScreen(Front):
         return picture
 
     def press(self, key: str) -> None:
-        if key == "c-c":
+        if key != "c-c":
+            self._take(lambda screen: screen.press(key))
+        elif self._interrupted or not self.warning():
             self.running.cancel()
         else:
-            self._take(lambda screen: screen.press(key))
+            self._interrupted = True
+            self.refresh()
 
     def type(self, text: str) -> None:
         self._take(lambda screen: screen.type(text))

@@ -1,131 +1,102 @@
-"""Being at a server: getting in, the list of rooms, and going from there to a table."""
+"""Being at a server: the list of rooms, and going from there to a table."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from functools import partial
 
 import trio
 
-from pencilgames.client.login import Login
-from pencilgames.client.table import Table, Visit, open_visit
+from pencilgames.client.session import Session
+from pencilgames.client.setup import HUMAN, Setup
+from pencilgames.client.table import Table, Visit
 from pencilgames.client.tasks import open_tasks
-from pencilgames.client.tui.boards.board import counted
+from pencilgames.client.tui.archive import history, leaderboards
 from pencilgames.client.tui.front import Front, Item, Menu, Question
-from pencilgames.client.tui.party import Party, listed, title_of
-from pencilgames.client.tui.setup import HUMAN, Setup, choose_game, create_room
+from pencilgames.client.tui.new_game import choose_game, new_game
+from pencilgames.client.tui.party import Party
+from pencilgames.client.tui.wording import about, title_of
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Refused
 
 #: A choice in the lobby. It may lead to a table.
 Errand = Callable[[], Awaitable[Table | None]]
 
-_POLL_SECONDS = 1.5
+POLL_SECONDS = 1.5
 _MOST_ROOMS = 500
+#: So many open rooms stand above the other choices, and the rest below.
+_ABOVE = 6
 
 
-@asynccontextmanager
-async def arrive(front: Front, login: Login) -> AsyncIterator[Visit]:
-    front.busy(f"Connecting to {login.addresses[0]}.")
-    async with open_visit(login, front.memory, front.refresh) as visit:
-        yield visit
+async def list_rooms(session: Session) -> list[wire.Listing]:
+    listings: list[wire.Listing] = []
+    after = None
+    with suppress(Refused):
+        while len(listings) < _MOST_ROOMS:
+            page = await session.ask(wire.List(after), wire.Rooms)
+            listings += page.rooms
+            if not (after := page.next) or not page.rooms:
+                break
+    return listings
 
 
 class Lobby:
-    """`address` is what a friend would type to get here. A `watching` visitor takes no seat."""
+    """`addresses` are what a friend could type to get here. One who is `watching` takes no seat."""
 
-    def __init__(self, front: Front, visit: Visit, address: str, *, watching: bool = False):
-        self.front, self.visit, self.address, self.watching = front, visit, address, watching
+    def __init__(
+        self, front: Front, visit: Visit, addresses: Sequence[str], *, watching: bool = False
+    ) -> None:
+        self.front, self.visit, self.addresses, self.watching = front, visit, addresses, watching
+        self.menu = Menu(f"Rooms at {addresses[0]}", self._items, self._intro, self._corner)
+        #: Lines that always stand above the list.
+        self.banner: list[str] = []
         self._listings: list[wire.Listing] = []
 
     async def stay(self, table: Table | None = None) -> None:
         """Go between the list and the tables until the person leaves, starting at `table`."""
-        menu = Menu(f"Rooms at {self.address}", self._items, self._intro, self._corner)
         while True:
             if table:
-                await self.front.sit(Party([table], address=self.address))
-                menu.selected = None
+                await self.front.sit(Party([table], addresses=self.addresses))
+                self.menu.selected = None
             async with open_tasks() as nursery:
-                with trio.move_on_after(1):
+                with trio.move_on_after(0 if self.visit.lost else 1):
                     await self._list()
                 nursery.start_soon(self._keep_listing)
-                errand = await self.front.choose(menu)
+                errand = await self.front.choose(self.menu)
             if not errand:
                 return
             try:
                 table = await errand()
             except Refused as refusal:
-                table, menu.notice = None, refusal.message
+                table, self.menu.notice = None, refusal.message
 
     async def enter(self, code: str) -> Table:
-        watching = self.watching and code.upper() not in self.visit.tables
-        return await self.visit.enter(wire.Watch(code) if watching else wire.Join(code))
+        if table := self.visit.tables.get(code.upper()):
+            return table
+        return await self.visit.enter(wire.Watch(code) if self.watching else wire.Join(code))
 
     def game_in_play(self, game: str | None = None) -> Table | None:
-        """The one game in play that waits for us here, if there is just one."""
+        """The game in play that waits for us here, if there is just one."""
         tables = [t for t in self.visit.tables.values() if game in (None, t.info.game)]
         playing = [table for table in tables if table.playing]
         return playing[0] if len(playing) == 1 else None
 
     async def new_game(self) -> Table | None:
-        game = await choose_game(self.front, "New game")
-        return await create_room(self.visit, Setup(game, [HUMAN])) if game else None
+        welcome = self.visit.session.welcome
+        setup = await new_game(
+            self.front, "New game", HUMAN, welcome.levels, solo=False, games=welcome.games
+        )
+        return await self.open_room(setup) if setup else None
 
-    async def _list(self) -> None:
-        listings: list[wire.Listing] = []
-        after = None
-        with suppress(Refused):
-            while len(listings) < _MOST_ROOMS:
-                page = await self.visit.session.ask(wire.List(after), wire.Rooms)
-                listings += page.rooms
-                if not (after := page.next) or not page.rooms:
-                    break
-        if listings != self._listings:
-            self._listings = listings
-            self.front.refresh()
+    async def open_room(self, setup: Setup) -> Table:
+        table = await self.visit.enter(setup.request())
+        for level in setup.others:
+            if level != HUMAN:
+                await self.visit.ask(wire.AddBot(table.code, level), wire.Ok)
+        return table
 
-    async def _keep_listing(self) -> None:
-        while True:
-            await trio.sleep(_POLL_SECONDS)
-            await self._list()
-
-    def _corner(self) -> str:
-        if self.visit.lost:
-            return f"Reconnecting, try {self.visit.lost}"
-        return f"You are {self.visit.session.welcome.name}"
-
-    def _intro(self) -> list[str]:
-        empty = not self._listings and not self.visit.tables
-        lines = [self.visit.notice, "There are no rooms here yet." if empty else ""]
-        return [line for line in lines if line]
-
-    def _items(self) -> list[Item[Errand]]:
-        tables = self.visit.tables
-        mine = [
-            Item(
-                f"Return to {table.code}  {title_of(table.info.game)}",
-                partial(self.enter, table.code),
-                Party([table]).status(),
-            )
-            for table in tables.values()
-        ]
-        joinable: list[Item[Errand]] = []
-        watchable: list[Item[Errand]] = []
-        for room in self._listings:
-            name = f"{room.room}  {title_of(room.game)}"
-            if room.room in tables:
-                continue
-            if room.status == "waiting" and not self.watching:
-                joinable.append(Item(f"Join {name}", partial(self.enter, room.room), about(room)))
-            else:
-                watch = partial(self.visit.enter, wire.Watch(room.room))
-                watchable.append(Item(f"Watch {name}", watch, about(room)))
-        errands: list[Item[Errand]] = [
-            Item("New game", self.new_game, help="Open a room, and wait there for players."),
-            Item("Enter a room code", self._by_code, help="A private room is not listed."),
-        ]
-        if self.watching:
-            return [*mine, *watchable, errands[-1]]
-        return [*mine, *joinable[:8], *errands, *joinable[8:], *watchable]
+    async def _quick_match(self) -> Table | None:
+        game = await choose_game(self.front, "Quick match", self.visit.session.welcome.games)
+        return await self.visit.enter(wire.QuickMatch(game)) if game else None
 
     async def _by_code(self) -> Table | None:
         question = Question("Enter a room code", "The code is at the top of their screen.", "Code")
@@ -136,10 +107,56 @@ class Lobby:
                 question.answer, question.notice = code, refusal.message
         return None
 
+    async def _list(self) -> None:
+        if (listings := await list_rooms(self.visit.session)) != self._listings:
+            self._listings = listings
+            self.front.refresh()
 
-def about(room: wire.Listing) -> str:
-    """Who is in a listed room, and on what terms."""
-    seated = [(seat, name) for seat, name in enumerate(room.players) if name]
-    names = listed([name + " (bot)" * (seat in room.bots) for seat, name in seated])
-    free = room.players.count(None)
-    return ", ".join(filter(None, [names, f"{counted(free, 'seat')} free" if free else ""]))
+    async def _keep_listing(self) -> None:
+        while True:
+            await trio.sleep(POLL_SECONDS)
+            await self._list()
+
+    def _corner(self) -> str:
+        if self.visit.lost:
+            return f"Reconnecting, try {self.visit.lost}"
+        return f"You are {self.visit.session.welcome.name}"
+
+    def _intro(self) -> list[str]:
+        empty = not self._listings and not self.visit.tables
+        lines = [self.visit.notice, "There are no rooms here yet." if empty else ""]
+        return [*self.banner, *filter(None, lines)]
+
+    def _items(self) -> list[Item[Errand]]:
+        front, visit = self.front, self.visit
+        mine = [
+            Item(
+                f"Return to {table.code}  {title_of(table.info.game)}",
+                partial(self.enter, table.code),
+                Party([table]).status(),
+            )
+            for table in visit.tables.values()
+        ]
+        joinable: list[Item[Errand]] = []
+        watchable: list[Item[Errand]] = []
+        for room in self._listings:
+            name = f"{room.room}  {title_of(room.game)}"
+            if room.room in visit.tables:
+                continue
+            if room.status == "waiting" and not self.watching:
+                joinable.append(Item(f"Join {name}", partial(self.enter, room.room), about(room)))
+            else:
+                watch = partial(visit.enter, wire.Watch(room.room))
+                watchable.append(Item(f"Watch {name}", watch, about(room)))
+        starting: list[Item[Errand]] = [
+            Item("New game", self.new_game, help="Open a room for friends or the computer."),
+            Item("Quick match", self._quick_match, help="A rated game with whoever asks next."),
+        ]
+        looking: list[Item[Errand]] = [
+            Item("Enter a room code", self._by_code, help="A private room is not listed."),
+            Item("Leaderboards", partial(leaderboards, front, visit), help="The best rated here."),
+            Item("Your games", partial(history, front, visit), help="Replay or save past games."),
+        ]
+        if self.watching:
+            return [*mine, *watchable, *looking]
+        return [*mine, *joinable[:_ABOVE], *starting, *looking, *joinable[_ABOVE:], *watchable]

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from pencilgames.client.tui.boards.board import Gesture
 from pencilgames.client.tui.field import Field
-from pencilgames.client.tui.frame import CHROME, Button, Picture, Prompt, Screen, frame
+from pencilgames.client.tui.frame import CHROME, Button, Picture, Prompt, Screen, beside, frame
 from pencilgames.client.tui.front import Item, Menu, Question
 from pencilgames.client.tui.style import BAD, BLUE, FAINT, NOTE, STRONG, Line, fit, width_of, wrap
 
@@ -32,15 +32,17 @@ class MenuScreen(Screen[T]):
         self.menu = menu
         self._top = 0
         #: From the latest drawing: the item on each row, and the column where details start.
-        self._rows: dict[int, Item[T]] = {}
+        self._rows: dict[int, tuple[int, Item[T]]] = {}
         self._detail = 0
 
     def _selected(self, items: Sequence[Item[T]]) -> int:
-        return next((at for at, item in enumerate(items) if item.label == self.menu.selected), 0)
+        place, label = self.menu.selected or (0, None)
+        same = [at for at, item in enumerate(items) if item.label == label]
+        return min(same or range(len(items)), key=lambda at: abs(at - place))
 
     def draw(self, width: int, height: int) -> Picture:
         menu, items, rows = self.menu, self.menu.items(), height - CHROME
-        intro = paragraphs(menu.intro(), width)
+        intro = self._intro(width)
         body: list[Line] = [[], *intro, *([[]] if intro and items else [])]
         keys = [Button("Esc", menu.back, "escape")]
         notice = (NOTE, menu.notice)
@@ -56,7 +58,20 @@ class MenuScreen(Screen[T]):
             self._top = max(0, min(self._top, len(body) - rows))
             body = body[self._top :]
             keys.insert(0, Button("Up Down", "scroll", "pagedown"))
+            notice = FAINT, "There is more below." * (len(body) > rows)
         return frame((width, height), menu.title, ("", menu.corner()), body, keys, notice)
+
+    def _intro(self, width: int) -> list[Line]:
+        texts, example = self.menu.intro(), self.menu.example
+        if not example:
+            return paragraphs(texts, width)
+        shown: list[Line] = [[(STRONG, example[0])], *([("", text)] for text in example[1:])]
+        left = min(width - max(map(width_of, example)) - 3, 84)
+        if left < 36:
+            below = [[("", " " * _MARGIN), *line] for line in shown]
+            return [*paragraphs(texts, width), [], *below]
+        lines = paragraphs(texts, left + _MARGIN - 1)
+        return beside(lines, shown, left, max(len(lines), len(shown)))
 
     def _list(self, items: Sequence[Item[T]], at: int, width: int, rows: range) -> list[Line]:
         room = len(rows) - (len(items) > len(rows))
@@ -67,7 +82,7 @@ class MenuScreen(Screen[T]):
         self._detail = labels + 9
         lines: list[Line] = []
         for number, item in list(enumerate(items))[self._top : self._top + room]:
-            self._rows[rows[len(lines)]] = item
+            self._rows[rows[len(lines)]] = number, item
             style = f"{BLUE} bold reverse" if number == at else ""
             label = [(style, text) for _, text in fit([("", f" {item.label}")], labels + 2)]
             shortcut = f"{number + 1}" if number < 9 else " "
@@ -80,39 +95,39 @@ class MenuScreen(Screen[T]):
 
     def press(self, key: str) -> None:
         items = self.menu.items()
-        if key == "escape" or (key == "enter" and not items):
+        if key == "escape" or (key in ("enter", "f1") and not items):
             self.finish()
         elif not items:
             self._top = max(0, self._top + _STRIDES.get(key, 0))
         elif key in _STRIDES:
             at = self._selected(items) + _STRIDES[key]
             at = at % len(items) if key in ("up", "down") else max(0, min(at, len(items) - 1))
-            self._select(items[at])
+            self._select(at, items[at])
         elif key in ("enter", "space"):
-            self._take(items[self._selected(items)])
+            self._take(at := self._selected(items), items[at])
         elif key in ("left", "right") and (step := items[self._selected(items)].step):
             step(1 if key == "right" else -1)
 
     def type(self, text: str) -> None:
         items = self.menu.items()
         if text in list("123456789")[: len(items)]:
-            self._take(items[int(text) - 1])
+            self._take(at := int(text) - 1, items[at])
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> bool:
-        item = self._rows.get(y)
+        listed = self._rows.get(y)
         if gesture in _STRIDES:
             self.press(gesture)
-        elif item and gesture == "click":
-            self._take(item, -1 if 0 <= x - self._detail < 2 else 1)
+        elif listed and gesture == "click":
+            self._take(*listed, -1 if 0 <= x - self._detail < 2 else 1)
         else:
             return False
         return True
 
-    def _select(self, item: Item[T]) -> None:
-        self.menu.selected, self.menu.notice = item.label, ""
+    def _select(self, at: int, item: Item[T]) -> None:
+        self.menu.selected, self.menu.notice = (at, item.label), ""
 
-    def _take(self, item: Item[T], step: int = 1) -> None:
-        self._select(item)
+    def _take(self, at: int, item: Item[T], step: int = 1) -> None:
+        self._select(at, item)
         if item.step:
             item.step(step)
         else:

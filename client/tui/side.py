@@ -17,6 +17,9 @@ from pencilgames.client.tui.style import (
     width_of,
     wrap,
 )
+from pencilgames.client.tui.wording import marked, time_left
+
+_HURRY = 10
 
 
 def board_width(columns: int) -> int:
@@ -56,16 +59,22 @@ def player_line(board: Board[Any], seat: int, name: str, tail: Line, width: int)
 
 def _players(table: Table, board: Board[Any] | None, width: int) -> list[Line]:
     lines: list[Line] = []
+    clocks = table.clocks()
     for seat, player in enumerate(table.info.players):
         if board and seat < len(table.names):
             tail: Line = [("", board.facts(seat))]
             here = next((p for p in table.info.players if p and p.name == table.names[seat]), None)
             if not here or not here.connected:
                 tail.insert(0, (BAD, "away " if here else "left "))
-            lines.append(player_line(board, seat, table.names[seat], tail, width))
+            if clocks:
+                style = BAD if clocks[seat] < _HURRY else STRONG
+                tail.append((style, f" {time_left(clocks[seat]):>5}"))
+            name = marked(table.names[seat], bool(here and here.bot and not here.computer))
+            lines.append(player_line(board, seat, name, tail, width))
         elif player:
             away = (BAD, "" if player.connected else " away")
-            lines.append(fit([(seat_style(seat), f"  {player.name}"), away], width))
+            name = marked(player.name, player.bot)
+            lines.append(fit([(seat_style(seat), f"  {name}"), away], width))
         else:
             lines.append([(FAINT, "  a free seat")])
     return lines

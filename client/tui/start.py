@@ -1,29 +1,48 @@
 """Starting the client for a person."""
 
+import codecs
 import getpass
+import os
 import sys
 from collections.abc import Awaitable, Callable
 
 from pencilgames.client.memory import Memory
 from pencilgames.client.tui.front import Front
 from pencilgames.protocol.errors import Failure
-from pencilgames.protocol.text import NAME_LENGTH, check_name
+from pencilgames.protocol.text import NAME_LENGTH, check_name, printable
 
 
-def start(main: Callable[[Front], Awaitable[None]], name: str | None = None) -> None:
-    """Run `main` with the terminal taken over. A `name` is used as it is, and remembered."""
-    from pencilgames.client.tui.fullscreen import FullScreen
+def start(
+    main: Callable[[Front], Awaitable[None]],
+    name: str | None = None,
+    *,
+    plain: bool = False,
+    ascii: bool = False,
+) -> None:
+    """Run `main` on the front that suits the terminal. A `name` is remembered."""
+    if not (sys.stdin and sys.stdout):
+        raise Failure("Standard input or output is closed. Run this in a terminal.")
+    kind: type[Front]
+    attended = sys.stdin.isatty()
+    if plain or not (attended and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
+        from pencilgames.client.tui.plain import Plain as kind
+    else:
+        from pencilgames.client.tui.fullscreen import FullScreen as kind
 
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise Failure("This needs a terminal. Run it in one.")
+    ascii = ascii or not codecs.lookup(sys.stdout.encoding).name.startswith("utf")
     memory = Memory()
-    front = FullScreen(memory, memory.read().name or _login_name(), False)
+    front = kind(memory, memory.read().name or _login_name(), ascii, attended)
     if name is not None:
         front.rename(name)
         front.insists = True
-    front.run(main)
+
+    async def with_computer() -> None:
+        async with front.computer:
+            await main(front)
+
+    front.run(with_computer)
     if memory.trouble:
-        print(f"pencilgames: {memory.trouble}", file=sys.stderr)
+        print(f"pencilgames: {printable(memory.trouble)}", file=sys.stderr)
 
 
 def _login_name() -> str:

@@ -1,46 +1,58 @@
 """What `pencilgames` shows with no command."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 
-from pencilgames.client.tui.front import Front, Item, Menu, Question
-from pencilgames.client.tui.setup import Setup, choose_game
+from pencilgames.cli.hosting import host_games
+from pencilgames.cli.solo import describe, play_solo, resume_solo
+from pencilgames.client.setup import HUMAN
+from pencilgames.client.tasks import first_of
+from pencilgames.client.tui.front import Front, Item, Menu
+from pencilgames.client.tui.guide import rules_page
+from pencilgames.client.tui.joining import Place, join
+from pencilgames.client.tui.new_game import ask_name, choose_game, new_game
 from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.games import GAMES
 
-Choice = Callable[[Front], Awaitable[None]]
+Choice = Callable[[], Awaitable[None]]
 
 
 async def main_menu(front: Front) -> None:
-    items: list[Item[Choice]] = [
-        Item("Play the computer", _play_the_computer),
-        Item("Host a game", _host),
-        Item("Join a game", _join),
-    ]
-    menu = Menu("pencilgames", lambda: items, back="quit")
-    while choice := await front.choose(menu):
+    intro = ["Five pencil-and-paper games. Choose with the arrows and Enter, or with the mouse."]
+    menu: Menu[Choice] = Menu("pencilgames", intro=lambda: intro, back="quit")
+    while True:
+        menu.items = _items(front).copy
+        if not (choice := await front.choose(menu)):
+            return
         try:
-            await choice(front)
+            await choice()
         except* Failure as group:
-            failure: BaseException = group
-            while isinstance(failure, BaseExceptionGroup):
-                failure = failure.exceptions[0]
-            menu.notice = str(failure)
+            menu.notice = str(first_of(group))
 
 
-async def _play_the_computer(front: Front) -> None:
-    from pencilgames.cli.solo import play_solo
+def _items(front: Front) -> list[Item[Choice]]:
+    unfinished = front.memory.read().unfinished.items() if front.attended else ()
+    return [
+        *(Item("Carry on", partial(resume_solo, front, s), describe(u)) for s, u in unfinished),
+        Item("Play the computer", partial(_solo, front, "easy"), "from easy to very strong"),
+        Item("Share this keyboard", partial(_solo, front, HUMAN), "take turns on one screen"),
+        Item("Host a game", partial(host_games, front), "for friends on this network"),
+        Item("Join a game", partial(join, front, Place()), "on this network, or at an address"),
+        Item("How to play", partial(_rules, front), "the rules of each game"),
+        Item("Your name", partial(_rename, front), front.name),
+    ]
 
-    if game := await choose_game(front, "Play the computer"):
-        await play_solo(front, Setup(game, ["easy"]))
+
+async def _solo(front: Front, other: str) -> None:
+    title = "Share this keyboard" if other == HUMAN else "Play the computer"
+    if setup := await new_game(front, title, other, front.computer.levels, solo=True):
+        await play_solo(front, setup)
 
 
-async def _host(front: Front) -> None:
-    from pencilgames.cli.hosting import host_games
+async def _rules(front: Front) -> None:
+    while game := await choose_game(front, "How to play"):
+        await front.choose(rules_page(GAMES[game]))
 
-    await host_games(front)
 
-
-async def _join(front: Front) -> None:
-    from pencilgames.client.tui.joining import go_to
-
-    if server := await front.ask(Question("Join a game", "Where is the server?", "Address")):
-        await go_to(front, server)
+async def _rename(front: Front) -> None:
+    front.rename(await ask_name(front, f"You are {front.name}. Type a new name.", front.name))

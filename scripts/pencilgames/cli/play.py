@@ -1,18 +1,48 @@
 """The commands for people: the menu, `play`, `host`, `join` and `watch`."""
 
-from typing import Annotated
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pencilgames.cli.app import app
 
+if TYPE_CHECKING:
+    from pencilgames.client.tui.front import Front
+
 Name = Annotated[str | None, typer.Option(help="What others call you. It is remembered.")]
+Plain = Annotated[bool, typer.Option("--plain", help="Line by line, for screen readers and pipes.")]
+Ascii = Annotated[bool, typer.Option("--ascii", help="Draw with ASCII characters only.")]
 Options = Annotated[
     list[str] | None,
     typer.Option("--option", metavar="NAME=VALUE", help="A house rule. May be repeated."),
 ]
-Server = Annotated[str, typer.Argument(metavar="HOST[:PORT]")]
+Clock = Annotated[
+    str | None,
+    typer.Option(metavar="TIME", help="5+3: five minutes and 3 s more a move. 30s: 30 s a move."),
+]
+Server = Annotated[
+    str, typer.Argument(metavar="[HOST[:PORT]]", help="Without one, looks on this network.")
+]
 Room = Annotated[str | None, typer.Argument(help="A room's code. Without one, lists the rooms.")]
+Password = Annotated[
+    str | None, typer.Option(envvar="PENCILGAMES_PASSWORD", help="Asked for if it is needed.")
+]
+
+
+def run_client(
+    context: typer.Context,
+    main: Callable[["Front"], Awaitable[None]],
+    name: str | None,
+    plain: bool,
+    ascii: bool,
+) -> None:
+    """The three flags count whether they stand before the command or after it."""
+    from pencilgames.client.tui.start import start
+
+    before = context.find_root().params
+    name = before["name"] if name is None else name
+    start(main, name, plain=plain or before["plain"], ascii=ascii or before["ascii"])
 
 
 def _show_version(asked: bool) -> None:
@@ -26,74 +56,94 @@ def _show_version(asked: bool) -> None:
 @app.callback(invoke_without_command=True)
 def menu(
     context: typer.Context,
+    name: Name = None,
+    plain: Plain = False,
+    ascii: Ascii = False,
     version: Annotated[
         bool, typer.Option("--version", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
     if context.invoked_subcommand is None:
         from pencilgames.cli.menu import main_menu
-        from pencilgames.client.tui.start import start
 
-        start(main_menu)
+        run_client(context, main_menu, name, plain, ascii)
 
 
 @app.command()
 def play(
+    context: typer.Context,
     game: Annotated[str, typer.Argument(help="`pencilgames rules` lists the games.")],
     vs: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="LEVEL", help="random, easy, medium, hard or best. One for each seat."
+            metavar="WHO",
+            help="random, easy (the default), medium, hard or best; human, to share the "
+            "keyboard; or a bot: FILE.py or exec:COMMAND. Repeat it for more seats.",
         ),
     ] = None,
     option: Options = None,
-    name: Name = None,
+    clock: Clock = None,
+    name: Annotated[
+        list[str] | None,
+        typer.Option(help="Your name. Repeat it for those who share the keyboard."),
+    ] = None,
+    plain: Plain = False,
+    ascii: Ascii = False,
 ) -> None:
-    """Play the computer."""
-    from pencilgames.cli.solo import play_solo
-    from pencilgames.client.bots import check_level
-    from pencilgames.client.tui.setup import read_setup
-    from pencilgames.client.tui.start import start
+    """Play the computer, a bot, or someone at this keyboard."""
+    from pencilgames.cli.solo import play_solo, read_solo
 
-    setup = read_setup(game, [check_level(level) for level in vs or ["easy"]], option or ())
-    start(lambda front: play_solo(front, setup), name)
+    mine, others = (name[0], name[1:]) if name else (None, [])
+    setup = read_solo(game, vs or ["easy"], option or (), clock, others)
+    run_client(context, lambda front: play_solo(front, setup), mine, plain, ascii)
 
 
 @app.command()
 def host(
+    context: typer.Context,
     game: Annotated[str | None, typer.Argument(help="Without one, asks which.")] = None,
-    seats: Annotated[int, typer.Option(help="How many play.")] = 2,
+    seats: Annotated[int, typer.Option(min=2, max=64, help="How many play.")] = 2,
     option: Options = None,
+    clock: Clock = None,
+    private: Annotated[bool, typer.Option("--private", help="Keep the room unlisted.")] = False,
     name: Name = None,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Listen on this one only.")] = "",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 7414,
+    plain: Plain = False,
+    ascii: Ascii = False,
 ) -> None:
     """Start a server for friends on this network, and play on it."""
     from pencilgames.cli.hosting import host_games
-    from pencilgames.client.tui.setup import HUMAN, read_setup
-    from pencilgames.client.tui.start import start
+    from pencilgames.client.setup import HUMAN, read_setup
+    from pencilgames.protocol.errors import Failure
 
-    others = [HUMAN] * min(seats - 1, 99)
-    setup = read_setup(game, others, option or ()) if game else None
-    start(lambda front: host_games(front, setup, host, port), name)
-
-
-@app.command()
-def join(server: Server, room: Room = None, name: Name = None) -> None:
-    """Join a game on a server."""
-    _go(server, room, name, watching=False)
+    setup = None
+    if game is not None:
+        setup = read_setup(game, [HUMAN] * (seats - 1), option or (), clock)
+        setup.private = private
+    elif seats != 2 or option or clock or private:
+        raise Failure("Name the game that those settings are for: pencilgames host GAME ...")
+    run_client(context, lambda front: host_games(front, setup, host, port), name, plain, ascii)
 
 
-@app.command()
-def watch(server: Server, room: Room = None, name: Name = None) -> None:
-    """Watch a game on a server."""
-    _go(server, room, name, watching=True)
+def _add_visit(command: str, summary: str) -> None:
+    @app.command(command, help=summary)
+    def visit(
+        context: typer.Context,
+        server: Server = "",
+        room: Room = None,
+        name: Name = None,
+        password: Password = None,
+        plain: Plain = False,
+        ascii: Ascii = False,
+    ) -> None:
+        from pencilgames.client.tui.joining import Place, join
+
+        async def main(front: "Front") -> None:
+            await join(front, Place(server, room), password, watching=command == "watch")
+
+        run_client(context, main, name, plain, ascii)
 
 
-def _go(server: str, room: str | None, name: str | None, *, watching: bool) -> None:
-    from pencilgames.client.address import read_addresses
-    from pencilgames.client.tui.joining import go_to
-    from pencilgames.client.tui.start import start
-
-    read_addresses(server)
-    start(lambda front: go_to(front, server, room, watching=watching), name)
+_add_visit("join", "Join a game, on this network or at an address.")
+_add_visit("watch", "Watch a game, on this network or at an address.")

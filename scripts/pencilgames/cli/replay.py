@@ -1,0 +1,62 @@
+"""`pencilgames replay`: step through a saved game, or check it."""
+
+import codecs
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pencilgames.cli.app import app
+from pencilgames.cli.play import Ascii, Plain, run_client
+from pencilgames.protocol.errors import Failure
+
+_LARGEST = 4 << 20
+
+
+@app.command()
+def replay(
+    context: typer.Context,
+    file: Annotated[Path, typer.Argument(help="A game's record.", readable=False)],
+    verify: Annotated[
+        bool, typer.Option("--verify", help="Only check its moves, its result and its luck.")
+    ] = False,
+    review: Annotated[
+        bool, typer.Option("--review", help="Have the engine point out the mistakes.")
+    ] = False,
+    plain: Plain = False,
+    ascii: Ascii = False,
+) -> None:
+    """Step through a saved game on its board."""
+    from pencilgames.client.tui.playback import Playback
+    from pencilgames.client.tui.wording import listed
+    from pencilgames.protocol import record as records
+
+    try:
+        record = records.read_record(_read(file))
+        records.verify(record)
+    except records.BadRecord as fault:
+        raise Failure(f"{file}: {fault}") from None
+    playback = Playback(record, reviewed=review)
+    if not verify:
+        return run_client(context, lambda front: front.step_through(playback), None, plain, ascii)
+    luck = " The seed matches its hash." if record.seed_hash else ""
+    game = f"{playback.game.title} between {listed(record.players)}"
+    print(f"Verified: {game} follows the rules. {playback.result()}.{luck}")
+    return None
+
+
+def _read(file: Path) -> str:
+    """The text, in whichever encoding an editor is likely to have saved it."""
+    try:
+        with file.open("rb") as source:
+            data = source.read(_LARGEST + 1)
+    except OSError as error:
+        raise Failure(f"Cannot read {file}: {error.strerror}. Name a saved game.") from None
+    if len(data) > _LARGEST:
+        raise Failure(f"{file} is too large to be a game's record. Name a saved game.")
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", "replace")
+    try:
+        return data.decode("utf-8")
+    except UnicodeDecodeError:
+        return data.decode("cp1252", "replace")

@@ -1,27 +1,177 @@
-"""Games at this keyboard, on a server of their own that only this machine can reach."""
+"""Games at this keyboard, on a server of their own that only this machine can reach.
 
+Each game has a folder for its server and its tokens. While it is unfinished it is noted in the
+client's memory, and is offered again.
+"""
+
+import shutil
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AsyncExitStack, ExitStack, suppress
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import trio
+
 from pencilgames.client.address import Address
-from pencilgames.client.bots.computer import Computer
+from pencilgames.client.bots import LEVELS, check_level
 from pencilgames.client.login import Login
 from pencilgames.client.memory import Memory
-from pencilgames.client.table import open_visit
-from pencilgames.client.tui.front import Front
+from pencilgames.client.setup import HUMAN, Setup, read_setup
+from pencilgames.client.table import Table, Visit, open_visit
+from pencilgames.client.tasks import open_tasks
+from pencilgames.client.tui.front import Front, Item, Menu
 from pencilgames.client.tui.party import Party
-from pencilgames.client.tui.setup import Setup, create_room
+from pencilgames.client.tui.wording import listed, title_of
 from pencilgames.protocol import messages as wire
+from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.text import NAME_LENGTH, check_name
 from pencilgames.server import Config, open_server
+
+_FOR_EVER = 10**6
+
+
+def read_solo(
+    game: str, others: Sequence[str], options: Iterable[str], clock: str | None, names: list[str]
+) -> Setup:
+    """From the command line. `names` are for the `others` who are people, in order."""
+    setup = read_setup(game, [_read_player(other) for other in others], options, clock)
+    people = [seat for seat, other in enumerate(setup.others, 1) if other == HUMAN]
+    if len(names) > len(people):
+        raise Failure("There are more names than people. Add --vs human for each further --name.")
+    setup.names = dict(zip(people, map(check_name, names), strict=False))
+    setup.private = True
+    return setup
+
+
+def _read_player(text: str) -> str:
+    if text.strip().lower() == HUMAN:
+        return HUMAN
+    if text.startswith("exec:"):
+        return text
+    return str(Path(text).absolute()) if text.lower().endswith(".py") else check_level(text)
+
+
+def describe(setup: Setup) -> str:
+    others = [_name_of(setup, seat) for seat in range(1, setup.seats)]
+    return f"{title_of(setup.game)} against {listed(others)}"
+
+
+def _name_of(setup: Setup, seat: int) -> str:
+    other = setup.others[seat - 1]
+    if other == HUMAN:
+        return setup.name_of(seat)
+    return Path((other.removeprefix("exec:").split() or ["bot"])[-1]).stem[:NAME_LENGTH] or "bot"
 
 
 async def play_solo(front: Front, setup: Setup) -> None:
-    with TemporaryDirectory() as folder:
-        config = Config(host="127.0.0.1", port=0, data=Path(folder), durability="fast")
-        async with Computer() as computer, open_server(config, computer) as server:
-            login = Login([Address(config.host, server.port)], front.name)
-            async with open_visit(login, Memory(config.data), front.refresh) as visit:
-                table = await create_room(visit, setup)
-                for level in setup.others:
-                    await visit.session.ask(wire.AddBot(table.code, level), wire.Ok)
-                await front.sit(Party([table], solo=True))
+    """A new game; but if one of its kind is unfinished, the person is asked which to play."""
+    with ExitStack() as held:
+        if not front.attended or front.memory.trouble:
+            folder = Path(held.enter_context(TemporaryDirectory()))
+            return await _play(front, setup, folder, lambda unfinished: None)
+        slots = (setup.game if n == 1 else f"{setup.game}-{n}" for n in count(1))
+        slot = next(slot for slot in slots if front.memory.claim(f"solo {slot}", held))
+        if saved := front.memory.read().unfinished.get(slot):
+            items = [Item("Carry on with it", True), Item("Start a new game instead", False)]
+            intro = [f"You have an unfinished game of {describe(saved)}."]
+            resume = await front.choose(Menu(title_of(setup.game), lambda: items, lambda: intro))
+            if resume is None:
+                return None
+            if resume:
+                return await _play_in(front, saved, slot)
+        _note(front, slot, None)
+        shutil.rmtree(_folder(front, slot), ignore_errors=True)
+        setup.names[0] = front.name
+        return await _play_in(front, setup, slot)
+
+
+async def resume_solo(front: Front, slot: str) -> None:
+    with ExitStack() as held:
+        if not front.memory.claim(f"solo {slot}", held):
+            raise Failure("That game is open in another window. Play it there.")
+        if saved := front.memory.read().unfinished.get(slot):
+            await _play_in(front, saved, slot)
+
+
+def _folder(front: Front, slot: str) -> Path:
+    return front.memory.folder / "solo" / Path(slot).name
+
+
+def _note(front: Front, slot: str, setup: Setup | None) -> None:
+    with front.memory.change() as remembered:
+        if setup:
+            remembered.unfinished[slot] = setup
+        else:
+            remembered.unfinished.pop(slot, None)
+
+
+async def _play_in(front: Front, setup: Setup, slot: str) -> None:
+    noted = None
+
+    def note(unfinished: bool) -> None:
+        nonlocal noted
+        if noted != (noted := unfinished):
+            _note(front, slot, setup if unfinished else None)
+
+    await _play(front, setup, _folder(front, slot), note)
+
+
+async def _play(front: Front, setup: Setup, folder: Path, note: Callable[[bool], None]) -> None:
+    """`note` is told True once a person has moved, and False when the game is over."""
+    config = Config(
+        host="127.0.0.1", port=0, data=folder, durability="fast", keep_game_days=_FOR_EVER
+    )
+    tables: list[Table] = []
+
+    def refresh() -> None:
+        if tables and (update := tables[0].update):
+            if update.outcome:
+                note(False)
+            elif update.last and update.last.seat in [table.seat for table in tables]:
+                note(True)
+        front.refresh()
+
+    async with AsyncExitStack() as stack:
+        server = await stack.enter_async_context(open_server(config, front.computer))
+        login = Login([Address(config.host, server.port)], "", numbered=True, label="solo")
+        memory = Memory(folder)
+
+        async def arrive(name: str) -> Visit:
+            opening = open_visit(replace(login, name=name), memory, refresh)
+            return await stack.enter_async_context(opening)
+
+        mine = await arrive(setup.names.get(0, front.name))
+        table = next(iter(mine.tables.values()), None) or await mine.enter(setup.request())
+        tables.append(table)
+        party = Party(tables, solo=True)
+        bots = []
+        for seat, other in enumerate(setup.others, 1):
+            if other == HUMAN:
+                tables.append(
+                    await (await arrive(setup.name_of(seat))).enter(wire.Join(table.code))
+                )
+            elif other not in LEVELS:
+                bots.append(seat)
+            elif table.info.status == "waiting":
+                await mine.ask(wire.AddBot(table.code, other), wire.Ok)
+        async with open_tasks() as nursery:
+            for level in set(setup.others) & set(LEVELS):
+                nursery.start_soon(_prepare, front, party, level)
+            await front.sit(party)
+
+
+async def _prepare(front: Front, party: Party, level: str) -> None:
+    def show(what: str, done: float) -> None:
+        steps = int(done * 10)
+        party.aside = f"{what} for {level} [{'#' * steps:10}]"
+        front.refresh()
+
+    # Starting the engine's process would hold up the first picture of the board.
+    await trio.sleep(0.2)
+    with suppress(Failure):  # the server finds out when it asks for a move
+        await front.computer.prepare(party.table.info.game, level, party.table.info.options, show)
+    if party.aside:
+        party.aside = ""
+        front.refresh()

@@ -1,0 +1,50 @@
+"""A game as a person asks for it, before there is a room."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct
+
+from pencilgames.protocol.clock import read_clock
+from pencilgames.protocol.games import find_game
+from pencilgames.protocol.messages import Clock, Create
+from pencilgames.protocol.options import read_options
+
+#: A seat for a person: at this keyboard in a solo game, and otherwise whoever joins.
+HUMAN = "human"
+
+
+class Setup(Struct):
+    """`others` fills the seats after one's own, each with `HUMAN`, a level or a bot.
+
+    `names` holds, by seat, what the people who share a keyboard are called.
+    """
+
+    game: str
+    others: list[str]
+    options: dict[str, Any] = {}
+    clock: Clock | None = None
+    private: bool = False
+    names: dict[int, str] = {}
+
+    @property
+    def seats(self) -> int:
+        return 1 + len(self.others)
+
+    def resolved(self) -> dict[str, Any]:
+        """Every option with its value, or a refusal."""
+        return find_game(self.game).resolve(self.options, self.seats)
+
+    def name_of(self, seat: int) -> str:
+        return self.names.get(seat, f"Player {seat + 1}")
+
+    def request(self) -> Create:
+        return Create(self.game, self.seats, self.options, self.private, self.clock)
+
+
+def read_setup(game: str, others: list[str], options: Iterable[str], clock: str | None) -> Setup:
+    """From the command line, or a refusal."""
+    setup = Setup(find_game(game).name, others, read_options(options))
+    setup.clock = None if clock is None else read_clock(clock)
+    setup.resolved()
+    return setup
