@@ -1,0 +1,1 @@
+"""The server's speed beside Colyseus and boardgame.io. docs/benchmarks.md gives the method."""

@@ -1,0 +1,162 @@
+"""Driving generator/load.c, and checking what its players were told."""
+
+import ctypes as c
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate
+
+from pencilgames.protocol.errors import Failure
+
+from . import install, machine, script
+from .process import Server
+from .seating import Dialect, Message, Seats
+
+#: The most rooms that wait for a saturated server, however many there are.
+WINDOW = 200
+#: After a slice, for work that the server has put off.
+_SETTLE_SECONDS = 0.02
+_latencies = (c.c_float * 1_000_000)()
+
+
+class _Plan(c.Structure):
+    _fields_ = (
+        *(("seconds", c.c_double), ("rate", c.c_double), ("window", c.c_int), ("seed", c.c_int)),
+        *(("even", c.c_bool), ("spin", c.c_bool)),
+    )
+
+
+class _Totals(c.Structure):
+    _fields_ = (
+        *(("seconds", c.c_double), ("busy", c.c_double), ("moves", c.c_int), ("games", c.c_int)),
+        *(("latencies", c.POINTER(c.c_float)), ("capacity", c.c_int)),
+    )
+
+
+class _Copy(c.Structure):
+    _fields_ = (("start", c.c_void_p), ("size", c.c_size_t))
+
+
+@cache
+def _library() -> c.CDLL:
+    library = c.CDLL(str(install.generator()))
+    library.load_open.restype = c.c_void_p
+    library.load_run.restype = c.c_char_p
+    library.load_last_message.restype = _Copy
+    return library
+
+
+def _texts(texts: Sequence[str]) -> c.Array[c.c_char_p]:
+    return (c.c_char_p * len(texts))(*(text.encode() for text in texts))
+
+
+@dataclass(frozen=True)
+class Pace:
+    """`rate` is in moves a second, at random times unless `even`. Zero saturates the server."""
+
+    rate: float = 0
+    even: bool = False
+
+
+@dataclass(frozen=True)
+class Slice:
+    """One spell of load. All but `moves` is in seconds."""
+
+    moves: int
+    seconds: float
+    latencies: list[float]
+    server_cpu: float
+    database_cpu: float
+    generator_busy: float
+    #: Used by the rest of the machine, the kernel's own threads included.
+    other_cpu: float
+
+
+class Load:
+    """The players of some rooms. With a `database`, the cores are shared, so it does not spin."""
+
+    def __init__(
+        self,
+        dialect: Dialect,
+        game: str,
+        seats: Seats,
+        servers: Sequence[Server],
+        database: Server | None = None,
+    ) -> None:
+        self.dialect, self.game, self.seats = dialect, game, seats
+        self.servers, self.database = servers, database
+        self.moves = self.games = 0
+        scripts = [each.moves for each in script.scripts(game)]
+        self._starts = (c.c_int * (len(scripts) + 1))(0, *accumulate(map(len, scripts)))
+        self._moves = _texts([move for moves in scripts for move in moves])
+        sockets = (c.c_int * len(seats.sockets))(*(sock.fileno() for sock in seats.sockets))
+        self._handle = c.c_void_p(
+            _library().load_open(
+                *(dialect.number, len(seats.codes), _texts(seats.codes), len(sockets), sockets),
+                *(len(scripts), self._starts, self._moves),
+            )
+        )
+        self._run(Pace(), 0)  # to read the first updates
+
+    def close(self) -> None:
+        _library().load_close(self._handle)
+
+    def _run(self, pace: Pace, seconds: float, seed: int = 0) -> _Totals:
+        window = len(self.seats.codes) if pace.rate else WINDOW
+        plan = _Plan(seconds, pace.rate, window, seed, pace.even, not self.database)
+        totals = _Totals(latencies=_latencies, capacity=len(_latencies))
+        if failure := _library().load_run(self._handle, c.byref(plan), c.byref(totals)):
+            raise Failure(f"At {self.dialect.name}, {failure.decode()}")
+        self.moves += totals.moves
+        self.games += totals.games
+        return totals
+
+    def play_until(self, moves: int = 0, games: int = 0) -> None:
+        """Saturate the server, unmeasured, until so much has been played in all."""
+        while self.moves < moves or self.games < games:
+            self._run(Pace(), 0.1, seed=self.moves)
+
+    def measure(self, pace: Pace, seconds: float, seed: int) -> Slice:
+        before = self._clocks()
+        totals = self._run(pace, seconds, seed)
+        time.sleep(_SETTLE_SECONDS)
+        server, database, own, everything = (
+            after - start for after, start in zip(self._clocks(), before, strict=True)
+        )
+        other = everything - server - database - own
+        latencies = _latencies[: totals.moves]
+        return Slice(totals.moves, totals.seconds, latencies, server, database, totals.busy, other)
+
+    def _clocks(self) -> tuple[float, ...]:
+        return (
+            sum(server.cpu_seconds() for server in self.servers),
+            self.database.cpu_seconds() if self.database else 0,
+            time.process_time(),
+            machine.busy_seconds(),
+        )
+
+    def last_update(self, client: int) -> Message:
+        return self.dialect.game(self._last_message(client, tally=False))
+
+    def _last_message(self, client: int, tally: bool) -> bytes:
+        copy = _library().load_last_message(self._handle, client, tally)
+        return c.string_at(copy.start, copy.size)
+
+    def check(self) -> None:
+        """Fail unless every client's board and tally are those that the rules give."""
+        for client in range(len(self.seats.sockets)):
+            room, seat = divmod(client, 2) if client < 2 * len(self.seats.codes) else (0, None)
+            shown = self.last_update(client) | self.dialect.tally(self._last_message(client, True))
+            if script.has_luck(self.game):
+                right = {
+                    "number": sum(shown["wins"]) + shown["ties"] + 1,
+                    "view": self.last_update(2 * room)["view"],
+                }
+            else:
+                moves = _library().load_moves_made(self._handle, room)
+                right = script.expected(self.game, room, moves, seat)
+            if wrong := {
+                key: (shown[key], right[key]) for key in right if shown[key] != right[key]
+            }:
+                raise Failure(f"{self.dialect.name} got a game wrong (shown, right): {wrong}")

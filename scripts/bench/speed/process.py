@@ -1,0 +1,89 @@
+"""Starting and stopping a server under test."""
+
+import os
+import re
+import signal
+import subprocess
+import tempfile
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pencilgames.protocol.errors import Failure
+
+from . import machine
+
+PATIENCE = 60
+
+
+@dataclass(frozen=True)
+class Server:
+    process: subprocess.Popen[bytes]
+    port: int
+    #: When it was launched, by `time.perf_counter`.
+    launched: float
+
+    def cpu_seconds(self) -> float:
+        return machine.cpu_seconds(self.process.pid)
+
+    def resident_mib(self) -> float:
+        return machine.resident_mib(self.process.pid)
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+
+@contextmanager
+def on_cores(cores: Collection[int]) -> Iterator[None]:
+    """Run this process, and those that it starts meanwhile, on `cores`."""
+    before = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, cores)
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, before)
+
+
+@contextmanager
+def launch(
+    command: Sequence[str | Path], scratch: Path, cores: Collection[int], user: str | None = None
+) -> Iterator[Server]:
+    """Run a command that prints the loopback port it listens on, away from the user's settings."""
+    environment = {k: v for k, v in os.environ.items() if not k.startswith("PENCILGAMES_")}
+    environment |= {"NODE_ENV": "production", "XDG_CONFIG_HOME": str(scratch)}
+    pinned = ["taskset", "--cpu-list", ",".join(map(str, cores)), *command]
+    with tempfile.NamedTemporaryFile(dir=scratch) as log:
+        launched = time.perf_counter()
+        process = subprocess.Popen(
+            pinned, stdout=log, stderr=log, env=environment, user=user, start_new_session=True
+        )
+        try:
+            yield Server(process, _await_port(process, Path(log.name)), launched)
+        except (Failure, OSError) as error:
+            said = Path(log.name).read_text(errors="replace")[-2000:].strip()
+            raise Failure(f"{error}\n{Path(command[0]).name} said: {said}") from error
+        finally:
+            _stop(process)
+
+
+def _await_port(process: subprocess.Popen[bytes], log: Path) -> int:
+    deadline = time.monotonic() + PATIENCE
+    while process.poll() is None and time.monotonic() < deadline:
+        if found := re.search(rb"listening on .*127\.0\.0\.1\D+(\d+)\s", log.read_bytes()):
+            return int(found[1])
+        time.sleep(0.001)
+    raise Failure("A server did not start.")
+
+
+def _stop(process: subprocess.Popen[bytes]) -> None:
+    """Interrupt the whole group, as Ctrl-C would, so that a profiler writes its findings."""
+    if process.poll() is None:
+        os.killpg(process.pid, signal.SIGINT)
+        with suppress(subprocess.TimeoutExpired):
+            process.wait(PATIENCE)
+    if process.poll() is None:
+        os.killpg(process.pid, signal.SIGKILL)
+        process.wait()

@@ -1,0 +1,61 @@
+"""The Markdown that a run prints: a table for each scenario, then the targets."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from .figures import Figure, Series, rounded
+
+Bound = Literal["at least", "at most", "under"]
+
+COLUMNS: dict[str, Callable[[Series], object]] = {
+    "moves a second": Series.rate,
+    "CPU µs a move": Series.microseconds,
+    "PostgreSQL's µs a move": lambda series: series.microseconds(lambda s: s.database_cpu),
+    "p50 ms": lambda series: rounded(series.latency(50).value),
+    "p99 ms": lambda series: series.latency(99),
+    "worst ms": lambda series: rounded(series.latency(100).value),
+    "server busy": lambda series: f"{series.percent(lambda s: s.server_cpu):.0f}%",
+    "load busy": lambda series: f"{series.percent(lambda s: s.generator_busy):.0f}%",
+    "all else": lambda series: f"{max(0, series.percent(lambda s: s.other_cpu)):.0f}%",
+}
+COST = ("moves a second", "CPU µs a move")
+LATENCY = ("p50 ms", "p99 ms", "worst ms")
+SHARES = ("server busy", "load busy", "all else")
+
+
+@dataclass
+class Report:
+    """Tables are printed as they come, so that a run cut short still tells something."""
+
+    targets: list[tuple[str, ...]] = field(default_factory=list)
+    #: The chart's panels by title, each with a figure for every server.
+    panels: dict[str, dict[str, Figure]] = field(default_factory=dict)
+
+    def say(self, paragraph: str) -> None:
+        print(paragraph, end="\n\n", flush=True)
+
+    def table(self, title: str, heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+        lines = [heads, ["---"] * len(heads), *rows]
+        self.say(f"### {title}")
+        self.say("\n".join(f"| {' | '.join(map(_cell, line))} |" for line in lines))
+
+    def series(self, title: str, series: Mapping[str, Series], *columns: str) -> None:
+        rows = [[name, *(COLUMNS[head](each) for head in columns)] for name, each in series.items()]
+        self.table(title, ["", *columns], rows)
+
+    def target(
+        self, what: str, measured: Figure | float, bound: Bound, limit: float, unit: str
+    ) -> None:
+        value = measured.value if isinstance(measured, Figure) else measured
+        met = {"at least": value >= limit, "at most": value <= limit, "under": value < limit}[bound]
+        verdict = "met" if met else f"**missed** by {abs(value / limit - 1):.0%}"
+        self.targets.append((what, f"{bound} {limit:,g} {unit}", _cell(measured), verdict))
+
+    def conclude(self) -> None:
+        if self.targets:
+            self.table("Targets", ["measure", "target", "measured", ""], self.targets)
+
+
+def _cell(value: object) -> str:
+    return rounded(value) if isinstance(value, float) else str(value)

@@ -1,0 +1,99 @@
+"""Setting up servers with their players, and loading them in turn."""
+
+import sys
+import tempfile
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from . import install, machine
+from .figures import Series
+from .load import Load, Pace
+from .process import Server, launch
+from .seating import OURS, Dialect, Peer, Seats
+
+PENCILGAMES = Path(sys.executable).with_name("pencilgames")
+ROOMS = 200
+TICTACTOE = "tictactoe"
+
+
+@dataclass(frozen=True)
+class Rig:
+    #: A folder on a real disk, removed after the run.
+    scratch: Path
+    peers: Sequence[Peer]
+    #: The share of its usual number of slices that each scenario takes.
+    length: float
+    #: What runs `pencilgames`, such as a profiler.
+    wrapper: Sequence[str] = ()
+    #: Data folders that were filled for one scenario and can serve another, by their games.
+    stores: dict[int, Path] = field(default_factory=dict)
+
+    @property
+    def dialects(self) -> list[Dialect]:
+        return [OURS, *self.peers]
+
+    def folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self.scratch))
+
+    def repeats(self, usual: int) -> range:
+        return range(max(2, round(usual * self.length)))
+
+    def serve(
+        self,
+        data: Path | None = None,
+        *flags: str,
+        cores: Collection[int] = (machine.SERVER_CORE,),
+    ) -> AbstractContextManager[Server]:
+        where = ("--host", "127.0.0.1", "--port", "0", "--data", str(data or self.folder()))
+        return launch([*self.wrapper, PENCILGAMES, "serve", *where, *flags], self.scratch, cores)
+
+    def start(self, dialect: Dialect, data: Path | None = None) -> AbstractContextManager[Server]:
+        if not isinstance(dialect, Peer):
+            return self.serve(data)
+        command = [install.node(), install.peers() / dialect.file]
+        return launch(command, self.scratch, [machine.SERVER_CORE])
+
+    @contextmanager
+    def load(
+        self,
+        dialect: Dialect = OURS,
+        rooms: int = ROOMS,
+        game: str = TICTACTOE,
+        data: Path | None = None,
+    ) -> Iterator[Load]:
+        """A new server, with players."""
+        with self.start(dialect, data) as server, seated(dialect, [server], rooms, game) as load:
+            yield load
+
+    def interleave(
+        self, loads: Mapping[str, Load], pace: Pace, slices: int, seconds: float
+    ) -> dict[str, Series]:
+        """Load each in turn, with the same arrivals, and with a different one first each round."""
+        series, names = {name: Series() for name in loads}, list(loads)
+        for turn in self.repeats(slices):
+            for place in range(len(names)):
+                name = names[(turn + place) % len(names)]
+                series[name].slices.append(loads[name].measure(pace, seconds, seed=turn))
+        return series
+
+
+@contextmanager
+def seated(
+    dialect: Dialect,
+    servers: Sequence[Server],
+    rooms: int,
+    game: str = TICTACTOE,
+    *,
+    spectators: int = 0,
+    database: Server | None = None,
+) -> Iterator[Load]:
+    """Players at running servers. Their games are checked when the block ends."""
+    with closing(Seats()) as seats:
+        dialect.seat(seats, [server.port for server in servers], game, rooms)
+        if spectators:
+            OURS.watch(seats, servers[0].port, spectators)
+        with closing(Load(dialect, game, seats, servers, database)) as load:
+            yield load
+            load.check()

@@ -1,0 +1,213 @@
+"""Seating players at each kind of server, and reading what they were last told."""
+
+import json
+import socket
+import struct
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from http.client import HTTPConnection
+from itertools import count
+from typing import Any, ClassVar
+
+from msgspec import msgpack
+from msgspec.structs import replace
+
+from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.games.tictactoe import SPACES
+from pencilgames.protocol.messages import AnyRequest, Create, Hello, Join, Watch
+from pencilgames.protocol.wire import frame
+
+from .process import PATIENCE
+
+Message = dict[str, Any]
+#: Rooms seated at once, so that their commits are shared.
+_BATCH = 100
+_names = (f"player {number}" for number in count())
+
+
+@dataclass
+class Seats:
+    """Sockets 2r and 2r + 1 sit in room r. Any after the last room's watch room 0."""
+
+    codes: list[str] = field(default_factory=list)
+    sockets: list[socket.socket] = field(default_factory=list)
+    #: For each player at pencilgames, the `hello` that would bring them back.
+    returns: list[Hello] = field(default_factory=list)
+
+    def connect(self, port: int) -> socket.socket:
+        self.sockets.append(sock := socket.create_connection(("127.0.0.1", port), PATIENCE))
+        sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
+        # Closing then leaves no port in TIME_WAIT.
+        sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", True, 0))
+        return sock
+
+    def close(self) -> None:
+        for sock in self.sockets:
+            sock.close()
+
+
+class Dialect(ABC):
+    name: ClassVar[str]
+    #: Its number in generator/dialect.h.
+    number: ClassVar[int]
+
+    @abstractmethod
+    def seat(self, seats: Seats, ports: Sequence[int], game: str, rooms: int) -> None:
+        """Fill rooms, and leave each player's first update unread."""
+
+    @abstractmethod
+    def greet(self, port: int) -> None:
+        """Have a first request answered."""
+
+    @abstractmethod
+    def game(self, body: bytes) -> Message:
+        """The `number`, `ply`, `to_move` and `view` in a message, as pencilgames spells them."""
+
+    @abstractmethod
+    def tally(self, body: bytes) -> Message:
+        """The `wins` and `ties` in a message."""
+
+
+def _take(sock: socket.socket, size: int) -> bytes:
+    data = b""
+    while len(data) < size:
+        if not (more := sock.recv(size - len(data))):
+            raise Failure("The server closed a connection.")
+        data += more
+    return data
+
+
+class Pencilgames(Dialect):
+    name, number = "pencilgames", 0
+
+    def seat(self, seats: Seats, ports: Sequence[int], game: str, rooms: int) -> None:
+        for start in range(0, rooms, _BATCH):
+            batch = range(start, min(start + _BATCH, rooms))
+            pairs = self._arrive(
+                seats, [ports[(r + s) % len(ports)] for r in batch for s in (0, 1)]
+            )
+            created = self._ask(pairs[::2], [Create(game)] * len(batch))
+            seats.codes += (codes := [reply["room"] for reply in created])
+            self._ask(pairs[1::2], [Join(code) for code in codes])
+
+    def watch(self, seats: Seats, port: int, spectators: int) -> None:
+        request = Watch(seats.codes[0])
+        self._ask(self._arrive(seats, [port] * spectators), [request] * spectators)
+
+    def greet(self, port: int) -> None:
+        with closing(Seats()) as seats:
+            self._arrive(seats, [port])
+
+    def _arrive(self, seats: Seats, ports: list[int]) -> list[socket.socket]:
+        sockets = [seats.connect(port) for port in ports]
+        hellos = [Hello(1, next(_names)) for _ in ports]
+        for hello, welcome in zip(hellos, self._ask(sockets, hellos), strict=True):
+            seats.returns.append(replace(hello, token=welcome["token"]))
+        return sockets
+
+    def _ask(self, sockets: list[socket.socket], requests: Sequence[AnyRequest]) -> list[Message]:
+        for sock, request in zip(sockets, requests, strict=True):
+            sock.sendall(frame(request))
+        replies = [msgpack.decode(_take(s, int.from_bytes(_take(s, 4)))) for s in sockets]
+        for reply in replies:
+            if reply["type"] == "error":
+                raise Failure(f"pencilgames refused a player: {reply['message']}")
+        return replies
+
+    def game(self, body: bytes) -> Message:
+        return dict(msgpack.decode(body))
+
+    def tally(self, body: bytes) -> Message:
+        return dict(msgpack.decode(body)["tally"])
+
+
+class Peer(Dialect):
+    """A server that speaks HTTP and WebSocket. `package` is its npm name, `file` its code here."""
+
+    package: ClassVar[str]
+    file: ClassVar[str]
+
+    def greet(self, port: int) -> None:
+        with closing(HTTPConnection("127.0.0.1", port, PATIENCE)) as web:
+            web.request("GET", "/")
+            web.getresponse().read()
+
+    def _upgrade(self, sock: socket.socket, path: str) -> None:
+        sock.sendall(
+            f"GET {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nConnection: Upgrade\r\n"
+            f"Upgrade: websocket\r\nSec-WebSocket-Key: {'A' * 22}==\r\n"
+            "Sec-WebSocket-Version: 13\r\n\r\n".encode()
+        )
+        head, end, _ = sock.recv(4096, socket.MSG_PEEK).partition(b"\r\n\r\n")
+        if not end or not _take(sock, len(head + end)).startswith(b"HTTP/1.1 101"):
+            raise Failure(f"{self.name} refused a WebSocket: {head!r}")
+
+    def _answer(self, sock: socket.socket, expected: bytes, answer: str | bytes) -> None:
+        """Read one short frame, and send one with a mask of zeros."""
+        size = _take(sock, 2)[1]
+        body = _take(sock, int.from_bytes(_take(sock, 2)) if size == 126 else size)
+        if not body.startswith(expected):
+            raise Failure(f"{self.name} sent {body!r} where {expected!r} was due.")
+        kind, data = (0x81, answer.encode()) if isinstance(answer, str) else (0x82, answer)
+        sock.sendall(bytes([kind, 0x80 | len(data), 0, 0, 0, 0]) + data)
+
+    def _respell(self, game: Message) -> Message:
+        marked = zip(SPACES, game["view"]["board"], strict=True)
+        board = {space: seat for space, seat in marked if seat is not None}
+        return game | {"view": game["view"] | {"board": board}}
+
+
+class Colyseus(Peer):
+    name, number = "Colyseus", 1
+    package, file = "@colyseus/core", "colyseus.js"
+    _JOIN_ROOM, _UPDATE = b"\x0a", b"\x0d\xa6update"
+
+    def seat(self, seats: Seats, ports: Sequence[int], game: str, rooms: int) -> None:
+        with closing(HTTPConnection("127.0.0.1", ports[0], PATIENCE)) as web:
+            for _ in range(rooms):
+                seats.codes.append(code := self._enter(seats, web, f"create/{game}"))
+                self._enter(seats, web, f"joinById/{code}")
+
+    def _enter(self, seats: Seats, web: HTTPConnection, how: str) -> str:
+        options = json.dumps({"name": next(_names)}).encode()
+        web.request("POST", f"/matchmake/{how}", options, {"Content-Type": "application/json"})
+        place = json.load(web.getresponse())
+        sock = seats.connect(web.port)
+        self._upgrade(sock, "/{processId}/{roomId}?sessionId={sessionId}".format_map(place))
+        self._answer(sock, self._JOIN_ROOM, self._JOIN_ROOM)
+        return str(place["roomId"])
+
+    def game(self, body: bytes) -> Message:
+        return self._respell(msgpack.decode(body.removeprefix(self._UPDATE))["game"])
+
+    def tally(self, body: bytes) -> Message:
+        return dict(msgpack.decode(body.removeprefix(self._UPDATE))["room"]["tally"])
+
+
+class Boardgame(Peer):
+    name, number = "boardgame.io", 2
+    package, file = "boardgame.io", "boardgame.js"
+
+    def seat(self, seats: Seats, ports: Sequence[int], game: str, rooms: int) -> None:
+        for room in range(rooms):
+            seats.codes.append(code := f"{room:04}")
+            for seat in "01":
+                sock = seats.connect(ports[0])
+                self._upgrade(sock, "/socket.io/?EIO=4&transport=websocket")
+                self._answer(sock, b"0", f"40/{game},")
+                self._answer(sock, b"40", f"42/{game},{json.dumps(['sync', code, seat, None, 2])}")
+
+    def _match(self, body: bytes) -> Message:
+        event, _, state, *_ = json.loads(body.partition(b",")[2])
+        return dict((state["state"] if event == "sync" else state)["G"])
+
+    def game(self, body: bytes) -> Message:
+        return self._respell(self._match(body)["game"])
+
+    def tally(self, body: bytes) -> Message:
+        return dict(self._match(body)["tally"])
+
+
+OURS, COLYSEUS, BOARDGAME = Pencilgames(), Colyseus(), Boardgame()
