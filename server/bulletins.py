@@ -41,4 +41,8 @@ class Expelled(Bulletin, frozen=True):
     message: str
 
 
-AnyBulletin = Entries | Presence | Said | Announced | Expelled
+class Reload(Bulletin, frozen=True):
+    """Read your config again."""
+
+
+AnyBulletin = Entries | Presence | Said | Announced | Expelled | Reload

@@ -1,4 +1,4 @@
-"""Every setting of a server, with its default and what it is for."""
+"""Every setting of a server. A description becomes that setting's comment in the config file."""
 
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,6 +9,11 @@ from pencilgames.protocol.messages import DEFAULT_PORT
 
 Count = Annotated[int, Meta(ge=1, le=10**9)]
 Span = Annotated[float, Meta(gt=0, le=10**9)]
+Port = Annotated[int, Meta(ge=0, le=65535)]
+
+
+def about(text: str) -> Meta:
+    return Meta(description=text)
 
 
 def _default_data() -> Path:
@@ -20,53 +25,80 @@ def _default_data() -> Path:
 class Limits(Struct, frozen=True, kw_only=True):
     """What one client, player or address may use. The defaults are far above honest use."""
 
-    connections: Count = 20_000
-    connections_per_address: Count = 256
-    #: Loopback is otherwise exempt from the limits that are for each address.
-    limit_loopback: bool = False
-    #: To finish the TLS handshake and say hello.
-    hello_seconds: Span = 10
-    #: A connection that sends more is read more slowly.
-    requests_per_second: Count = 1000
-    outbox_kib: Count = 4096
-    seats_per_player: Count = 200
-    #: Rooms sat in and rooms watched, together.
-    rooms_per_player: Count = 300
-    computer_seats_per_player: Count = 16
-    chat_length: Annotated[int, Meta(ge=1, le=4000)] = 500
-    chat_per_minute: Count = 60
-    #: These four are for each address.
-    wrong_passwords_per_minute: Count = 10
-    wrong_rooms_per_minute: Count = 30
-    new_players_per_minute: Count = 300
-    new_rooms_per_minute: Count = 600
-    #: A game that reaches this many moves ends as a tie.
-    game_moves: Annotated[int, Meta(ge=1, le=10_000)] = 3000
+    connections: Annotated[Count, about("Connections in all.")] = 20_000
+    connections_per_address: Annotated[
+        Count, about("Connections from one address: an IPv4 address, or an IPv6 /64.")
+    ] = 256
+    limit_loopback: Annotated[
+        bool, about("Whether the limits for each address hold for this machine's own too.")
+    ] = False
+    hello_seconds: Annotated[Span, about("Time to finish the TLS handshake and say hello.")] = 10
+    requests_per_second: Annotated[
+        Count, about("A connection that sends more is read more slowly.")
+    ] = 1000
+    outbox_kib: Annotated[Count, about("A client with this much unread is dropped.")] = 4096
+    seats_per_player: Annotated[Count, about("Seats that one player holds.")] = 200
+    rooms_per_player: Annotated[Count, about("Rooms that one player sits in or watches.")] = 300
+    computer_seats_per_player: Annotated[
+        Count, about("Computer opponents that one player faces at once.")
+    ] = 16
+    chat_length: Annotated[int, Meta(ge=1, le=4000), about("Characters in a line of chat.")] = 500
+    chat_per_minute: Annotated[Count, about("Lines of chat from one connection.")] = 60
+    wrong_passwords_per_minute: Annotated[Count, about("Wrong passwords from one address.")] = 10
+    wrong_rooms_per_minute: Annotated[Count, about("Wrong room codes from one address.")] = 30
+    new_players_per_minute: Annotated[Count, about("New players from one address.")] = 300
+    new_rooms_per_minute: Annotated[Count, about("New rooms from one address.")] = 600
+    game_moves: Annotated[
+        int, Meta(ge=1, le=10_000), about("A game that reaches this many moves ends as a tie.")
+    ] = 3000
 
 
 class Config(Struct, frozen=True, kw_only=True):
     """How a server runs."""
 
-    #: Empty for every interface, over IPv4 and IPv6.
-    host: str = ""
-    port: Annotated[int, Meta(ge=0, le=65535)] = DEFAULT_PORT
-    data: Path = field(default_factory=_default_data)
-    #: A postgresql:// URL, to use in place of SQLite.
-    database: str = ""
-    #: `fast` still survives a crash of the server, but a power cut can lose the last moves.
-    durability: Literal["full", "fast"] = "full"
-    password: str = ""
-    tls_certificate: Path | None = None
-    tls_key: Path | None = None
-    #: Addresses or networks whose connections begin with a PROXY protocol header.
-    balancers: tuple[str, ...] = ()
-    #: How long a player must have been gone before the others may count them out.
-    absence_seconds: Span = 60
-    #: The time for each move of a quick match.
-    quick_match_seconds: Annotated[float, Meta(gt=0, le=86400)] = 120
-    #: How long a room is kept once all its players have gone: with a game in play, and without.
-    keep_game_days: Span = 30
-    keep_room_days: Span = 1
-    #: How long a player with no seat and no rating is kept after their last visit.
-    keep_guest_days: Span = 90
+    host: Annotated[
+        str, about("The address to listen on. Empty is every interface, over IPv4 and IPv6.")
+    ] = ""
+    port: Annotated[Port, about("The TCP port. 0 picks a free one.")] = DEFAULT_PORT
+    data: Annotated[Path, about("The folder for the database and the admin socket.")] = field(
+        default_factory=_default_data
+    )
+    database: Annotated[
+        str, about("A postgresql:// URL, to share one service among servers. Empty is SQLite.")
+    ] = ""
+    durability: Annotated[
+        Literal["full", "fast"],
+        about(
+            'With "full", a move is on the disk before it is acknowledged. "fast" survives a '
+            "crash of the server too, but a power cut can lose the last moves."
+        ),
+    ] = "full"
+    password: Annotated[str, about("What players must give to come in. Empty lets all in.")] = ""
+    tls_certificate: Annotated[
+        Path | None,
+        about(
+            "A PEM certificate chain, which turns TLS on. Without it the password, tokens and "
+            "fleets cross the network in the clear. A renewed file is picked up by itself."
+        ),
+    ] = None
+    tls_key: Annotated[
+        Path | None, about("Its PEM key, unless that is in the same file. No passphrase.")
+    ] = None
+    balancers: Annotated[
+        tuple[str, ...],
+        about("Addresses or networks whose connections begin with a PROXY protocol header."),
+    ] = ()
+    absence_seconds: Annotated[
+        Span, about("How long a player must have been gone before others may count them out.")
+    ] = 60
+    quick_match_seconds: Annotated[
+        float, Meta(gt=0, le=86400), about("The time for each move of a quick match.")
+    ] = 120
+    keep_game_days: Annotated[
+        Span, about("How long a room with a game in play is kept once all its players have gone.")
+    ] = 30
+    keep_room_days: Annotated[Span, about("The same, for a room with no game in play.")] = 1
+    keep_guest_days: Annotated[
+        Span, about("How long a player with no seat and no rating is kept after their last visit.")
+    ] = 90
     limits: Limits = Limits()

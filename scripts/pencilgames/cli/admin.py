@@ -1,0 +1,234 @@
+"""`pencilgames admin`: looking into a running server, and acting on it."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
+
+import typer
+from typer.core import TyperGroup
+
+from pencilgames.cli.app import app
+from pencilgames.protocol.errors import Failure
+
+if TYPE_CHECKING:
+    from pencilgames.server.operating.orders import AnyOrder
+    from pencilgames.server.operating.settings import Settings
+
+T = TypeVar("T")
+
+
+class _Group(TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Take the options that pick the server after the command as well as before it."""
+        front: list[str] = []
+        rest: list[str] = []
+        words = iter(args)
+        for word in words:
+            name, equals, _ = word.partition("=")
+            if name not in ("--config", "--data", "--port"):
+                rest += [word, *words] if word == "--" else [word]
+            elif equals:
+                front.append(word)
+            elif (value := next(words, None)) is None:
+                return super().parse_args(ctx, [word])
+            else:
+                front += [word, value]
+        return super().parse_args(ctx, front + rest)
+
+
+class _Target(NamedTuple):
+    """Which server is meant."""
+
+    config: Path | None
+    data: Path | None
+    port: int | None
+
+    def settings(self) -> "Settings":
+        from pencilgames.server.operating import sources
+
+        return sources.read(self.config, {"data": self.data}).settings
+
+    def folder(self) -> Path:
+        """Given --data, a broken config file does not stand in the way."""
+        return self.data.expanduser().absolute() if self.data else self.settings().data
+
+
+admin = typer.Typer(cls=_Group, rich_markup_mode=None)
+app.add_typer(admin, name="admin")
+command = admin.command(epilog="To say which server, add its --config FILE or --data DIR.")
+
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Who = Annotated[str, typer.Argument(metavar="WHO", help="A player's name, or an IP address.")]
+IsName = Annotated[bool, typer.Option("--player", help="WHO is a name that looks like an address.")]
+Reason = Annotated[str, typer.Option(metavar="TEXT", help="The players are told this.")]
+
+
+@admin.callback()
+def _pick(
+    ctx: typer.Context,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The server's config file.")
+    ] = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Or the server's data folder.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="NUMBER", help="Picks among servers in one folder.")
+    ] = None,
+) -> None:
+    """Look after a running server."""
+    ctx.obj = _Target(config, data, port)
+
+
+def _ask(target: _Target, order: "AnyOrder", result: type[T]) -> T:
+    from pencilgames.server.operating.remote import find_service
+
+    return find_service(target.folder(), target.port).ask(order, result)
+
+
+@command
+def status(ctx: typer.Context, as_json: Json = False) -> None:
+    """Show how the server is doing. Fails if it is down, or its store is."""
+    from pencilgames.server.operating import orders, remote, reports
+
+    servers = remote.find_servers(ctx.obj.folder(), ctx.obj.port)
+    found = [server.ask(orders.GetStatus(), orders.Status) for server in servers]
+    print(reports.as_json(found) if as_json else "\n\n".join(map(reports.status, found)))
+    if not all(each.healthy for each in found):
+        raise Failure("The store is failing, so moves are refused. See the server's log.")
+
+
+@command
+def rooms(ctx: typer.Context, as_json: Json = False) -> None:
+    """List every room, private ones too."""
+    from pencilgames.server.operating import orders, reports
+    from pencilgames.server.store.census import RoomLine
+
+    found = _ask(ctx.obj, orders.ListRooms(), list[RoomLine])
+    print(reports.as_json(found) if as_json else reports.rooms(found))
+
+
+@command
+def players(
+    ctx: typer.Context,
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Only this one, connected or not.")
+    ] = None,
+    as_json: Json = False,
+) -> None:
+    """List the connected players, with their addresses."""
+    from pencilgames.server.operating import orders, reports
+    from pencilgames.server.store.census import PlayerLine
+
+    found = _ask(ctx.obj, orders.ListPlayers(name), list[PlayerLine])
+    print(reports.as_json(found) if as_json else reports.players(found))
+
+
+@command
+def close(
+    ctx: typer.Context, room: Annotated[str, typer.Argument(metavar="ROOM")], reason: Reason = ""
+) -> None:
+    """Close a room. A game in play there counts for nobody."""
+    from pencilgames.server.operating.orders import Close
+
+    print(_ask(ctx.obj, Close(room, reason), str))
+
+
+@command
+def kick(ctx: typer.Context, who: Who, reason: Reason = "", player: IsName = False) -> None:
+    """Disconnect a player or an address. They may come back."""
+    from pencilgames.server.operating.orders import Kick
+
+    print(_ask(ctx.obj, Kick(who, player, reason), str))
+
+
+@command
+def ban(
+    ctx: typer.Context,
+    who: Who,
+    span: Annotated[
+        str, typer.Option("--for", metavar="TIME", help="Such as 30m, 12h, 7d or 4w.")
+    ] = "1d",
+    reason: Reason = "",
+    player: IsName = False,
+) -> None:
+    """Keep a player or an address out for a time."""
+    from pencilgames.server.operating.orders import Ban
+    from pencilgames.server.operating.spans import read_span
+
+    print(_ask(ctx.obj, Ban(who, player, read_span(span), reason), str))
+
+
+@command
+def bans(ctx: typer.Context, as_json: Json = False) -> None:
+    """List the bans in force."""
+    from pencilgames.server.operating import orders, reports
+    from pencilgames.server.store.bans import Ban
+
+    found = _ask(ctx.obj, orders.ListBans(), list[Ban])
+    print(reports.as_json(found) if as_json else reports.bans(found))
+
+
+@command
+def unban(ctx: typer.Context, who: Who, player: IsName = False) -> None:
+    """Lift a ban."""
+    from pencilgames.server.operating.orders import Unban
+
+    print(_ask(ctx.obj, Unban(who, player), str))
+
+
+@command
+def announce(
+    ctx: typer.Context, text: Annotated[list[str], typer.Argument(metavar="TEXT")]
+) -> None:
+    """Show a line to every connected player."""
+    from pencilgames.server.operating.orders import Announce
+
+    print(_ask(ctx.obj, Announce(" ".join(text)), str))
+
+
+@command
+def reload(ctx: typer.Context) -> None:
+    """Apply the config file again, without ending a connection."""
+    from pencilgames.server.operating.orders import Reload
+
+    print(_ask(ctx.obj, Reload(), str))
+
+
+@command
+def backup(
+    ctx: typer.Context,
+    to: Annotated[
+        Path, typer.Argument(metavar="PATH", help="A new file, or a folder to put one in.")
+    ],
+) -> None:
+    """Copy the database while play goes on."""
+    from pencilgames.protocol.text import printable
+    from pencilgames.server.operating.backup import back_up
+    from pencilgames.server.operating.remote import NoServer, find_service
+
+    folder = ctx.obj.folder()
+    try:
+        database = find_service(folder, ctx.obj.port).greeting.database
+    except NoServer:
+        database = ctx.obj.settings().database
+    print(printable(back_up(folder, database, to)))
+
+
+@command
+def copy(
+    ctx: typer.Context,
+    url: Annotated[
+        str | None,
+        typer.Argument(metavar="[URL]", help="An empty database. Without one, the config's."),
+    ] = None,
+) -> None:
+    """Copy a stopped server's SQLite store into PostgreSQL."""
+    from pencilgames.server.operating.values import read_value
+    from pencilgames.server.store.copy import copy_to_postgres
+
+    database = read_value("database", url, "URL", Path()) if url else ctx.obj.settings().database
+    if not database:
+        raise Failure("Give the postgresql:// URL to copy to, or set database in the config file.")
+    counts = copy_to_postgres(ctx.obj.folder(), database)
+    print("Copied rows: " + ", ".join(f"{table} {count}" for table, count in counts.items()) + ".")
+    print("The SQLite file is unchanged. Start the server with database set to that URL.")

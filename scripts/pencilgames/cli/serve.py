@@ -1,41 +1,47 @@
 """`pencilgames serve`: the dedicated server."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from pencilgames.cli.app import app
 
-if TYPE_CHECKING:
-    from pencilgames.server import Config
-
 
 @app.command()
 def serve(
-    host: Annotated[str | None, typer.Option(help="Listen here. [default: everywhere]")] = None,
-    port: Annotated[int | None, typer.Option(min=0, max=65535, help="0 picks one.")] = None,
-    data: Annotated[Path | None, typer.Option(help="The folder for the database.")] = None,
+    host: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Listen only here, not on every address.")
+    ] = None,
+    port: Annotated[
+        int | None, typer.Option(metavar="NUMBER", help="7414 unless set; 0 picks one.")
+    ] = None,
+    data: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The folder for the database.")
+    ] = None,
+    config: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="See `pencilgames config write`.")
+    ] = None,
+    database: Annotated[
+        str | None, typer.Option(metavar="URL", help="Use PostgreSQL in place of SQLite.")
+    ] = None,
 ) -> None:
-    """Run a dedicated server."""
-    import trio
-    from msgspec.structs import replace
+    """Run a dedicated server.
 
-    from pencilgames.server import Config
-
-    flags = {"host": host, "port": port, "data": data}
-    trio.run(_serve, replace(Config(), **{k: v for k, v in flags.items() if v is not None}))
-
-
-async def _serve(config: "Config") -> None:
-    import signal
-
+    Flags override PENCILGAMES_* variables, which override the config file.
+    SIGHUP reloads that file. SIGTERM or Ctrl-C tells the players and stops.
+    """
     import trio
 
     from pencilgames.client.bots.computer import Computer
-    from pencilgames.server import open_server
+    from pencilgames.server.operating.service import run_service
 
-    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
-        async with Computer() as computer, open_server(config, computer) as server:
-            print(f"listening on {config.host or '0.0.0.0'}:{server.port}", flush=True)
-            await anext(signals)
+    def ready(address: str) -> None:
+        print(f"listening on {address}", flush=True)
+
+    async def run() -> None:
+        flags = {"host": host, "port": port, "data": data, "database": database}
+        async with Computer() as computer:
+            await run_service(config, flags, computer, ready)
+
+    trio.run(run)

@@ -1,0 +1,54 @@
+"""`pencilgames config`: writing and checking the server's config file."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from pencilgames.cli.app import app
+
+config = typer.Typer(help="Write or check the server's config file.", rich_markup_mode=None)
+app.add_typer(config, name="config")
+
+File = Annotated[
+    Path | None,
+    typer.Argument(
+        metavar="[FILE]", help="Without one, the file that `serve` reads without --config."
+    ),
+]
+
+
+@config.command()
+def write(file: File = None) -> None:
+    """Write a new config file that explains every setting. With - for FILE, print it."""
+    from pencilgames.server.operating import sources, template
+
+    if file == Path("-"):
+        print(template.text(), end="")
+        return
+    file = sources.chosen_file(file) or sources.usual_file()
+    template.write(file)
+    print(f"Wrote {file}")
+
+
+@config.command()
+def check(file: File = None) -> None:
+    """Check a config file and its certificate, and show what it and the environment change."""
+    import sys
+
+    from pencilgames.protocol.text import printable
+    from pencilgames.server.door import Entrance
+    from pencilgames.server.operating import settings, sources
+
+    reading = sources.read(file, {})
+    Entrance(reading.settings)
+    for warning in reading.warnings:
+        print(printable(f"warning: {warning}"), file=sys.stderr)
+    if reading.file:
+        print(printable(f"{reading.file} is in order."))
+    else:
+        print(printable(f"There is no {sources.usual_file()}, so the defaults apply."))
+    for key in settings.differences(settings.Settings(), reading.settings):
+        value = settings.shown(reading.settings, key)
+        variable = reading.variables.get(key)
+        print(printable(f"  {key} = {value}" + (f"  # from {variable}" if variable else "")))

@@ -1,0 +1,54 @@
+"""Taking short calls on a side door, so that no caller can harm the games."""
+
+import logging
+import socket
+from collections.abc import Awaitable, Callable
+
+import trio
+
+logger = logging.getLogger(__name__)
+
+#: These come out of the files that are set aside from players' connections.
+_AT_ONCE = 8
+_LONGEST_REQUEST = 16 * 1024
+_REQUEST_SECONDS = 2
+_CALL_SECONDS = 60
+
+Answer = Callable[[trio.SocketStream], Awaitable[None]]
+
+
+async def take_calls(listener: socket.socket, answer: Answer) -> None:
+    lines = trio.Semaphore(_AT_ONCE)
+
+    async def call(sock: socket.socket) -> None:
+        try:
+            with trio.socket.from_stdlib_socket(sock) as caller, trio.move_on_after(_CALL_SECONDS):
+                await answer(trio.SocketStream(caller))
+        except (OSError, trio.BrokenResourceError):
+            pass
+        except Exception:
+            logger.exception("Could not answer a caller")
+        finally:
+            lines.release()
+
+    listener.setblocking(False)
+    async with trio.open_nursery() as nursery:
+        while True:
+            await lines.acquire()
+            await trio.lowlevel.wait_readable(listener)
+            try:
+                nursery.start_soon(call, listener.accept()[0])
+            except OSError:  # the caller has gone, or there is no file to spare
+                lines.release()
+                await trio.sleep(0.1)
+
+
+async def read_until(stream: trio.SocketStream, end: bytes) -> bytes | None:
+    """What comes before `end`, or None if that is too long or too slow in coming."""
+    data = b""
+    with trio.move_on_after(_REQUEST_SECONDS):
+        while len(data) < _LONGEST_REQUEST and (more := await stream.receive_some()):
+            data += more
+            if end in data:
+                return data.partition(end)[0]
+    return None
