@@ -1,1 +1,54 @@
-"""Everything on the player's side."""
+"""Everything on the player's side. The names listed here are the bot author's API.
+
+A bot needs none of them: a file with `def choose(view)` is enough. See docs/bots.md.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pencilgames.client.bots.zoo import pettingzoo_env
+    from pencilgames.client.kit.connection import (
+        BlockingConnection,
+        Connection,
+        GameOver,
+        connect,
+        connect_blocking,
+    )
+    from pencilgames.client.kit.run import run_bot
+    from pencilgames.client.kit.view import Position, View
+    from pencilgames.protocol.errors import Failure, Refused
+
+__all__ = [
+    "BlockingConnection",
+    "Connection",
+    "Failure",
+    "GameOver",
+    "Position",
+    "Refused",
+    "View",
+    "connect",
+    "connect_blocking",
+    "pettingzoo_env",
+    "run_bot",
+]
+
+#: Lightest first. Each is imported only when it is needed, so a bot never waits for trio.
+_HOMES = (
+    "protocol.errors",
+    "client.kit.view",
+    "client.bots.zoo",
+    "client.kit.connection",
+    "client.kit.run",
+)
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name):
+        for home in _HOMES if name in __all__ else ():
+            if found := getattr(import_module(f"pencilgames.{home}"), name, None):
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__():
+        return __all__

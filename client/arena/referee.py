@@ -15,7 +15,7 @@ from pencilgames.client.kit.child import OUTPUT_LIMIT
 from pencilgames.client.kit.process import BotProcess, Forfeit
 from pencilgames.client.kit.source import describe
 from pencilgames.client.kit.spec import Spec
-from pencilgames.client.kit.turn import Turn, as_told, derive_seed
+from pencilgames.client.kit.turn import Turn, as_told, derive_seed, seat_seed
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import Outcome, State
 from pencilgames.protocol.messages import Last
@@ -61,10 +61,6 @@ class Finished(NamedTuple):
     result: Result
     record: Record | None
     printed: dict[int, str]
-
-
-def seat_seed(match_seed: int | None, index: int, seat: int) -> int:
-    return derive_seed("seat", match_seed, index, seat)
 
 
 class Referee:

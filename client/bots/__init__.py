@@ -25,7 +25,7 @@ MODULES = {
 }
 
 #: Games whose bot authors get more than the general `View`.
-VIEWS: dict[str, str] = {}
+VIEWS = {"battleship": f"{__name__}.fleets:FleetView"}
 
 
 def installed_levels() -> tuple[str, ...]:

@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 import trio
 
 from pencilgames.client.bots import LEVELS, check_level, installed_levels, level_up_to
-from pencilgames.client.bots.level import THINKING_SECONDS, Progress
+from pencilgames.client.bots.level import CLOCK_SHARE, THINKING_SECONDS, Progress
 from pencilgames.client.kit.process import BotProcess, Forfeit
 from pencilgames.client.kit.turn import Prepare, Turn
 from pencilgames.protocol.errors import Failure
@@ -21,8 +21,6 @@ T = TypeVar("T")
 
 #: Seconds after which a level that has not answered is taken to be stuck.
 _STUCK = 60
-#: A move may take this share of the time on the clock.
-_SHARE = 1 / 20
 
 
 class _Worker:
@@ -84,7 +82,7 @@ class Computer:
     async def _choose(self, level: str, update: Update, options: dict[str, object]) -> str:
         game, seat, asked = find_game(update.game), update.seat, trio.current_time()
         assert seat is not None
-        seconds = min(self._seconds, update.clocks[seat] * _SHARE if update.clocks else _STUCK)
+        seconds = min(self._seconds, update.clocks[seat] * CLOCK_SHARE if update.clocks else _STUCK)
         async with self._least_busy() as worker:
             while (level := level_up_to(game, level)) != "random":
                 async with worker.queue:

@@ -10,6 +10,8 @@ from pencilgames.protocol.options import Options
 
 #: The most that a level spends on a move, unless it is told otherwise.
 THINKING_SECONDS = 1.0
+#: On a clock for the whole game, a move may take this share of what is left.
+CLOCK_SHARE = 1 / 20
 
 #: Told what is being prepared, and how much of that is done, from 0 to 1.
 Progress = Callable[[str, float], None]

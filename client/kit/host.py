@@ -12,7 +12,7 @@ import msgspec
 
 from pencilgames.client.bots import find_level
 from pencilgames.client.kit.players import Levels
-from pencilgames.client.kit.source import Written, describe, load_file
+from pencilgames.client.kit.source import Written, describe, load_file, seeded
 from pencilgames.client.kit.turn import Answer, Order, Prepare
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.options import Options
@@ -52,7 +52,7 @@ class Host:
     def obey(self, order: Order) -> Answer:
         try:
             if order.turn:
-                return Answer(_sendable(self._player.choose(order.turn)))
+                return Answer(_sendable(self._player.choose(seeded(order.turn))))
             if order.prepare:
                 return self._prepare(order.prepare)
             assert order.load

@@ -1,26 +1,124 @@
 """What chooses a bot's moves on a server, without holding up its connection."""
 
-from collections.abc import AsyncIterator
+import math
+import random
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
+from typing import Any
 
-from pencilgames.client.bots import check_level
+import trio
+
 from pencilgames.client.bots.computer import Computer
+from pencilgames.client.bots.level import CLOCK_SHARE, THINKING_SECONDS
+from pencilgames.client.kit.process import BotProcess, Forfeit
 from pencilgames.client.kit.seat import Mind
+from pencilgames.client.kit.source import Chooser, Written, describe
+from pencilgames.client.kit.spec import Spec
+from pencilgames.client.kit.turn import MOVE_SECONDS, Turn
 from pencilgames.protocol.messages import RoomInfo, Update
+from pencilgames.protocol.options import Options
+
+#: Beyond this many games at once, games share a process.
+_MOST_PROCESSES = 16
+#: Where no clock runs, a bot that has been silent for so many seconds is taken to be stuck.
+_STUCK = 120
 
 
-class _LevelMind:
-    def __init__(self, computer: Computer, level: str) -> None:
-        self._computer, self._level = computer, level
+def turn_of(update: Update, room: RoomInfo, seconds: float = MOVE_SECONDS) -> Turn:
+    """The turn that an update gives its seat, with no more time than the clock can spare."""
+    seat, clock = update.seat, room.clock
+    assert seat is not None
+    if update.clocks and clock:
+        left = update.clocks[seat]
+        spare = left if clock.per_move else left * CLOCK_SHARE + clock.increment
+        seconds = min(seconds, spare, left * 0.8)
+    game_id, seed = f"{update.room}-{update.number}-{seat}", random.getrandbits(31)
+    return Turn(update.game, game_id, seat, room.options, update.view, update.last, seconds, seed)
+
+
+class _LevelMind(Mind):
+    def __init__(self, computer: Computer, level: str, hear: Callable[[str], None]) -> None:
+        self._computer, self._level, self._hear = computer, level, hear
+
+    async def prepare(self, game: str, options: Options) -> None:
+        said = set()
+
+        def progress(what: str, done: float) -> None:
+            if what not in said:
+                said.add(what)
+                self._hear(f"{what}...")
+
+        await self._computer.prepare(game, self._level, options, progress)
 
     async def choose(self, update: Update, room: RoomInfo) -> str:
         return await self._computer.choose(self._level, update, room.options)
 
-    def release(self, room: str) -> None:
-        pass
+
+class _FunctionMind(Mind):
+    """A function or class of this very program, called on a thread."""
+
+    def __init__(self, bot: Chooser | type[Any], seconds: float) -> None:
+        self._bot, self._seconds = Written(bot), seconds
+
+    async def choose(self, update: Update, room: RoomInfo) -> str:
+        turn = turn_of(update, room, self._seconds)
+        try:
+            return await trio.to_thread.run_sync(self._bot.choose, turn, abandon_on_cancel=True)
+        except Exception as error:
+            raise Forfeit("crash", *describe(error)) from None
+
+
+class _ProcessMind(Mind):
+    """A process for each game in play, as in the arena, so that no game waits for another."""
+
+    def __init__(self, spec: Spec, seconds: float, hear: Callable[[str], None]) -> None:
+        self._spec, self._seconds, self._hear = spec, seconds, hear
+        self._processes = [BotProcess(spec, hear)]
+        self._by_room: dict[str, BotProcess] = {}
+        self._threads = trio.CapacityLimiter(math.inf)
+
+    async def start(self) -> None:
+        await trio.to_thread.run_sync(self._processes[0].start, abandon_on_cancel=True)
+
+    async def choose(self, update: Update, room: RoomInfo) -> str:
+        process, turn = self._process(update.room), turn_of(update, room, self._seconds)
+        limit = update.clocks[turn.seat] if update.clocks else max(_STUCK, 2 * self._seconds)
+        return await trio.to_thread.run_sync(
+            process.choose, turn, limit, abandon_on_cancel=True, limiter=self._threads
+        )
+
+    def _process(self, room: str) -> BotProcess:
+        if room not in self._by_room:
+            games = Counter(self._by_room.values())
+            if len(games) == len(self._processes) < _MOST_PROCESSES:
+                self._processes.append(BotProcess(self._spec, self._hear))
+            self._by_room[room] = min(self._processes, key=games.__getitem__)
+        return self._by_room[room]
+
+    def release(self, room: str, *, spoilt: bool = False) -> None:
+        if (process := self._by_room.pop(room, None)) and spoilt:
+            process.distrust()
+
+    def close(self) -> None:
+        for process in self._processes:
+            process.close()
 
 
 @asynccontextmanager
-async def open_mind(bot: str) -> AsyncIterator[Mind]:
-    async with Computer() as computer:
-        yield _LevelMind(computer, check_level(bot))
+async def open_mind(
+    bot: Spec | Chooser | type[Any], seconds: float | None, hear: Callable[[str], None]
+) -> AsyncIterator[Mind]:
+    """Load a bot, or raise a `Failure`. `hear` gets what it prints, perhaps on another thread."""
+    if not isinstance(bot, Spec):
+        yield _FunctionMind(bot, seconds or MOVE_SECONDS)
+    elif bot.kind == "level":
+        async with Computer(seconds or THINKING_SECONDS) as computer:
+            yield _LevelMind(computer, bot.words[0], hear)
+    else:
+        mind = _ProcessMind(bot, seconds or MOVE_SECONDS, hear)
+        try:
+            await mind.start()
+            yield mind
+        finally:
+            mind.close()

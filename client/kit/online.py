@@ -8,7 +8,7 @@ from typing import Any
 
 import trio
 
-from pencilgames.client.kit.seat import Mind, Seat
+from pencilgames.client.kit.seat import Mind, Seat, settle
 from pencilgames.client.session import Event, Lost, Session
 from pencilgames.client.tasks import open_tasks
 from pencilgames.protocol import messages as wire
@@ -41,29 +41,37 @@ class Plan:
 
 
 class Visit:
-    """One bot's stay on a server. `tell` hears what happens, a line or a traceback at a time."""
+    """One bot's stay on a server.
+
+    `tell` hears what happens, a line at a time, and `complain` why the bot resigns, with its
+    traceback.
+    """
 
     def __init__(
-        self, session: Session, mind: Mind, plan: Plan, tell: Callable[[str], None]
+        self,
+        session: Session,
+        mind: Mind,
+        plan: Plan,
+        tell: Callable[[str], None],
+        complain: Callable[[str, str], None],
     ) -> None:
         self._session, self._mind, self._plan, self._tell = session, mind, plan, tell
+        self._complain = complain
         self._seats: dict[str, Seat] = {}
         self._in_play: dict[str, int] = {}
-        self._finished: list[wire.Update] = []
+        self._finished = 0
         self._given_up = 0
         self._changed = trio.Event()
 
-    async def run(self) -> list[wire.Update]:
-        """Play as planned, or until no seat is left. Returns each game's last update."""
+    async def run(self) -> None:
+        """Play as planned, or until no seat is left."""
         try:
             async with open_tasks() as nursery:
                 nursery.start_soon(self._listen, nursery)
                 await self._sit_down()
                 await self._stay()
-                nursery.cancel_scope.cancel()
         finally:
             await self._stand_up()
-        return self._finished
 
     async def _sit_down(self) -> None:
         plan, session = self._plan, self._session
@@ -72,7 +80,7 @@ class Visit:
             codes = [await self._free_seat()]
         for code in codes:
             await session.ask(wire.Join(code), wire.Joined)
-        await session.ask(wire.Ping(), wire.Ok)  # the rooms are known once this is answered
+        await settle(session)
 
     async def _free_seat(self) -> str:
         after = None
@@ -96,14 +104,14 @@ class Visit:
                 await self._changed.wait()
 
     def _has_played_enough(self) -> bool:
-        return self._plan.games is not None and len(self._finished) >= self._plan.games
+        return self._plan.games is not None and self._finished >= self._plan.games
 
     def _has_room_for_more(self) -> bool:
         plan, rooms = self._plan, self._session.rooms.values()
         if any(room.status == "waiting" and room.game == plan.game for room in rooms):
             return False
         playing = len({room.room for room in rooms if room.status == "playing"} | {*self._in_play})
-        return playing < min(plan.at_once, (plan.games or 10**9) - len(self._finished))
+        return playing < min(plan.at_once, (plan.games or 10**9) - self._finished)
 
     async def _queue(self) -> None:
         plan, session = self._plan, self._session
@@ -116,7 +124,7 @@ class Visit:
             if refusal.code not in ("limit", "unavailable", "interrupted"):
                 raise
             await trio.sleep(1)
-        await session.ask(wire.Ping(), wire.Ok)
+        await settle(session)
 
     async def _stand_up(self) -> None:
         """Keep the seats of games in play for a restart, but leave nobody waiting for us."""
@@ -170,7 +178,7 @@ class Visit:
         if outcome is None:
             self._in_play[code] = update.number
         elif self._in_play.pop(code, None) == update.number:
-            self._finished.append(update)
+            self._finished += 1
             won = update.seat in outcome.winners
             verdict = "won" if won else "lost" if outcome.winners else "tied"
             self._report(code, f"{verdict} ({GAMES[update.game].explain(outcome.reason)})")
@@ -178,14 +186,13 @@ class Visit:
                 self._given_up = 0
         if seat := self._seats.get(code):
             seat.has_played = True
-            more = games is not None and len(self._finished) + len(self._in_play) < games
+            more = games is not None and self._finished + len(self._in_play) < games
             seat.wants_more = more and not seat.roaming
 
     def _give_up(self, code: str, reason: str, detail: str) -> None:
         self._given_up += 1
-        self._report(code, f"resigning, as {reason}")
-        if detail:
-            self._tell(detail.rstrip())
+        name = self._session.welcome.name
+        self._complain(printable(f"{name} resigns in room {code}: {reason}"), detail)
 
     def _report(self, code: str, text: str) -> None:
         self._tell(printable(f"room {code}: {text}"))

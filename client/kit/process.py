@@ -45,7 +45,7 @@ class BotProcess:
         self._command = spec.words if spec and spec.kind == "exec" else None
         self._hear = hear
         self._child: Child | None = None
-        self._new = self._closed = False
+        self._new = self._distrusted = self._closed = False
         self._busy = threading.Lock()
 
     def start(self) -> None:
@@ -71,9 +71,7 @@ class BotProcess:
 
     def distrust(self) -> None:
         """After a bad move: a program's answers may be out of step, so start it again."""
-        with self._busy:
-            if self._command:
-                self._stop()
+        self._distrusted = bool(self._command)
 
     def close(self) -> None:
         """End the process for good, even in mid-thought. An idle one may first tidy up."""
@@ -89,6 +87,9 @@ class BotProcess:
     def _start(self) -> Child:
         if self._closed:
             raise Forfeit("crash", "it has been stopped")
+        if self._distrusted:
+            self._distrusted = False
+            self._stop()
         if self._child:
             return self._child
         # The order of a set of strings follows the hash seed, and would make games unrepeatable.

@@ -1,22 +1,30 @@
 """Starting a bot on a server."""
 
-from collections.abc import Sequence
+import math
+import sys
+from collections.abc import Callable, Sequence
 from functools import partial
+from typing import Any
 
 import trio
 
 from pencilgames.client.address import read_addresses
 from pencilgames.client.kit.minds import open_mind
 from pencilgames.client.kit.online import Plan, Visit
+from pencilgames.client.kit.output import printable_lines
+from pencilgames.client.kit.source import Chooser
+from pencilgames.client.kit.spec import Spec, read_spec
 from pencilgames.client.login import Login
+from pencilgames.client.memory import Memory
 from pencilgames.client.session import open_session
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.options import Options
+from pencilgames.protocol.text import NAME_LENGTH
 
 
 def run_bot(
-    bot: str,
+    bot: str | Chooser | type[Any],
     server: str,
     *,
     rooms: Sequence[str] = (),
@@ -26,18 +34,55 @@ def run_bot(
     seats: int = 2,
     at_once: int = 1,
     games: int | None = None,
+    move_time: float | None = None,
     password: str | None = None,
 ) -> None:
+    """Do as `pencilgames bot` does, and block until it is done.
+
+    `bot` is written as on the command line; or it is a `choose` function, or a class with that
+    method, which is then called on threads of this process.
+    """
     rules = find_game(game) if game else None
     if (options or seats != 2) and (rooms or not rules):
         raise Failure("Options and seats are for a room that the bot opens. Give --game alone.")
-    if rules:
-        rules.resolve(options or {}, seats)
-    plan = Plan(rooms, rules.name if rules else None, dict(options or {}), seats, at_once, games)
-    login = Login(read_addresses(server), name or bot, password, bot=True, numbered=not name)
+    if move_time is not None and not 0 < move_time < math.inf:
+        raise Failure("Give --move-time as a number of seconds above 0.")
+    resolved = rules.resolve(options or {}, seats) if rules else {}
+    codes = [rooms] if isinstance(rooms, str) else rooms
+    plan = Plan(codes, rules.name if rules else None, dict(options or {}), seats, at_once, games)
+    chosen = read_spec(bot) if isinstance(bot, str) else bot
+    usual = chosen.name if isinstance(chosen, Spec) else getattr(chosen, "__name__", "bot")
+    addresses = read_addresses(server)
+    login = Login(addresses, name or usual[:NAME_LENGTH], password, bot=True, numbered=not name)
+
+    def hear(text: str) -> None:
+        print(printable_lines(text.rstrip()), file=sys.stderr)
+
+    def complain(line: str, traceback: str) -> None:
+        hear(f"{line}\n{traceback}")
 
     async def visit() -> None:
-        async with open_mind(bot) as mind, open_session(login) as session:
-            await Visit(session, mind, plan, partial(print, flush=True)).run()
+        async with open_mind(chosen, move_time, hear) as mind:
+            if rules:
+                await mind.prepare(rules.name, resolved)
+            async with open_session(login) as session:
+                await Visit(session, mind, plan, partial(print, flush=True), complain).run()
 
     trio.run(visit)
+
+
+async def seat_bot(
+    spec: Spec,
+    login: Login,
+    room: str,
+    memory: Memory,
+    hear: Callable[[str], None],
+    complain: Callable[[str, str], None],
+) -> None:
+    """Keep a bot in a room until cancelled, printing nothing.
+
+    `hear` gets what the bot prints, on another thread, and `complain` why it resigns, as one line
+    and a traceback.
+    """
+    async with open_mind(spec, None, hear) as mind, open_session(login, memory) as session:
+        await Visit(session, mind, Plan([room]), lambda line: None, complain).run()

@@ -1,7 +1,6 @@
 """How a bot behaves in one room: it moves once a turn, answers offers and agrees to rematches."""
 
 from collections.abc import Callable
-from typing import Protocol
 
 import trio
 
@@ -10,20 +9,30 @@ from pencilgames.client.session import Session
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused, quote
 from pencilgames.protocol.games import find_game
+from pencilgames.protocol.options import Options
 
 #: Seconds for which a person may think about a rematch before a roaming bot goes.
 _LINGER = 30
 _RETRY = 1
 
 
-class Mind(Protocol):
+async def settle(session: Session) -> None:
+    """Wait for the pushes that the last request caused: they come ahead of the next reply."""
+    await session.ask(wire.Ping(), wire.Ok)
+
+
+class Mind:
     """Whatever chooses the moves."""
+
+    async def prepare(self, game: str, options: Options) -> None:
+        """Get ready for a game before any clock runs."""
 
     async def choose(self, update: wire.Update, room: wire.RoomInfo) -> str:
         """A move for `update.seat`, or a `Failure`."""
+        raise NotImplementedError
 
-    def release(self, room: str) -> None:
-        """The room needs no more thought."""
+    def release(self, room: str, *, spoilt: bool = False) -> None:
+        """The room's game needs no more thought. It is `spoilt` if it ended on a bad move."""
 
 
 class Seat:
@@ -77,6 +86,7 @@ class Seat:
             await self._changed.wait()
 
     async def _after_game(self, room: wire.RoomInfo, update: wire.Update) -> None:
+        self._mind.release(self.code)
         people = any(player and not player.bot for player in room.players)
         if update.seat not in room.rematch and (room.rematch or self.wants_more):
             await self._ask(wire.Rematch(self.code, update.number))
@@ -106,6 +116,7 @@ class Seat:
                     continue
                 if refusal.code not in ("bad_notation", "illegal_move", "bad_message", "limit"):
                     raise
+                self._mind.release(self.code, spoilt=True)
                 await self._resign(update, f"it played {quote(move)}: {refusal}", "")
                 return
 
@@ -123,8 +134,7 @@ class Seat:
 
     async def _ask(self, request: wire.AnyRequest) -> None:
         await self._session.ask(request, wire.Ok)
-        # A request's pushes follow its reply, so they are in once the next reply is.
-        await self._session.ask(wire.Ping(), wire.Ok)
+        await settle(self._session)
 
     async def _wait(self, seconds: float) -> bool:
         with trio.move_on_after(seconds):

@@ -1,6 +1,7 @@
 """A bot that someone has written in Python: loading it, calling it, and telling what went wrong."""
 
 import inspect
+import operator
 import random
 import sys
 import traceback
@@ -26,14 +27,19 @@ class Written:
         self._bot = bot
         self._games = Recent[Chooser](256)
 
-    def choose(self, turn: Turn) -> str:
-        random.seed(turn.seed)
-        if numpy_random := sys.modules.get("numpy.random"):
-            numpy_random.seed(turn.seed)
-        return spell_move(self._games.get(turn.game_id, self._new_game)(make_view(turn)))
+    def choose(self, turn: Turn, call: Callable[[Chooser, View[Any]], Move] = operator.call) -> str:
+        return spell_move(call(self._games.get(turn.game_id, self._new_game), make_view(turn)))
 
     def _new_game(self) -> Chooser:
         return self._bot().choose if isinstance(self._bot, type) else self._bot
+
+
+def seeded(turn: Turn) -> Turn:
+    """Seed the global generators, so that a bot that uses them can be repeated."""
+    random.seed(turn.seed)
+    if numpy_random := sys.modules.get("numpy.random"):
+        numpy_random.seed(turn.seed)
+    return turn
 
 
 def load_file(path: str) -> Written:

@@ -76,3 +76,8 @@ def as_told(game: AnyGame, last: Last | None, seat: int) -> Last | None:
 def derive_seed(*parts: object) -> int:
     """31 bits that depend on all the parts, alike on every machine."""
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big") >> 1
+
+
+def seat_seed(match_seed: int | None, index: int, seat: int) -> int:
+    """A seat's chance in one game of a match. It tells nothing of any other seat's."""
+    return derive_seed("seat", match_seed, index, seat)

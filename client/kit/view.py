@@ -5,7 +5,7 @@ from functools import cached_property
 from pkgutil import resolve_name
 from random import Random
 from types import SimpleNamespace
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import msgspec
 
@@ -17,7 +17,12 @@ from pencilgames.protocol.game import View as Fields
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Last
 
-F = TypeVar("F")
+if TYPE_CHECKING:  # so that a bare `View` is a whole annotation
+    from typing_extensions import TypeVar as TypeVarWithDefault
+
+    F = TypeVarWithDefault("F", default=Any)
+else:
+    F = TypeVar("F")
 
 #: A move's text, a number where that is a move, or the parts of one, such as a salvo's squares.
 Move = str | int | Sequence[str]

@@ -1,38 +1,64 @@
-"""`pencilgames bot`: seat a bot on a server."""
+"""`pencilgames bot`: seat a bot on a server, write a starter, or debug one."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Any
 
 import typer
+from typer import Argument, Option
+from typer.core import TyperGroup
 
 from pencilgames.cli.app import app
 
+Bot = Annotated[str, Argument(metavar="BOT", help="A level, a .py file or exec:COMMAND.")]
 
-@app.command()
-def bot(
-    bot: Annotated[str, typer.Argument(help="A level: random, easy, medium, hard or best.")],
-    server: Annotated[str, typer.Option(metavar="HOST:PORT")] = "localhost",
+
+class _SeatUnlessNamed(TyperGroup):
+    """Whatever does not start with a subcommand's name goes to `seat`, even `--help`."""
+
+    def make_context(self, info_name: Any, args: list[str], parent: Any = None, **more: Any) -> Any:
+        if args[:1] in (["new"], ["debug"]):
+            return super().make_context(info_name, args, parent, **more)
+        return self.commands["seat"].make_context(info_name, args, parent, **more)
+
+
+bot_app = typer.Typer(cls=_SeatUnlessNamed, help="Seat a bot on a server, start one, or debug one.")
+app.add_typer(bot_app, name="bot")
+
+
+@bot_app.command()
+def seat(
+    bot: Bot,
+    server: Annotated[str, Option(metavar="HOST:PORT", help="Where to play.")] = "localhost",
     room: Annotated[
-        list[str] | None, typer.Option(metavar="CODE", help="Join this room. May be repeated.")
+        list[str] | None, Option(metavar="CODE", help="Join this room. May be repeated.")
     ] = None,
     game: Annotated[
-        str | None, typer.Option("--game", metavar="GAME", help="Wait for quick matches.")
+        str | None, Option("--game", metavar="GAME", help="Wait for quick matches of this game.")
     ] = None,
-    name: Annotated[str | None, typer.Option(help="The bot's name on the server.")] = None,
+    name: Annotated[str | None, Option(metavar="N", help="The bot's name on the server.")] = None,
     option: Annotated[
         list[str] | None,
-        typer.Option(metavar="NAME=VALUE", help="With --game: open rooms with this house rule."),
+        Option(metavar="NAME=VALUE", help="With --game: open rooms with this house rule."),
     ] = None,
-    seats: Annotated[int, typer.Option(help="With --game: open rooms for so many.")] = 2,
-    at_once: Annotated[int, typer.Option(min=1, help="With --game: games at a time.")] = 1,
-    games: Annotated[int | None, typer.Option(min=1, help="Stop after so many games.")] = None,
+    seats: Annotated[int, Option(metavar="N", help="With --game: open rooms for so many.")] = 2,
+    at_once: Annotated[int, Option(min=1, metavar="N", help="With --game: games at a time.")] = 1,
+    games: Annotated[int | None, Option(min=1, metavar="N", help="Stop after so many.")] = None,
+    move_time: Annotated[
+        float | None,
+        Option(metavar="SECONDS", help="Time for a move.  [default: 5, or 1 for a level]"),
+    ] = None,
     password: Annotated[
-        str | None, typer.Option(envvar="PENCILGAMES_PASSWORD", help="The server's password.")
+        str | None, Option(envvar="PENCILGAMES_PASSWORD", help="The server's password.")
     ] = None,
 ) -> None:
     """Seat a bot on a server.
 
     With neither --room nor --game it takes any free seat. Stopped and started again under the
     same name, it resumes its games.
+
+    \b
+    pencilgames bot new GAME          writes a starter
+    pencilgames bot debug BOT RECORD  runs a bot on a position of a saved game
     """
     from pencilgames.client.kit.run import run_bot
     from pencilgames.protocol.options import read_options
@@ -47,5 +73,52 @@ def bot(
         seats=seats,
         at_once=at_once,
         games=games,
+        move_time=move_time,
         password=password,
     )
+
+
+@bot_app.command()
+def new(
+    game: Annotated[str, Argument(metavar="GAME")],
+    file: Annotated[Path, Argument(metavar="[FILE]")] = Path("mybot.py"),
+) -> None:
+    """Write a working bot to start from."""
+    import shlex
+
+    from pencilgames.client.bots.starters import write_starter
+    from pencilgames.protocol.games import find_game
+
+    rules = find_game(game)
+    file = file if file.suffix == ".py" else Path(f"{file}.py")
+    write_starter(rules, file)
+    print(f"Wrote {file}. Try it:")
+    print(f"  pencilgames arena {rules.name} {shlex.quote(str(file))} random")
+    print(f"  pencilgames play {rules.name} --vs {shlex.quote(str(file))}")
+
+
+@bot_app.command()
+def debug(
+    bot: Bot,
+    record: Annotated[Path, Argument(metavar="RECORD", help="A saved game.")],
+    move: Annotated[
+        int | None,
+        Option(min=1, metavar="N", help="The move to make again.  [default: the bot's last]"),
+    ] = None,
+    pdb: Annotated[bool, Option("--pdb", help="Stop in the debugger as choose begins.")] = False,
+    from_start: Annotated[
+        bool, Option("--from-start", help="First show it its earlier turns, to build its state.")
+    ] = False,
+    move_time: Annotated[
+        float, Option(min=0.001, metavar="SECONDS", help="Its time_left. Nothing enforces it here.")
+    ] = 5,
+) -> None:
+    """Run a bot on one position of a record, in this process, where breakpoint() works."""
+    from pencilgames.cli.replay import _read
+    from pencilgames.client.kit.debug import debug_bot
+    from pencilgames.protocol.record import read_record
+
+    if not debug_bot(
+        bot, read_record(_read(record)), move, move_time, from_start=from_start, step=pdb
+    ):
+        raise typer.Exit(1)

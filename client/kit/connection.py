@@ -1,0 +1,194 @@
+"""A connection for programs that choose their own rooms, with trio or blocking."""
+
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from concurrent.futures import Future
+from contextlib import asynccontextmanager, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, Self, TypeVar
+from weakref import WeakKeyDictionary
+
+import trio
+
+from pencilgames.client.address import read_addresses
+from pencilgames.client.kit.minds import turn_of
+from pencilgames.client.kit.seat import settle
+from pencilgames.client.kit.view import Move, View, make_view, spell_move
+from pencilgames.client.login import Login
+from pencilgames.client.session import Session, open_session
+from pencilgames.protocol import messages as wire
+from pencilgames.protocol.game import Outcome
+from pencilgames.protocol.options import Options
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class GameOver:
+    """A game of yours has ended. Without an `outcome`, the room is gone, or your seat in it."""
+
+    room: str
+    seat: int | None
+    outcome: Outcome | None
+
+    @property
+    def won(self) -> bool:
+        return self.outcome is not None and self.seat in self.outcome.winners
+
+
+class Connection:
+    """Iterate over it for a `View` at each of your turns, in any room, and each `GameOver`.
+
+    It reconnects by itself, and gives each turn once. A refused request raises `Refused`.
+    """
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._given: dict[str, tuple[int, int | None]] = {}
+        self._updates = WeakKeyDictionary[View[Any], wire.Update]()
+
+    @property
+    def rooms(self) -> tuple[str, ...]:
+        """Where you hold a seat, those from an earlier run under this name included."""
+        return tuple(self._session.rooms)
+
+    async def create(self, game: str, seats: int = 2, options: Options | None = None) -> str:
+        """Open a room and sit down in it. Returns its code, as `join` and `quick_match` do."""
+        return await self._enter(wire.Create(game, seats, dict(options or {})))
+
+    async def join(self, room: str) -> str:
+        return await self._enter(wire.Join(room))
+
+    async def quick_match(self, game: str) -> str:
+        """Sit down for a rated game against whoever asks next."""
+        return await self._enter(wire.QuickMatch(game))
+
+    async def add_bot(self, room: str, level: str) -> None:
+        """Give a free seat in your room to the server's computer."""
+        await self._session.ask(wire.AddBot(room, level), wire.Ok)
+
+    async def move(self, view: View[Any], move: Move) -> None:
+        """Answer a view. If the move is refused, the same view can be answered again."""
+        await self._session.move(self._updates[view], spell_move(move))
+
+    async def resign(self, room: str) -> None:
+        await self._session.ask(wire.Resign(room), wire.Ok)
+
+    async def rematch(self, room: str) -> None:
+        await self._session.ask(wire.Rematch(room), wire.Ok)
+
+    async def leave(self, room: str) -> None:
+        await self._session.ask(wire.Leave(room), wire.Ok)
+        self._given.pop(room, None)
+
+    async def _enter(self, request: wire.AnyRequest) -> str:
+        joined = await self._session.ask(request, wire.Joined)
+        await settle(self._session)
+        return joined.room
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> View[Any] | GameOver:
+        while True:
+            event = await anext(self._session)
+            if isinstance(event, wire.Closed):
+                self._given.pop(event.room, None)
+                return GameOver(event.room, None, None)
+            if isinstance(event, wire.Update) and (news := self._news(event)):
+                return news
+
+    def _news(self, update: wire.Update) -> View[Any] | GameOver | None:
+        room = self._session.rooms.get(update.room)
+        moment = update.number, None if update.outcome else update.turn
+        if room is None or self._given.get(update.room) == moment:
+            return None
+        if update.outcome:
+            self._given[update.room] = moment
+            return GameOver(update.room, update.seat, update.outcome)
+        if update.seat not in update.to_move or update is not self._session.updates.get(room.room):
+            return None
+        self._given[update.room] = moment
+        view = make_view(turn_of(update, room))
+        self._updates[view] = update
+        return view
+
+
+@asynccontextmanager
+async def connect(server: str, name: str, password: str | None = None) -> AsyncIterator[Connection]:
+    """Connect to `HOST:PORT` as a bot, in trio. The same name later gets the same seats back."""
+    async with open_session(Login(read_addresses(server), name, password, bot=True)) as session:
+        await settle(session)
+        yield Connection(session)
+
+
+class BlockingConnection:
+    """`Connection` without `async`. A thread keeps it alive while you think."""
+
+    def __init__(self, connection: Connection, token: trio.lowlevel.TrioToken) -> None:
+        self._connection, self._token = connection, token
+
+    @property
+    def rooms(self) -> tuple[str, ...]:
+        return trio.from_thread.run_sync(lambda: self._connection.rooms, trio_token=self._token)
+
+    def create(self, game: str, seats: int = 2, options: Options | None = None) -> str:
+        return self._wait(self._connection.create, game, seats, options)
+
+    def join(self, room: str) -> str:
+        return self._wait(self._connection.join, room)
+
+    def quick_match(self, game: str) -> str:
+        return self._wait(self._connection.quick_match, game)
+
+    def add_bot(self, room: str, level: str) -> None:
+        self._wait(self._connection.add_bot, room, level)
+
+    def move(self, view: View[Any], move: Move) -> None:
+        self._wait(self._connection.move, view, move)
+
+    def resign(self, room: str) -> None:
+        self._wait(self._connection.resign, room)
+
+    def rematch(self, room: str) -> None:
+        self._wait(self._connection.rematch, room)
+
+    def leave(self, room: str) -> None:
+        self._wait(self._connection.leave, room)
+
+    def __iter__(self) -> Self:
+        return self
+
+    def __next__(self) -> View[Any] | GameOver:
+        return self._wait(self._connection.__anext__)
+
+    def _wait(self, request: Callable[..., Awaitable[T]], *args: object) -> T:
+        return trio.from_thread.run(request, *args, trio_token=self._token)
+
+
+@contextmanager
+def connect_blocking(
+    server: str, name: str, password: str | None = None
+) -> Iterator[BlockingConnection]:
+    """`connect`, for a program without an event loop."""
+    opened: Future[tuple[BlockingConnection, Callable[[], None]]] = Future()
+
+    async def hold() -> None:
+        token, done = trio.lowlevel.current_trio_token(), trio.Event()
+        try:
+            async with connect(server, name, password) as connection:
+                close = partial(token.run_sync_soon, done.set)
+                opened.set_result((BlockingConnection(connection, token), close))
+                await done.wait()
+        except Exception as error:
+            opened.set_exception(error)
+
+    thread = threading.Thread(target=trio.run, args=(hold,), daemon=True)
+    thread.start()
+    connection, close = opened.result()
+    try:
+        yield connection
+    finally:
+        close()
+        thread.join()

@@ -1,0 +1,140 @@
+"""Running a bot again on one position of a record, in this process, where a debugger can see it."""
+
+import operator
+import pdb
+import re
+import sys
+import time
+from bdb import BdbQuit
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from functools import partial
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from pencilgames.client.bots import find_level
+from pencilgames.client.kit.output import printable_lines
+from pencilgames.client.kit.players import Levels
+from pencilgames.client.kit.process import BotProcess, Forfeit
+from pencilgames.client.kit.source import Chooser, describe, load_file, seeded
+from pencilgames.client.kit.spec import Spec, read_spec
+from pencilgames.client.kit.turn import Turn, as_told, derive_seed, seat_seed
+from pencilgames.client.kit.view import Move, View, make_view
+from pencilgames.protocol.errors import BadMove, Failure, quote
+from pencilgames.protocol.game import State
+from pencilgames.protocol.games import find_game
+from pencilgames.protocol.record import Act, Record, replay
+
+#: How the arena notes where a game came from, which gives the bot the same chance again.
+_ORIGIN = re.compile(r"arena seed (-?[0-9]+), game ([0-9]+)")
+_DAY = 86400
+
+
+class Moment(NamedTuple):
+    """The position before move `number`, counted from 1, and what was done there."""
+
+    number: int
+    state: State
+    turn: Turn
+    act: Act
+
+
+def moments(record: Record, seconds: float) -> list[Moment]:
+    game, found = find_game(record.game), []
+    origin = _ORIGIN.match(record.note or "")
+    match_seed, index = (int(origin[1]), int(origin[2]) - 1) if origin else (0, 0)
+    last = None
+    for ply, (act, (state, told)) in enumerate(zip(record.acts, replay(record), strict=False)):
+        seat, last = act.seat, told or last
+        if seat is not None and seat in state.to_move:
+            seed = derive_seed(seat_seed(match_seed, index, seat), ply)
+            seen = game.view(state, seat), as_told(game, last, seat)
+            turn = Turn(
+                game.name, f"{index + 1}-{seat}", seat, record.options, *seen, seconds, seed
+            )
+            found.append(Moment(ply + 1, state, turn, act))
+    return found
+
+
+def debug_bot(
+    bot: str, record: Record, number: int | None, seconds: float, *, from_start: bool, step: bool
+) -> bool:
+    """Show the position and the bot's answer. Returns whether that was a legal move."""
+    spec, every = read_spec(bot), moments(record, seconds)
+    moment = _pick(every, record, number, {bot, spec.name})
+    seat = moment.turn.seat
+    was = f"played {moment.act.move}" if moment.act.move else f"went out ({moment.act.reason})"
+    print(
+        f"Move {moment.number} of {len(record.acts)}: {record.players[seat]} (seat {seat}) {was}."
+    )
+    print(f"\n{make_view(moment.turn)}\n", flush=True)
+    try:
+        with _opened(spec, record) as choose:
+            for earlier in every[: every.index(moment)] if from_start else ():
+                if earlier.turn.seat == seat:
+                    choose(earlier.turn, False)
+            began = time.perf_counter()
+            move = choose(moment.turn, step)
+            took = time.perf_counter() - began
+    except BdbQuit:
+        return False
+    except Forfeit as forfeit:
+        print(printable_lines(forfeit.detail + str(forfeit)), file=sys.stderr)
+        return False
+    except (Exception, KeyboardInterrupt) as error:
+        line, traceback = describe(error)
+        print(traceback.rstrip() or line, file=sys.stderr)
+        if step and traceback:
+            pdb.post_mortem(error.__traceback__)
+        return False
+    try:
+        move = find_game(record.game).play(moment.state, seat, move).move
+    except BadMove as bad:
+        print(f"{bot} chooses {quote(move)}, which is refused: {bad}", file=sys.stderr)
+        return False
+    print(f"{bot} chooses {move} in {took:.3f} s.")
+    return True
+
+
+def _pick(every: list[Moment], record: Record, number: int | None, names: set[str]) -> Moment:
+    """The move asked for; or else the last turn of a loser, the bot's own if it has one."""
+    if number is None and every:
+
+        def interest(moment: Moment) -> tuple[bool, ...]:
+            seat = moment.turn.seat
+            return record.players[seat] in names, seat not in record.outcome.winners
+
+        return max(reversed(every), key=interest)
+    for moment in every:
+        if moment.number == number:
+            return moment
+    if not every:
+        raise Failure("Nobody had a turn in this record. Choose another.")
+    raise Failure(f"Nobody had a turn at move {number}. Give --move from 1 to {every[-1].number}.")
+
+
+@contextmanager
+def _opened(spec: Spec, record: Record) -> Iterator[Callable[[Turn, bool], str]]:
+    """A function from a turn, and whether to stop in the debugger, to the bot's move."""
+    if spec.kind == "file":
+        written = load_file(spec.words[0])
+
+        def choose(turn: Turn, stop: bool) -> str:
+            return written.choose(seeded(turn), _step_into if stop else operator.call)
+
+        yield choose
+    elif spec.kind == "level":
+        level, levels = spec.words[0], Levels()
+        find_level(find_game(record.game), level).prepare(record.options, lambda what, done: None)
+        yield lambda turn, stop: levels.choose(replace(turn, level=level))
+    else:
+        with closing(BotProcess(spec, partial(print, end="", file=sys.stderr))) as process:
+            yield lambda turn, stop: process.choose(turn, _DAY)
+
+
+def _step_into(choose: Chooser, view: View[Any]) -> Move:
+    move = pdb.runcall(choose, view)
+    if move is None:  # all that tells of `quit`
+        raise BdbQuit
+    return move
