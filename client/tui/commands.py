@@ -10,7 +10,7 @@ from pencilgames.client.tui.front import Front, Item, Menu
 from pencilgames.client.tui.guide import rules_page
 from pencilgames.client.tui.party import Party
 from pencilgames.protocol import messages as wire
-from pencilgames.protocol.errors import BadNotation, Refused, nearest
+from pencilgames.protocol.errors import BadNotation, Refused
 from pencilgames.protocol.games import GAMES
 
 
@@ -49,7 +49,7 @@ def commands(front: Front, party: Party) -> Iterator[Command]:
         rules = partial(_show_rules, front, table)
         yield Command("rules", "Rules and notation", rules, "f1", "rules", asks=True, urgent=True)
     if party.solo:
-        kept = " (the game is kept)" if table.playing else ""
+        kept = " (the game is kept)" if table.playing and front.attended else ""
         yield Command("back", f"Close the board{kept}", partial(_get_up, party), asks=True)
     elif seated or not connected:
         kept = " (you keep your seat)" if seated else ""
@@ -105,8 +105,7 @@ def find_command(front: Front, party: Party, line: str) -> Command | None:
         return Command("say", "", partial(say, table, text))
     if line.lstrip().startswith("/"):
         if word not in known:
-            guess = nearest(word, [*known, "say"])
-            raise Refused("not_allowed", f"/{word[:20]} does nothing now. Did you mean /{guess}?")
+            raise Refused("not_allowed", f"What works now: /{' /'.join(known)} /say TEXT")
     elif text or _is_move(table.info.game, line):
         return None
     return known.get(word)

@@ -42,8 +42,9 @@ class Menu(Generic[T]):
     intro: Callable[[], Sequence[str]] = tuple
     corner: Callable[[], str] = str
     back: str = "back"
-    #: Lines to show exactly as they are, beside the `intro` of a menu with no items.
+    #: Lines to show exactly as they are, and which line of the `intro` they belong beside.
     example: Sequence[str] = ()
+    example_at: int = 0
     #: What came of the last choice.
     notice: str = ""
     #: The selected item's place and label. It is followed if the list changes.

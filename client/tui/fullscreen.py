@@ -51,16 +51,16 @@ class FullScreen(Front):
         return await self._show(QuestionScreen(question))
 
     async def sit(self, party: Party) -> None:
-        def items() -> list[Item[Command]]:
-            return [
-                Item(c.label, c, f"/{c.word:10} {c.key.title()}") for c in commands(self, party)
-            ]
+        def items() -> list[Item[Command | None]]:
+            found = commands(self, party)
+            listed = [Item(c.label, c, f"/{c.word:10} {c.key.title()}") for c in found]
+            return [Item("Back to the board", None), *listed]
 
         async with open_tasks() as nursery:
             screen = GameScreen(self, party, nursery, self._terminal.ring)
             while party.seated:
                 command = await self._show(screen) or await self.choose(
-                    Menu(party.title, items, corner=party.status, back="back to the game")
+                    Menu(party.title, items, corner=party.status)
                 )
                 if command:
                     await screen.carry_out(command)

@@ -20,7 +20,9 @@ def rules_page(game: AnyGame, room: RoomInfo | None = None) -> Menu[None]:
     text = "\n\n".join(filter(None, [game.rules, game.notation, terms, board.guide]))
     last = board.moves[-1]
     example = [f"{_NAMES[last.seat]} has just typed {last.move}", "", *board.diagram().split("\n")]
-    return Menu(f"How to play {game.title}", intro=lambda: text.split("\n"), example=example)
+    lines = text.split("\n")
+    at = lines.index(game.notation.split("\n")[0])
+    return Menu(f"How to play {game.title}", intro=lambda: lines, example=example, example_at=at)
 
 
 def _example(game: AnyGame) -> Board[Any]:

@@ -52,8 +52,8 @@ class MenuScreen(Screen[T]):
             body = body[: rows - min(len(items), 6)]
             body += self._list(items, at, width, range(len(body), rows))
             notice = notice if menu.notice else ("", items[at].help)
-            steps = [Button("Left Right", "change", "right")] if items[at].step else []
-            keys[:0] = [Button("Up Down", "move"), *steps, Button("Enter", "choose", "enter")]
+            step, take = Button("Left Right", "change", "right"), Button("Enter", "choose", "enter")
+            keys[:0] = [Button("Up Down", "move"), step if items[at].step else take]
         elif len(body) > rows:
             self._top = max(0, min(self._top, len(body) - rows))
             body = body[self._top :]
@@ -67,11 +67,12 @@ class MenuScreen(Screen[T]):
             return paragraphs(texts, width)
         shown: list[Line] = [[(STRONG, example[0])], *([("", text)] for text in example[1:])]
         left = min(width - max(map(width_of, example)) - 3, 84)
-        if left < 36:
-            below = [[("", " " * _MARGIN), *line] for line in shown]
-            return [*paragraphs(texts, width), [], *below]
-        lines = paragraphs(texts, left + _MARGIN - 1)
-        return beside(lines, shown, left, max(len(lines), len(shown)))
+        # Beside a wide example there is room only for the line that it belongs to.
+        at = self.menu.example_at
+        start, end = (at, at + 1) if left < 36 else (0, len(texts))
+        lines = paragraphs(texts[start:end], left + _MARGIN - 1)
+        both = beside(lines, shown, left, max(len(lines), len(shown)))
+        return [*paragraphs(texts[:start], width), *both, *paragraphs(texts[end:], width)]
 
     def _list(self, items: Sequence[Item[T]], at: int, width: int, rows: range) -> list[Line]:
         room = len(rows) - (len(items) > len(rows))

@@ -68,8 +68,10 @@ class Plain(Front):
         shown: list[str] = []
         while True:
             items = menu.items()
-            if (page := _page(menu, items)) != shown:
-                self.console.write(*(shown := page))
+            page = _page(menu, items)
+            whole = len(page) != len(shown)
+            self.console.write(*(line for line in page if whole or line not in shown))
+            shown = page
             if menu.notice:
                 self.console.write(menu.notice)
                 menu.notice = ""

@@ -91,7 +91,7 @@ class PlainTable:
                 self._stage = stage
                 if board:
                     self._tell_game(board)
-                else:
+                elif not party.solo:
                     self.write(*(line.strip() for line in party.invitation() if line))
         for number, name, text in table.chat if not party.solo else ():
             if number > self._remark:

@@ -18,7 +18,7 @@ Choice = Callable[[], Awaitable[None]]
 
 
 async def main_menu(front: Front) -> None:
-    intro = ["Five pencil-and-paper games. Choose with the arrows and Enter, or with the mouse."]
+    intro = ["Five pencil-and-paper games. What would you like to do?"]
     menu: Menu[Choice] = Menu("pencilgames", intro=lambda: intro, back="quit")
     while True:
         menu.items = _items(front).copy
@@ -31,7 +31,7 @@ async def main_menu(front: Front) -> None:
 
 
 def _items(front: Front) -> list[Item[Choice]]:
-    unfinished = front.memory.read().unfinished.items() if front.attended else ()
+    unfinished = reversed(front.memory.read().unfinished.items()) if front.attended else ()
     return [
         *(Item("Carry on", partial(resume_solo, front, s), describe(u)) for s, u in unfinished),
         Item("Play the computer", partial(_solo, front, "easy"), "from easy to very strong"),
