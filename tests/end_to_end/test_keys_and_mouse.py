@@ -54,7 +54,7 @@ def test_battleship_is_played_to_its_end(hand):
             shots = int(terminals[seat].wait_for_match(r"Your turn · (\d) shot")[1])
             hands[seat].battleship(" ".join(next(targets[seat]) for _ in range(shots)))
             terminals[seat].wait_until_gone("Your turn")
-        assert "You win" in ada.lines[0]
+        ada.wait_for("You win")
         sam.wait_for("the whole fleet is sunk")
 
 

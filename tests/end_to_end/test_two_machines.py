@@ -1,0 +1,59 @@
+"""Two people on a network, neither of whom types an address unless multicast is blocked."""
+
+import pytest
+
+from tests.end_to_end.test_typing import invitation
+from tests.terminal import Terminal
+
+pytest_plugins = ["tests.network"]
+
+
+def hosting(machine):
+    return Terminal("host", "tictactoe", "--name", "Ada", prefix=machine.prefix)
+
+
+def joining(machine):
+    return Terminal("join", "--name", "Sam", prefix=machine.prefix)
+
+
+def play_to_the_end(ada, sam):
+    for terminal, move in zip((ada, sam) * 3, ("a1", "a2", "b1", "b2", "c1"), strict=False):
+        terminal.wait_for("Your turn")
+        terminal.enter(move)
+        terminal.wait_until_gone("Your turn")
+    ada.wait_for("You win")
+    sam.wait_for("Ada wins")
+
+
+@pytest.mark.parametrize(
+    "second", [("198.51.100.1/24", "198.51.100.2/24"), ("fe80::1/64", "fe80::2/64")], ids=["4", "6"]
+)
+def test_a_game_is_found_and_played_through_a_hosts_second_interface(machine, second):
+    host, bystander, guest = machine(), machine(), machine()
+    host.cable(bystander, "eth0", "192.0.2.1/24", "192.0.2.2/24")
+    host.cable(guest, "eth1", *second)
+    with joining(guest) as sam, hosting(host) as ada:
+        address, room = invitation(ada)
+        assert address == "192.0.2.1"
+        sam.wait_for(room)
+        sam.press("enter")
+        play_to_the_end(ada, sam)
+
+
+def test_where_multicast_is_blocked_the_guest_is_told_and_types_the_address(machine):
+    host, router, guest = machine(), machine(), machine()
+    host.cable(router, "eth0", "2001:db8:1::2/64", "2001:db8:1::1/64 fe80::1/64")
+    guest.cable(router, "eth1", "2001:db8:2::2/64", "2001:db8:2::1/64 fe80::1/64")
+    host.ip("route add default via 2001:db8:1::1")
+    guest.ip("route add default via 2001:db8:2::1")
+    # A router passes on everything but multicast.
+    router.python("open('/proc/sys/net/ipv6/conf/all/forwarding', 'w').write('1')").wait()
+    with hosting(host) as ada, joining(guest) as sam:
+        address, room = invitation(ada)
+        sam.wait_for("multicast")
+        sam.click_on("Type an address")
+        sam.wait_for("Address>")
+        sam.enter(address)
+        sam.wait_for(room)
+        sam.press("enter")
+        play_to_the_end(ada, sam)
