@@ -35,6 +35,9 @@ class Agenda:
         """Seconds since 1970, but steady: setting the system's clock does not move it."""
         return self._clock() + self._offset
 
+    def set_time(self, now: float) -> None:
+        self._offset = now - self._clock()
+
     def soon(self, work: Work) -> None:
         """Call `work` once whatever is running now has finished."""
         self._soon.append(work)

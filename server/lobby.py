@@ -49,6 +49,8 @@ class Lobby:
         self.agenda = agenda
         self.store = store
         self.connections: set[Connection] = set()
+        #: What to do when another server's operator asks for a reload.
+        self.reload: Callable[[], None] = lambda: None
         self.guard = Guard()
         self.rooms = Rooms(agenda, store, computer, lambda: self.limits.game_moves)
         levels = computer.levels if computer else ()
@@ -159,6 +161,8 @@ class Lobby:
                 for connection in list(self.connections):
                     if connection.who.id == player or connection.address == address:
                         connection.expel(code, message)
+            case bulletins.Reload():
+                self.reload()
 
     def recover(self) -> None:
         if self.store.shared:

@@ -2,8 +2,8 @@
 
 import hmac
 import logging
-from contextlib import suppress
 
+import trio
 from msgspec.structs import replace
 
 from pencilgames.protocol.errors import Refused
@@ -31,6 +31,11 @@ class Roster:
         self._now = rooms.agenda.now
         self._guard = guard
         self._levels = levels
+        #: Hellos and `reconcile` take turns, or it would sign out a player who is half-way in.
+        self._arriving = 0
+        self._reconciling: trio.Event | None = None
+        #: Bulletins that came while presence was being read, which the read may have missed.
+        self._overheard: list[Presence] = []
 
     async def hello(self, connection: Connection, hello: Hello, config: Config) -> None:
         address, guard, now = connection.address, self._guard, self._now()
@@ -46,7 +51,16 @@ class Roster:
         if hello.token is None:
             guard.check(address, "new_players", config.limits, now)
             guard.count(address, "new_players")
-        visit = await self._store.write(players.sign_in, hello, address, now)
+        while self._reconciling is not None:
+            await self._reconciling.wait()
+        self._arriving += 1
+        try:
+            visit = await self._store.write(players.sign_in, hello, address, now)
+            await self._welcome(connection, visit, config)
+        finally:
+            self._arriving -= 1
+
+    async def _welcome(self, connection: Connection, visit: players.Visit, config: Config) -> None:
         try:
             await self._store.catch_up()
             async with self._rooms.hold(visit.rooms) as rooms:
@@ -99,6 +113,8 @@ class Roster:
 
     def hear(self, presence: Presence) -> None:
         player, rooms = presence.player, self._rooms
+        if self._reconciling is not None:
+            self._overheard.append(presence)
         if max(rooms.here.get(player, 0), rooms.elsewhere.get(player, 0)) > presence.visit:
             return
         was_connected = rooms.is_connected(player)
@@ -113,15 +129,30 @@ class Roster:
 
     async def reconcile(self) -> None:
         """Mend what the store and this server know of presence, after being out of touch."""
-        rooms = self._rooms
-        with suppress(Refused):  # the store has failed again, and this will be called again
-            here = dict(rooms.here)
-            for player in await self._store.write(players.reconcile, here, self._now()):
-                if rooms.here.get(player) == here[player]:
-                    self.online[player].expel(*_REPLACED)
-            before, rooms.elsewhere = rooms.elsewhere, await self._store.read(players.elsewhere)
-            changed = before.keys() ^ rooms.elsewhere.keys()
-            for live in list(rooms.live.values()):
-                if any(who.id in changed for who in live.room.people().values()):
-                    live.show_table()
-                rooms.referee.attend(live)
+        while self._reconciling is not None:
+            await self._reconciling.wait()
+        self._reconciling = done = trio.Event()
+        try:
+            while self._arriving:
+                await trio.sleep(0.01)
+            await self._reconcile()
+        except Refused:
+            self._store.failing = True  # so that this is called again when it is back
+        finally:
+            self._reconciling = None
+            self._overheard.clear()
+            done.set()
+
+    async def _reconcile(self) -> None:
+        rooms, here = self._rooms, dict(self._rooms.here)
+        for player in await self._store.write(players.reconcile, here, self._now()):
+            if rooms.here.get(player) == here[player]:
+                self.online[player].expel(*_REPLACED)
+        before, rooms.elsewhere = rooms.elsewhere, await self._store.read(players.elsewhere)
+        for presence in self._overheard.copy():
+            self.hear(presence)
+        changed = before.keys() ^ rooms.elsewhere.keys()
+        for live in list(rooms.live.values()):
+            if any(who.id in changed for who in live.room.people().values()):
+                live.show_table()
+            rooms.referee.attend(live)

@@ -17,6 +17,7 @@ from pencilgames.server.connection import NOBODY
 from pencilgames.server.door import Door, Entrance
 from pencilgames.server.lobby import Lobby
 from pencilgames.server.net import sockets
+from pencilgames.server.store import postgres
 from pencilgames.server.store.base import Store
 from pencilgames.server.store.sqlite import open_sqlite
 
@@ -79,7 +80,12 @@ async def _shielded_nursery(task_status: trio.TaskStatus[trio.Nursery]) -> None:
 
 async def _open_store(config: Config, agenda: Agenda, stack: AsyncExitStack) -> Store:
     durable = config.durability == "full"
-    return stack.enter_context(open_sqlite(config.data, durable, agenda.now))
+    if not config.database:
+        return stack.enter_context(open_sqlite(config.data, durable, agenda.now))
+    postgres.check_installed()
+    from pencilgames.server.store.postgres.store import open_postgres
+
+    return await stack.enter_async_context(open_postgres(config.database, durable, agenda))
 
 
 async def _say_goodbye(lobby: Lobby) -> None:

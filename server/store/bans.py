@@ -54,7 +54,7 @@ def impose(db: Sql, ban: Ban) -> None:
 
 
 def lift(db: Sql, bans: list[Ban]) -> None:
-    db.many("DELETE FROM bans WHERE target = ?", [(ban.target,) for ban in bans])
+    db.each("DELETE FROM bans WHERE target = ANY(?)", keys=[ban.target for ban in bans])
 
 
 def in_force(db: Sql, now: float) -> list[Ban]:

@@ -18,12 +18,12 @@ def rate(db: Sql, game: str, players: Sequence[Occupant], outcome: Outcome) -> N
 
     model = PlackettLuce()
     keys = [(who.id, game) for who in players]
-    db.many(
-        "INSERT INTO ratings VALUES (?, ?, ?, ?, 0, 0, 0, 0) ON CONFLICT DO NOTHING",
-        [(*key, model.mu, model.sigma) for key in sorted(keys)],
-    )
-    query = f"SELECT mu, sigma FROM ratings WHERE player = ? AND game = ?{db.for_update}"
-    before = {key: db.rows(query, *key)[0] for key in sorted(keys)}
+    before = {}
+    for key in sorted(keys):
+        first = "INSERT INTO ratings VALUES (?, ?, ?, ?, 0, 0, 0, 0) ON CONFLICT DO NOTHING"
+        db.run(first, *key, model.mu, model.sigma)
+        query = f"SELECT mu, sigma FROM ratings WHERE player = ? AND game = ?{db.for_update}"
+        before[key] = db.rows(query, *key)[0]
     won = [seat in outcome.winners for seat in range(len(players))]
     teams = [[model.rating(*before[key])] for key in keys]
     after = model.rate(teams, ranks=[0 if winner else 1 for winner in won])

@@ -36,18 +36,19 @@ def append(db: Sql, changes: Sequence[tuple[Room, Room]]) -> set[str]:
     if lost := db.overtaken(rows):
         rows = [row for row in rows if row[0] not in lost]
         changes = [change for change in changes if change[1].table.code not in lost]
-    compacted, restated, finished, closed = [], [], [], []
+    compacted, finished, closed = [], [], []
+    restated: dict[str, list[str]] = {}
     for before, after in changes:
         table = after.table
         if not after.moved:
-            compacted.append((table.code, after.seq))
+            compacted.append(table.code)
         if table is before.table:
             continue
         was, status = before.status, after.status
         if was == "playing" and status != "playing":
             finished.append(after)
         if table.closed:
-            closed.append((table.code,))
+            closed.append(table.code)
         elif table.players != before.table.players:
             _reseat(db, after)
             db.run(
@@ -55,17 +56,19 @@ def append(db: Sql, changes: Sequence[tuple[Room, Room]]) -> set[str]:
                 *(status, _queue(after), _listing(after), table.code),
             )
         elif status != was:
-            restated.append((status, table.code))
-    db.many("DELETE FROM log WHERE room = ? AND seq < ?", compacted)
+            restated.setdefault(status, []).append(table.code)
+    db.each("DELETE FROM log WHERE room = ANY(?)", keys=compacted)
     db.insert("log", rows)
-    db.many("UPDATE rooms SET status = ? WHERE code = ?", restated)
+    for name, codes in restated.items():
+        db.each("UPDATE rooms SET status = ? WHERE code = ANY(?)", name, keys=codes)
     if finished:
         games.add(db, finished)
     if closed:
-        db.many("DELETE FROM log WHERE room = ?", closed)
-        db.many("DELETE FROM seats WHERE room = ?", closed)
-        db.many("DELETE FROM rooms WHERE code = ?", closed)
-    db.post(Entries(rows))
+        db.each("DELETE FROM log WHERE room = ANY(?)", keys=closed)
+        db.each("DELETE FROM seats WHERE room = ANY(?)", keys=closed)
+        db.each("DELETE FROM rooms WHERE code = ANY(?)", keys=closed)
+    if rows:
+        db.post(Entries(rows))
     return lost
 
 

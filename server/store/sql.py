@@ -20,7 +20,8 @@ class Sql(Protocol):
     def run(self, statement: str, *args: object) -> int:
         """Returns how many rows were changed."""
 
-    def many(self, statement: str, rows: Sequence[Sequence[object]]) -> None: ...
+    def each(self, statement: str, *args: object, keys: Sequence[object]) -> None:
+        """Run a statement that ends `= ANY(?)`, for these keys."""
 
     def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
         """Add whole rows."""

@@ -11,8 +11,6 @@ from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-import trio
-
 from pencilgames.protocol.errors import Failure
 from pencilgames.server.bulletins import AnyBulletin
 from pencilgames.server.log import Row
@@ -48,13 +46,15 @@ class SqliteSql:
     def run(self, statement: str, *args: object) -> int:
         return self._cursor.execute(statement, args).rowcount
 
-    def many(self, statement: str, rows: Sequence[Sequence[object]]) -> None:
-        if rows:
-            self._cursor.executemany(statement, rows)
+    def each(self, statement: str, *args: object, keys: Sequence[object]) -> None:
+        if keys:
+            rows = [(*args, key) for key in keys]
+            self._cursor.executemany(statement.replace("ANY(?)", "?"), rows)
 
     def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
         if rows:
-            self.many(f"INSERT INTO {table} VALUES (?{', ?' * (len(rows[0]) - 1)})", rows)
+            places = ", ?" * (len(rows[0]) - 1)
+            self._cursor.executemany(f"INSERT INTO {table} VALUES (?{places})", rows)
 
     def game_ids(self, count: int) -> Sequence[int]:
         last = self.rows("SELECT max(id) FROM games")[0][0] or 0
@@ -90,10 +90,6 @@ class SqliteStore(Store):
 
     async def catch_up(self) -> None:
         """No other server writes here."""
-
-    async def backup(self, target: Path) -> None:
-        """Copy the database as it is at one instant, while play goes on."""
-        await trio.to_thread.run_sync(_back_up, self.path, target)
 
 
 @contextmanager
@@ -160,7 +156,7 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
         if (verdict := value(f"PRAGMA quick_check({scope})")) != "ok":
             raise sqlite3.DatabaseError(verdict.splitlines()[-1])
     if steps and not is_new:
-        _back_up(path, path.with_name(f"{path.stem}-format-{found}.db"))
+        back_up(path, path.with_name(f"{path.stem}-format-{found}.db"))
     connection.execute("PRAGMA journal_mode = WAL")
     connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
     if steps:
@@ -174,8 +170,8 @@ def _prepare(connection: sqlite3.Connection, path: Path) -> None:
         connection.execute(f"SELECT * FROM {table} LIMIT 0")
 
 
-def _back_up(path: Path, target: Path) -> None:
-    """The copy appears under its name only once it is whole."""
+def back_up(path: Path, target: Path) -> None:
+    """Copy the database as it is at one instant. The copy gets its name only once it is whole."""
     partial = target.with_name(target.name + ".partial")
     try:
         partial.unlink(missing_ok=True)

@@ -1,13 +1,43 @@
 import logging
+import os
+import time
 
 import pytest
+from trio.testing import MockClock
 
+from tests.postgres import find_programs, running_postgres
 from tests.server.harness import Process, open_site
 
 
+def pytest_generate_tests(metafunc):
+    if metafunc.definition.get_closest_marker("both_stores") and "store" in metafunc.fixturenames:
+        metafunc.parametrize("store", ["sqlite", "postgres"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if not find_programs():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with running_postgres() as postgres:
+        yield postgres
+
+
 @pytest.fixture
-async def site(tmp_path):
-    async with open_site(tmp_path / "server") as site:
+def database(postgres):
+    """The URL of an empty database."""
+    return postgres.new_database()
+
+
+@pytest.fixture
+def store(request):
+    """The `database` setting: empty, and with the mark `both_stores` a URL as well."""
+    on_postgres = getattr(request, "param", None) == "postgres"
+    return request.getfixturevalue("database") if on_postgres else ""
+
+
+@pytest.fixture
+async def site(tmp_path, store):
+    async with open_site(tmp_path / "server", database=store) as site:
         yield site
 
 
@@ -18,6 +48,14 @@ async def process(tmp_path):
     yield process
     process.kill()
     await process.close_clients()
+
+
+@pytest.fixture
+def clock(monkeypatch):
+    """Runs as usual, but can `jump`. The date jumps too, as a restarted server sees it."""
+    clock, began = MockClock(rate=1), time.time()
+    monkeypatch.setattr(time, "time", lambda: began + clock.current_time())
+    return clock
 
 
 @pytest.fixture(autouse=True)

@@ -4,6 +4,8 @@ import pytest
 
 from tests.server.harness import play
 
+pytestmark = pytest.mark.both_stores
+
 
 async def hello(site, **fields):
     """The code of a failed hello, after which the server must hang up."""
@@ -92,9 +94,10 @@ async def test_tokens_are_stored_hashed_and_sent_to_nobody_else(site):
     room, ada, sam = await site.table()
     await play(room, [ada, sam], ["b2"])
     await sam.do("list")
-    stored = b"".join(path.read_bytes() for path in site.data.glob("*.db*"))
-    assert b"Ada" in stored
-    assert ada.token.encode() not in stored + sam.raw
+    rows = await site.lobby.store.read(lambda db: db.rows("SELECT * FROM players"))
+    assert "Ada" in repr(rows)
+    assert ada.token not in repr(rows)
+    assert ada.token.encode() not in sam.raw
 
 
 async def test_a_bot_is_marked_and_cannot_shed_the_mark(site):

@@ -6,6 +6,8 @@ from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.record import read_record, verify
 from tests.server.harness import TIE, WIN_FOR_OPENER, play, play_out, seat
 
+pytestmark = pytest.mark.both_stores
+
 
 def kinds(messages):
     return [message["type"] for message in messages]

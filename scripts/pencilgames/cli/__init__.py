@@ -8,7 +8,7 @@ from pencilgames.cli.app import app
 from pencilgames.protocol.errors import Failure
 
 #: The modules that add commands, in the order of `--help`.
-_COMMANDS = ("play", "rules", "replay", "bot", "arena", "serve", "admin")
+_COMMANDS = ("play", "rules", "replay", "bot", "arena", "serve", "config", "admin")
 
 
 def main() -> NoReturn:

@@ -1,0 +1,13 @@
+"""The shared store: any number of servers on one PostgreSQL, which is their only coordinator."""
+
+from importlib.util import find_spec
+
+from pencilgames.protocol.errors import Failure
+
+
+def check_installed() -> None:
+    if not (find_spec("psycopg") and find_spec("psycopg_pool")):
+        raise Failure(
+            "PostgreSQL needs psycopg. Install pencilgames with its postgres extra "
+            "(in a checkout: .venv/bin/pip install -e '.[postgres]')."
+        )

@@ -1,0 +1,112 @@
+"""The store's interface, on PostgreSQL."""
+
+import secrets
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, closing, suppress
+from functools import partial
+from itertools import count
+from typing import Any, TypeVar
+
+import psycopg
+import trio
+
+from pencilgames.protocol.errors import Refused
+from pencilgames.server.agenda import Agenda
+from pencilgames.server.store.base import Listener, Store
+from pencilgames.server.store.postgres import news, servers, setup
+from pencilgames.server.store.postgres.pool import Pool
+from pencilgames.server.store.postgres.transaction import PostgresSql
+from pencilgames.server.store.sql import Sql
+
+T = TypeVar("T")
+
+_TRIES = 5
+_BEAT_SECONDS = 1
+_BEATS_BETWEEN_PRUNES = 15
+
+
+class PostgresStore(Store):
+    shared = True
+
+    def __init__(self, url: str, durable: bool, agenda: Agenda) -> None:
+        """This blocks."""
+        self._server = secrets.randbits(62)
+        name = servers.session_name(self._server)
+        self._arguments: dict[str, Any] = setup.read_url(url) | {"application_name": name}
+        with setup.prepared(self._arguments) as (connection, self._columns):
+            db = self._sql(connection)
+            # Servers charge clocks by one another's times, so all take the database's.
+            agenda.set_time(db.rows("SELECT extract(epoch FROM clock_timestamp())::float8")[0][0])
+            super().__init__(agenda.now)
+            self.resumed = servers.join(db, self.now())
+            heard = dict(db.rows("SELECT id, posted FROM servers"))
+        self._news = news.News(self._server, heard)
+        self._buried = 0
+        self._pool = Pool(self._arguments, durable)
+
+    def _sql(self, connection: psycopg.Connection) -> PostgresSql:
+        return PostgresSql(connection, self._server, self._columns)
+
+    async def _transact(self, work: Callable[[Sql], T]) -> T:
+        attempt = partial(self._attempt, work, _TRIES)
+        result, number, self._buried = await self._pool.run(attempt, writing=True)
+        if number:
+            self._news.sent(number)
+        return result
+
+    def _attempt(
+        self, work: Callable[[Sql], T], tries: int, connection: psycopg.Connection
+    ) -> tuple[T, int | None, int]:
+        db = self._sql(connection)
+        connection.execute("BEGIN")
+        try:
+            result = work(db)
+            number, buried = news.post(db, self.resumed)
+        except (psycopg.errors.UniqueViolation, psycopg.errors.DeadlockDetected):
+            if tries == 1:
+                raise
+            connection.rollback()  # another server was first, and a second try will see that
+            return self._attempt(work, tries - 1, connection)
+        # Inside the transaction, NOTIFY would make all servers' commits queue for one lock.
+        hint = f"; NOTIFY {news.CHANNEL}, '{self._server}'" if db.posted else ""
+        connection.execute(f"COMMIT{hint}".encode(), prepare=False)
+        return result, number if db.posted else None, buried
+
+    async def _query(self, work: Callable[[Sql], T]) -> T:
+        return await self._pool.run(lambda connection: work(self._sql(connection)))
+
+    async def catch_up(self) -> None:
+        await self._news.catch_up()
+
+    async def run(self, listener: Listener) -> None:
+        listener.recover()
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(self._news.follow, self, listener)
+            nursery.start_soon(self._news.take_hints, partial(psycopg.connect, **self._arguments))
+            nursery.start_soon(self._beat, listener)
+            await super().run(listener)
+
+    async def _beat(self, listener: Listener) -> None:
+        """Any commit is a sign of life, so tidying up serves as one."""
+        buried, started = 0, self.resumed
+        for beat in count(1):
+            # After an outage, the others need time to come back too.
+            calm = self.resumed == started or self.now() > self.resumed + servers.SILENCE_SECONDS
+            with suppress(Refused):
+                if calm and not self.failing and beat % _BEATS_BETWEEN_PRUNES:
+                    await self.write(servers.bury_the_dead, self.now())
+                else:
+                    await self.write(servers.prune)
+            if buried != self._buried:
+                buried = self._buried
+                listener.recover()
+            await trio.sleep(_BEAT_SECONDS)
+
+    def close(self) -> None:
+        self._pool.close()
+
+
+@asynccontextmanager
+async def open_postgres(url: str, durable: bool, agenda: Agenda) -> AsyncIterator[PostgresStore]:
+    with closing(await trio.to_thread.run_sync(PostgresStore, url, durable, agenda)) as store:
+        yield store

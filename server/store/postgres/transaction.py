@@ -1,0 +1,67 @@
+"""`Sql` on PostgreSQL.
+
+Every call is one statement, with no COPY or pipeline: a server that freezes between statements is
+idle in its transaction, which PostgreSQL ends after a second, freeing the rooms that it held.
+"""
+
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import Any
+
+import psycopg
+
+from pencilgames.server.bulletins import AnyBulletin
+from pencilgames.server.log import Row
+
+# A room that another server has locked counts as lost, so no server ever waits for another's rooms.
+_CLAIM = """
+    UPDATE rooms SET seq = seq + 1 WHERE code = ANY(ARRAY(
+        SELECT code FROM rooms JOIN unnest(?::text[], ?::bigint[]) AS next (code, seq) USING (code)
+        WHERE rooms.seq = next.seq - 1 FOR UPDATE OF rooms SKIP LOCKED))
+    RETURNING code"""
+
+
+class PostgresSql:
+    for_update = " FOR UPDATE"
+
+    def __init__(
+        self, connection: psycopg.Connection, server: int, columns: Mapping[str, Sequence[str]]
+    ) -> None:
+        """`columns` holds the types of each table's columns."""
+        self.server = server
+        self.posted: list[AnyBulletin] = []
+        self._cursor = connection.cursor()
+        self._columns = columns
+
+    def rows(self, query: str, *args: object) -> list[Any]:
+        return self._cursor.execute(_in_dialect(query), args).fetchall()
+
+    def run(self, statement: str, *args: object) -> int:
+        return self._cursor.execute(_in_dialect(statement), args).rowcount
+
+    def each(self, statement: str, *args: object, keys: Sequence[object]) -> None:
+        if keys:
+            self.run(statement, *args, list(keys))
+
+    def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
+        if rows:
+            arrays = ", ".join(f"?::{kind}[]" for kind in self._columns[table])
+            columns = map(list, zip(*rows, strict=True))
+            self.run(f"INSERT INTO {table} SELECT * FROM unnest({arrays})", *columns)
+
+    def game_ids(self, count: int) -> Sequence[int]:
+        rows = self.rows("SELECT nextval('game_ids') FROM generate_series(1, ?::int)", count)
+        return [number for (number,) in rows]
+
+    def overtaken(self, rows: Sequence[Row]) -> set[str]:
+        codes = [row[0] for row in rows]
+        won = self.rows(_CLAIM, codes, [row[1] for row in rows])
+        return set(codes).difference(code for (code,) in won)
+
+    def post(self, bulletin: AnyBulletin) -> None:
+        self.posted.append(bulletin)
+
+
+@cache
+def _in_dialect(statement: str) -> bytes:
+    return statement.replace("%", "%%").replace("?", "%s").encode()

@@ -1,0 +1,163 @@
+"""Servers that die, freeze or lose PostgreSQL."""
+
+import signal
+import threading
+
+import psycopg
+import pytest
+import trio
+
+from pencilgames.server.store.postgres import news, pool, servers
+from tests.postgres import sql
+from tests.relay import open_relay
+from tests.server.harness import WIN_FOR_OPENER, Process, open_site, play, seat
+
+
+@pytest.fixture
+async def steady(tmp_path, database):
+    async with open_site(tmp_path, database=database) as site:
+        yield site
+
+
+@pytest.fixture
+async def doomed(tmp_path, database):
+    process = Process(tmp_path / "doomed", "--database", database)
+    try:
+        yield await process.start()
+    finally:
+        process.kill()
+        with trio.CancelScope(shield=True):
+            await process.close_clients()
+
+
+async def insist(client, **move):
+    while (reply := await client.ask("move", **move)).get("code") == "unavailable":
+        pass
+    return reply
+
+
+async def test_a_game_outlives_a_killed_server(steady, doomed):
+    ada, sam = await doomed.player("Ada"), await steady.player("Sam")
+    await doomed.player("Guest")
+    room = await seat([ada, sam])
+    await play(room, [ada, sam], WIN_FOR_OPENER[:2])
+    await ada.do("move", room=room, turn=1, move="b1")
+    doomed.kill()
+    await sam.until(lambda: sam.connected(room) == [False, True])
+    await steady.player("Guest")
+    ada = await steady.back(ada)
+    await ada.do("move", room=room, turn=1, move="b1")
+    await play(room, [ada, sam], WIN_FOR_OPENER[3:])
+    assert [m["move"] for m in (await sam.do("moves", room=room))["moves"]] == WIN_FOR_OPENER
+
+
+async def test_a_frozen_server_that_comes_back_overwrites_nothing(steady, doomed):
+    ada, kim = await doomed.player("Ada"), await doomed.player("Kim")
+    sam = await steady.player("Sam")
+    room, other = await seat([ada, sam]), await seat([kim, sam])
+    doomed.process.send_signal(signal.SIGSTOP)
+    await ada.send("move", room=room, turn=0, move="c3")
+    moved = await steady.back(ada)
+    await play(room, [moved, sam], WIN_FOR_OPENER[:2])
+    await sam.until(lambda: sam.connected(other) == [False, True])
+    doomed.process.send_signal(signal.SIGCONT)
+    words = await ada.last_words()
+    assert words[-1]["code"] == "replaced"
+    assert "ok" not in [message["type"] for message in words]
+    await sam.until(lambda: sam.connected(other) == [True, True])
+    await play(other, [kim, sam], ["b2", "a1"])
+    assert [m["move"] for m in (await sam.do("moves", room=room))["moves"]] == ["a1", "a2"]
+    assert sam.connected(room) == [True, True]
+
+
+async def test_a_server_that_stalls_in_a_commit_loses_the_room(steady, tmp_path, monkeypatch):
+    stalled, thaw, post = trio.Event(), threading.Event(), news.post
+
+    def stall(db, resumed):
+        if b"c3" in news._encode(db.posted):
+            trio.from_thread.run_sync(stalled.set, trio_token=token)
+            thaw.wait()
+        return post(db, resumed)
+
+    token = trio.lowlevel.current_trio_token()
+    monkeypatch.setattr(news, "post", stall)
+    async with open_site(tmp_path, **steady.settings) as slow:
+        ada, sam = await slow.player("Ada"), await steady.player("Sam")
+        room = await seat([ada, sam])
+        try:
+            id = await ada.send("move", room=room, turn=0, move="c3")
+            await stalled.wait()
+            await sam.do("resign", room=room)
+        finally:
+            thaw.set()
+        assert (await ada.reply(id))["code"] == "unavailable"
+        assert (await ada.push("update", to_move=[]))["ply"] == 0
+
+
+async def test_moves_are_refused_while_postgresql_is_down_and_play_resumes(steady, postgres):
+    room, ada, sam = await steady.table(clock={"total": 600})
+    await play(room, [ada, sam], WIN_FOR_OPENER[:2])
+    await trio.to_thread.run_sync(postgres.crash)
+    try:
+        for _ in range(2):
+            assert await ada.refused("move", room=room, turn=1, move="b1") == "unavailable"
+        assert await sam.refused("list") == "unavailable"
+        await sam.do("chat", room=room, text="still here")
+        assert (await ada.push("chat"))["text"] == "still here"
+    finally:
+        await trio.to_thread.run_sync(postgres.start)
+    assert (await insist(ada, room=room, turn=1, move="b1"))["type"] == "ok"
+    assert (await sam.push("update"))["ply"] == 3
+
+
+async def test_a_commit_whose_answer_is_lost_counts_once(steady, tmp_path, postgres, monkeypatch):
+    async with open_relay(postgres.port) as relay:
+        url = steady.settings["database"].replace(f":{postgres.port}/", f":{relay.port}/")
+        execute = psycopg.Connection.execute
+
+        def lose_the_answer(connection, query, **how):
+            execute(connection, query, **how)
+            if connection.info.port == relay.port and query[:6] == b"COMMIT" != query:
+                monkeypatch.undo()
+                trio.from_thread.run_sync(relay.cut, trio_token=token)
+                execute(connection, "SELECT pg_sleep(1)")
+
+        token = trio.lowlevel.current_trio_token()
+        async with open_site(tmp_path, database=url) as cut_off:
+            ada, sam = await cut_off.player("Ada"), await steady.player("Sam")
+            room = await seat([ada, sam])
+            monkeypatch.setattr(psycopg.Connection, "execute", lose_the_answer)
+            assert await ada.refused("move", room=room, turn=0, move="b2") == "unavailable"
+            assert (await insist(ada, room=room, turn=0, move="b2"))["type"] == "ok"
+            for player in ada, sam:
+                await player.push("update", ply=1)
+            await play(room, [ada, sam], ["a1"])
+            assert len((await ada.do("moves", room=room))["moves"]) == 2
+
+
+async def test_a_silent_database_is_given_up_on(steady, database, monkeypatch):
+    room, ada, _ = await steady.table()
+    with psycopg.connect(database) as blocker:
+        blocker.execute("LOCK TABLE log")
+        monkeypatch.setattr(pool, "_DEADLINE_SECONDS", 0.2)
+        assert await ada.refused("move", room=room, turn=0, move="b2") == "unavailable"
+        monkeypatch.undo()
+    assert (await insist(ada, room=room, turn=0, move="a1"))["type"] == "ok"
+    assert (await ada.push("update"))["view"]["board"] == {"a1": 0}
+
+
+async def test_bulletins_that_were_pruned_unread_are_made_up_for(steady, tmp_path, database):
+    async with open_site(tmp_path, database=database) as deaf:
+        ada, sam = await steady.player("Ada"), await deaf.player("Sam")
+        room = await seat([ada, sam])
+        sql(database, "ALTER TABLE bulletins RENAME TO sent")
+        sql(database, "CREATE VIEW bulletins AS SELECT * FROM sent WHERE false")
+        await ada.do("move", room=room, turn=0, move="b2")
+        await ada.close()
+        await sam.until(lambda: sam.updates[room]["ply"] and not sam.connected(room)[0])
+        assert sam.updates[room]["view"]["board"] == {"b2": 0}
+
+
+@pytest.fixture(autouse=True)
+def short_silence(monkeypatch):
+    monkeypatch.setattr(servers, "SILENCE_SECONDS", 2)
