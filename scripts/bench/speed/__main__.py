@@ -13,13 +13,16 @@ from pathlib import Path
 
 from pencilgames.protocol.errors import Failure
 
-from . import install, machine
+from . import chart, install, machine
 from .figures import percentile, rounded
 from .process import on_cores
 from .report import Report
 from .rig import Rig
 from .scenarios import SCENARIOS
+from .scenarios.crowd import CONNECTIONS
 from .seating import BOARDGAME, COLYSEUS
+
+_OPEN_FILES = CONNECTIONS + 100
 
 
 def _arguments() -> argparse.Namespace:
@@ -35,6 +38,7 @@ def _arguments() -> argparse.Namespace:
     add("--alone", action="store_true", help="leave out the peers")
     add("--wrap", default="", metavar="COMMAND", help="run pencilgames under this, as a profiler")
     add("--disk", type=Path, default="/var/tmp", metavar="FOLDER", help="where databases go")
+    add("--chart", type=Path, metavar="FILE", help="draw the comparisons as an SVG")
     arguments = parser.parse_args()
     if unknown := [name for name in arguments.scenarios if name not in SCENARIOS]:
         parser.error(f"there is no scenario {unknown[0]}. Choose from: {', '.join(SCENARIOS)}")
@@ -64,6 +68,8 @@ def _run(arguments: argparse.Namespace) -> None:
     if len(machine.CORES) < 2:
         raise Failure("The benchmark needs two cores: one for the server and one for the load.")
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if most_files < _OPEN_FILES:
+        raise Failure(f"The benchmark opens {_OPEN_FILES:,} files at once. Raise `ulimit -Hn`.")
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     names = arguments.scenarios or (["saturated", "paced"] if arguments.quick else SCENARIOS)
     peers = [] if arguments.alone else [COLYSEUS] if arguments.quick else [COLYSEUS, BOARDGAME]
@@ -76,9 +82,16 @@ def _run(arguments: argparse.Namespace) -> None:
         _describe(rig, report)
         for name in names:
             start = time.monotonic()
-            SCENARIOS[name](rig, report)
+            try:
+                SCENARIOS[name](rig, report)
+            except (Failure, OSError) as error:
+                report.failure(name, error)
             print(f"({name} took {time.monotonic() - start:.0f} s)\n", file=sys.stderr)
     report.conclude()
+    if arguments.chart and report.panels:
+        arguments.chart.write_text(chart.draw(report.panels), encoding="utf-8")
+    if report.failed:
+        raise Failure(f"These scenarios failed: {', '.join(report.failed)}.")
 
 
 try:

@@ -32,6 +32,10 @@ class Figure:
         low, median, high = statistics.quantiles(samples, n=4, method="inclusive")
         return cls(median if value is None else value, low, high)
 
+    @classmethod
+    def once(cls, value: float) -> "Figure":
+        return cls(value, value, value)
+
     def __str__(self) -> str:
         return f"{rounded(self.value)} ({rounded(self.low)}–{rounded(self.high)})"
 

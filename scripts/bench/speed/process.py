@@ -31,6 +31,11 @@ class Server:
     def resident_mib(self) -> float:
         return machine.resident_mib(self.process.pid)
 
+    def resting_mib(self) -> float:
+        """The memory after a second of quiet."""
+        time.sleep(1)
+        return self.resident_mib()
+
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()

@@ -31,6 +31,7 @@ class Report:
     targets: list[tuple[str, ...]] = field(default_factory=list)
     #: The chart's panels by title, each with a figure for every server.
     panels: dict[str, dict[str, Figure]] = field(default_factory=dict)
+    failed: list[str] = field(default_factory=list)
 
     def say(self, paragraph: str) -> None:
         print(paragraph, end="\n\n", flush=True)
@@ -50,7 +51,19 @@ class Report:
         value = measured.value if isinstance(measured, Figure) else measured
         met = {"at least": value >= limit, "at most": value <= limit, "under": value < limit}[bound]
         verdict = "met" if met else f"**missed** by {abs(value / limit - 1):.0%}"
-        self.targets.append((what, f"{bound} {limit:,g} {unit}", _cell(measured), verdict))
+        self.targets.append(
+            (
+                what,
+                f"{bound} {round(limit) if limit > 100 else limit:,} {unit}",
+                _cell(measured),
+                verdict,
+            )
+        )
+
+    def failure(self, scenario: str, error: Exception) -> None:
+        self.say(f"### {scenario} failed\n\n```text\n{error}\n```")
+        self.failed.append(scenario)
+        self.targets.append((scenario, "", "", "**failed**"))
 
     def conclude(self) -> None:
         if self.targets:

@@ -15,6 +15,8 @@ from .seating import OURS, Dialect, Peer, Seats
 
 PENCILGAMES = Path(sys.executable).with_name("pencilgames")
 ROOMS = 200
+#: Moves a second, where the load is paced.
+RATE = 2000
 TICTACTOE = "tictactoe"
 
 

@@ -37,7 +37,10 @@ class Seats:
     returns: list[Hello] = field(default_factory=list)
 
     def connect(self, port: int) -> socket.socket:
-        self.sockets.append(sock := socket.create_connection(("127.0.0.1", port), PATIENCE))
+        return self.add(socket.create_connection(("127.0.0.1", port), PATIENCE))
+
+    def add(self, sock: socket.socket) -> socket.socket:
+        self.sockets.append(sock)
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
         # Closing then leaves no port in TIME_WAIT.
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", True, 0))

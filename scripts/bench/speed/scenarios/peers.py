@@ -5,19 +5,18 @@ from contextlib import ExitStack
 from ..figures import Series
 from ..load import Pace
 from ..report import COST, LATENCY, SHARES, Report
-from ..rig import ROOMS, Rig
+from ..rig import RATE, ROOMS, Rig
 from ..seating import BOARDGAME, COLYSEUS, OURS
 
-RATE = 2000
 #: Enough for Node to have compiled its hot code.
-WARM_MOVES = 20_000
+_WARM_MOVES = 20_000
 
 
 def _compare(rig: Rig, pace: Pace, slices: int, seconds: float) -> dict[str, Series]:
     with ExitStack() as stack:
         loads = {dialect.name: stack.enter_context(rig.load(dialect)) for dialect in rig.dialects}
         for load in loads.values():
-            load.play_until(moves=WARM_MOVES)
+            load.play_until(moves=_WARM_MOVES)
         return rig.interleave(loads, pace, slices, seconds)
 
 

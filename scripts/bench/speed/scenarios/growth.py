@@ -1,0 +1,72 @@
+"""How the cost of a move changes with more rooms, more history and other games."""
+
+import os
+import shutil
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, ExitStack
+from pathlib import Path
+
+from pencilgames.protocol.games import GAMES
+
+from ..load import Load, Pace
+from ..report import COST, SHARES, Report
+from ..rig import ROOMS, TICTACTOE, Rig
+
+#: Enough for games of any length to be ending, and for every one of 2,000 rooms to have had one.
+_WARM_MOVES = 20_000
+_ROOMS_AT_ONCE = 5000
+GAMES_FOR_EACH_ROOM = 10
+LONG_HISTORY = 100_000
+
+
+def _against_the_first(
+    rig: Rig,
+    report: Report,
+    title: str,
+    loads: Mapping[str, AbstractContextManager[Load]],
+    limit: float,
+) -> None:
+    with ExitStack() as stack:
+        running = {name: stack.enter_context(load) for name, load in loads.items()}
+        for load in running.values():
+            load.play_until(moves=_WARM_MOVES)
+        series = rig.interleave(running, Pace(), slices=10, seconds=0.4)
+    report.series(f"{title}, saturated", series, *COST, *SHARES)
+    first, *others = series
+    for name in others:
+        ratio = series[name].cost_over(series[first])
+        report.target(f"CPU a move: {name}, over {first}", ratio, "at most", limit, "times")
+
+
+def store_with(rig: Rig, games: int) -> Path:
+    """A data folder where so many games have been played out, in rooms that are still in play."""
+    if games not in rig.stores:
+        rig.stores[games] = data = rig.folder()
+        rooms = games // GAMES_FOR_EACH_ROOM
+        for done in range(0, rooms, _ROOMS_AT_ONCE):
+            wave = min(_ROOMS_AT_ONCE, rooms - done)
+            with rig.load(rooms=wave, data=data) as load:
+                load.play_until(games=wave * GAMES_FOR_EACH_ROOM)
+    copy = shutil.copytree(rig.stores[games], rig.folder(), dirs_exist_ok=True)
+    os.sync()  # or the first commits would wait for the copy to be written
+    return copy
+
+
+def rooms(rig: Rig, report: Report) -> None:
+    """The cost of a move with ten times the rooms."""
+    loads = {f"{count:,} rooms": rig.load(rooms=count) for count in (ROOMS, 10 * ROOMS)}
+    _against_the_first(rig, report, "More rooms", loads, 1.2)
+
+
+def history(rig: Rig, report: Report) -> None:
+    """The cost of a move with ten times the stored history."""
+    sizes = LONG_HISTORY // 10, LONG_HISTORY
+    loads = {f"{size:,} stored games": rig.load(data=store_with(rig, size)) for size in sizes}
+    _against_the_first(rig, report, "More history", loads, 1.2)
+
+
+def games(rig: Rig, report: Report) -> None:
+    """The cost of a move in each game, with its default options."""
+    names = sorted(GAMES, key=lambda name: name != TICTACTOE)
+    loads = {GAMES[name].title: rig.load(game=name) for name in names}
+    _against_the_first(rig, report, "Each game", loads, 3)

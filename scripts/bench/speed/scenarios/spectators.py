@@ -1,0 +1,46 @@
+"""One room with 1,000 spectators."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from pencilgames.protocol.errors import Failure
+
+from ..load import Load, Pace
+from ..report import COST, LATENCY, SHARES, Report
+from ..rig import Rig, seated
+from ..seating import OURS
+
+SPECTATORS = 1000
+#: Even, because in one room a move cannot come on the heels of another that nobody has seen.
+_PACE = Pace(25, even=True)
+
+
+@contextmanager
+def _watched(rig: Rig) -> Iterator[Load]:
+    with rig.serve() as server, seated(OURS, [server], 1, spectators=SPECTATORS) as load:
+        yield load
+
+
+def _views_for_each_update(rig: Rig) -> float:
+    marks = rig.folder() / "views"
+    counted = Path(__file__).parents[1] / "counted.py"
+    with _watched(replace(rig, wrapper=[sys.executable, "-P", str(counted), str(marks)])) as load:
+        before = marks.stat().st_size
+        load.play_until(moves=30)
+        if not (views := marks.stat().st_size - before):
+            raise Failure("No view was counted. Bring counted.py up to date with the server.")
+        return views / (load.moves + load.games)  # a rematch brings an update too
+
+
+def spectators(rig: Rig, report: Report) -> None:
+    """The players' latency in a room with 1,000 spectators, and how often its view is encoded."""
+    with _watched(rig) as load:
+        load.play_until(moves=30)
+        series = rig.interleave({OURS.name: load}, _PACE, slices=8, seconds=2)
+    who = f"{SPECTATORS:,} spectators"
+    report.series(f"One room with {who}", series, *COST, *LATENCY, *SHARES)
+    report.target(f"{who}: the players' p99", series[OURS.name].latency(99), "under", 20, "ms")
+    report.target(f"{who}: views encoded", _views_for_each_update(rig), "at most", 1, "an update")
