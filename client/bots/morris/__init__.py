@@ -1,6 +1,7 @@
 """Opponents for Nine Men's Morris."""
 
 from pencilgames.client.bots.level import Level
+from pencilgames.client.bots.morris.lookahead import Hard, Medium
 from pencilgames.protocol.games.morris import MorrisView, makes_mill
 
 
@@ -15,4 +16,4 @@ class Easy(Level[MorrisView]):
         return self.rng.choice(blocks if blocks and self.rng.random() < 0.5 else view.legal)
 
 
-LEVELS = {"easy": Easy}
+LEVELS = {"easy": Easy, "medium": Medium, "hard": Hard, "best": f"{__name__}.best:Best"}

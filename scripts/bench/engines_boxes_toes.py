@@ -1,0 +1,101 @@
+"""The rows of the engines' benchmark for Boxes, Tick-Tack-Toe and Tip Tap Toe."""
+
+from collections.abc import Callable
+from functools import partial
+from random import Random
+
+import pyspiel
+
+from pencilgames.client.bots.boxes import Medium
+from pencilgames.client.bots.boxes.best import Best
+from pencilgames.client.bots.level import Level
+from pencilgames.protocol.games.boxes import BoxesView, line_name
+from pencilgames.protocol.games.tiptaptoe import TipTapToeView
+from scripts.bench.matches import SECONDS, SEED, SIMULATIONS, mcts_action, play, row, score
+from tests.client.oracles import MARGINS, BoxesOracle, boxes_margin, every_ending
+from tests.protocol.table import Table
+
+
+class BoxesMcts(Level[BoxesView]):
+    """OpenSpiel's player, for games that seat 0 opens."""
+
+    def choose(self, view: BoxesView, seconds: float) -> str:
+        rows, cols = view.rows, view.cols
+        lines = [line_name(((r, c), (r, c + 1))) for r in range(rows) for c in range(cols - 1)]
+        lines += [line_name(((r, c), (r + 1, c))) for r in range(rows - 1) for c in range(cols)]
+        game = pyspiel.load_game("dots_and_boxes", {"num_rows": rows - 1, "num_cols": cols - 1})
+        state = game.new_initial_state()
+        for line in view.lines:
+            state.apply_action(lines.index(line))
+        assert state.current_player() == self.seat
+        return lines[mcts_action(state, self.rng.getrandbits(31))]
+
+
+class HighestWedge(Level[TipTapToeView]):
+    def choose(self, view: TipTapToeView, seconds: float) -> str:
+        return str(max(n for n, who in zip(view.wedges, view.owners, strict=True) if who is None))
+
+
+def tictactoe_lines() -> str:
+    endings = every_ending()
+    result = f"{endings['lost']} lost of {endings.total():,}"
+    return row("Tick-Tack-Toe", "`best` in every line of play, in either seat", "no loss", result)
+
+
+def boxes_margins() -> str:
+    sizes = ", ".join(f"{rows}x{cols}" for rows, cols in MARGINS)
+    known = ", ".join(f"{margin:+}" for margin in MARGINS.values())
+    found = ", ".join(f"{boxes_margin(*size):+}" for size in MARGINS)
+    return row("Boxes", f"the opener's margin on {sizes} boxes, untimed", known, found)
+
+
+def boxes_errors(starts: int = 30, games: int = 10) -> str:
+    """From each start, `best` plays both sides, and a move in five is then made by chance."""
+    rng, moves, errors = Random(SEED), 0, 0
+    Best.prepare({}, lambda what, done: None)
+    for _ in range(starts):
+        table = Table("boxes")
+        while len(table.view().legal) > 22:
+            opening = Medium(table.game, table.options, table.mover, rng)
+            table.play(opening.choose(table.view(), SECONDS))
+        start, oracle = table.state, BoxesOracle(table.state)
+        for _ in range(games):
+            table.state = start
+            players = [Best(table.game, table.options, seat, rng) for seat in (0, 1)]
+            while not table.outcome:
+                move = players[table.mover].choose(table.view(), SECONDS)
+                moves += 1
+                errors += oracle.margin(table.state, move) < oracle.margin(table.state)
+                table.play(move if rng.random() < 0.8 else table.random_move(rng))
+    measure = f"`best` against brute force, from {starts} positions with 22 lines left"
+    return row("Boxes", measure, "no error", f"{errors} of {moves:,} moves lose a box")
+
+
+def boxes_mcts() -> str:
+    measure = f"`best` against OpenSpiel's MCTS at {SIMULATIONS:,} simulations"
+    return row("Boxes", measure, "95%", score(play("boxes", ["best", BoxesMcts], 100)))
+
+
+def boxes_beyond(dots: int, seats: int, games: int) -> str:
+    options = {"rows": dots, "cols": dots}
+    player = play("boxes", ["best", *["medium"] * (seats - 1)], games, options=options)
+    measure = f"`best` against {seats - 1} × `medium` on {dots} by {dots} dots"
+    return row("Boxes", measure, "none", score(player))
+
+
+def tiptaptoe_highest(seats: int, games: int) -> str:
+    player = play("tiptaptoe", ["best", *[HighestWedge] * (seats - 1)], games)
+    measure = f"`best` against {seats - 1} aiming at the highest open wedge"
+    return row("Tip Tap Toe", measure, "no worse", score(player))
+
+
+ROWS: dict[str, Callable[[], str]] = {
+    "tictactoe-lines": tictactoe_lines,
+    "boxes-margins": boxes_margins,
+    "boxes-errors": boxes_errors,
+    "boxes-mcts": boxes_mcts,
+    "boxes-large": partial(boxes_beyond, 20, 2, 10),
+    "boxes-three": partial(boxes_beyond, 7, 3, 60),
+    "tiptaptoe-two": partial(tiptaptoe_highest, 2, 20_000),
+    "tiptaptoe-three": partial(tiptaptoe_highest, 3, 1500),
+}

@@ -1,0 +1,48 @@
+"""What the rows of the engines' benchmark share: arena matches, OpenSpiel's MCTS, and wording."""
+
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pyspiel
+
+from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.report import Player
+from pencilgames.client.arena.run import run_arena
+from pencilgames.client.bots.level import AnyLevel
+
+SEED = 1
+#: What our side may spend on a move.
+SECONDS = 0.2
+SIMULATIONS = 10_000
+
+
+def play(game: str, bots: Sequence[str | type[AnyLevel]], games: int, **settings: Any) -> Player:
+    """How the first bot does in the arena, on one core. A forfeit by anyone is an error."""
+    match = Match(game, bots, games, SEED, len(bots), **{"level_time": SECONDS, **settings})
+    with tempfile.TemporaryDirectory() as folder:
+        report = run_arena(match, jobs=1, folder=Path(folder), fresh=True)
+    if not report.finished:
+        raise KeyboardInterrupt
+    if report.faults:
+        raise RuntimeError(report.faults[0].traceback or report.faults[0].reason)
+    return report.players[0]
+
+
+def score(player: Player) -> str:
+    low, high = player.score_interval
+    games = f"+{player.wins:,} ={player.draws:,} −{player.losses:,}"
+    return f"{player.score:.1%} ({low:.1%} to {high:.1%}), {games}"
+
+
+def row(*cells: str) -> str:
+    """A line of the table: game, measure, target, result."""
+    return f"| {' | '.join(cells)} |"
+
+
+def mcts_action(state: Any, seed: int) -> int:
+    """The choice of OpenSpiel's own MCTS: UCT at 2, one random rollout, and its solver on."""
+    evaluator = pyspiel.RandomRolloutEvaluator(1, seed)
+    bot = pyspiel.MCTSBot(state.get_game(), evaluator, 2.0, SIMULATIONS, 1000, True, seed, False)
+    return int(bot.step(state))

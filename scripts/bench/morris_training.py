@@ -1,0 +1,109 @@
+"""Learn the weights of Morris's evaluation from self-play, starting from those in FILE.
+
+    python scripts/bench/morris_training.py FILE [--rounds 20] [--games 2000] [--nodes 3000]
+
+Each round plays games with the latest weights, fits the networks to the TD(lambda) returns of the
+last rounds, and rewrites FILE. Without a FILE yet, it starts from counting men.
+"""
+
+import argparse
+import math
+import time
+from collections import deque
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from pencilgames.client.bots.morris import bits
+from pencilgames.client.bots.morris.engine import Engine
+from pencilgames.client.bots.morris.evaluation import MAN, SHAPE, UNIT, patterns, stage
+
+LAMBDA, BATCH, KEPT_ROUNDS = 0.75, 512, 12
+
+
+def play_game(engine, rules, nodes, rng):
+    """Rows of (own, other, hand, rules, stage, value) for the quiet positions of one game."""
+    position, earlier, steps = bits.Position(0, 0, 18), [], []
+    opening, value = rng.randrange(1, 7), -1.0
+    while not bits.has_lost(*position, rules):
+        move, score = engine.think(position, earlier, salt=rng.getrandbits(60), nodes=nodes)
+        stray = len(steps) < opening or rng.random() < 0.03
+        steps.append((position, math.tanh(score / UNIT), stray))
+        if len(earlier) > 20 or (abs(score) > bits.FORCED and rng.random() < 0.2):
+            value = -steps[-1][1]
+            break
+        if stray:
+            move = rng.choice(bits.legal(position, rules))
+        quiet = not position.hand and move >> 10 == bits.NOWHERE
+        earlier = [*earlier, bits.key_of(*position)] if quiet else []
+        position = position.after(move)
+    for position, searched, stray in reversed(steps):
+        value = searched if stray else (1 - LAMBDA) * searched - LAMBDA * value
+        if not bits.mill_points(*position, rules):
+            yield *position, rules, stage(*position, rules), value
+
+
+def inputs_of(rows):
+    own, other, hand, rules = rows[:, :4].astype(np.int64).T
+    halves = [half for both in patterns(own, other) for half in (both & bits.BOARD, both >> 32)]
+    columns = [*map(np.bitwise_count, halves), hand, rules & bits.NO_FLYING, np.ones_like(hand)]
+    inputs = np.stack(columns, 1, dtype=np.float32)
+    return inputs, (inputs[:, 0] - inputs[:, 1] + (hand & 1).astype(np.float32)) * (MAN / UNIT)
+
+
+def fit(net, rows, steps, generator):
+    """Adam on the squared error of the expected result. Changes `net`, and gives the error."""
+    (inputs, men), values = inputs_of(rows), rows[:, 5].astype(np.float32)
+    centre = np.append(inputs[:, :-1].mean(0), np.float32(0))
+    inputs -= centre
+    net[-2] += centre @ net[:-1]
+    mean, square, error = np.zeros_like(net), np.zeros_like(net), 0.0
+    for step in range(1, steps + 1):
+        batch = generator.integers(len(rows), size=BATCH)
+        seen = inputs[batch]
+        hidden = np.maximum(seen @ net[:-1], 0)
+        guess = np.tanh(hidden @ net[-1] + men[batch])
+        miss = guess - values[batch]
+        slope = miss * (1.05 - guess * guess) / BATCH
+        gradient = np.vstack([seen.T @ (np.outer(slope, net[-1]) * (hidden > 0)), slope @ hidden])
+        gradient += 2e-5 * net
+        mean += 0.1 * (gradient - mean)
+        square += max(0.002, 1 / step) * (gradient * gradient - square)
+        net -= 0.004 * min(step / 100, 1 - step / steps) * mean / (np.sqrt(square) + 1e-7)
+        error += 0.01 * (float(miss @ miss) / BATCH - error)
+    net[-2] -= centre @ net[:-1]
+    return error
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("file", type=Path)
+    for name, default in {"rounds": 20, "games": 2000, "nodes": 3000, "seed": 1}.items():
+        parser.add_argument(f"--{name}", type=int, default=default)
+    asked = parser.parse_args()
+    rng, generator = Random(asked.seed), np.random.default_rng(asked.seed)
+    if asked.file.exists():
+        nets = np.loadtxt(asked.file, np.float32).reshape(SHAPE) / UNIT
+    else:
+        nets = generator.normal(0, 0.08, SHAPE).astype(np.float32)
+        nets[:, -1] = 0
+    kept = deque(maxlen=KEPT_ROUNDS)
+    for number in range(1, asked.rounds + 1):
+        rows = []
+        for rules, share in ((0, 0.9), (bits.NO_FLYING, 0.1)):
+            engine = Engine(np.rint(nets * UNIT), rules)
+            for _ in range(round(asked.games * share)):
+                rows += play_game(engine, rules, asked.nodes, rng)
+        kept.append(np.array(rows))
+        recent = np.concatenate(list(kept)[-(number + 1) // 2 :])
+        errors = []
+        for index, net in enumerate(nets):
+            own = recent[recent[:, 4] == index]
+            errors.append(f"{fit(net, own, 1000 + len(own) // 50, generator):.4f} of {len(own)}")
+        np.savetxt(asked.file, np.rint(nets * UNIT).reshape(-1, SHAPE[2]), "%d")
+        print(f"round {number}, {time.process_time():.0f} CPU s:", ", ".join(errors), flush=True)
+
+
+if __name__ == "__main__":
+    main()
