@@ -17,7 +17,7 @@ HUMAN = "human"
 class Setup(Struct):
     """`others` fills the seats after one's own, each with `HUMAN`, a level or a bot.
 
-    `names` holds, by seat, what the people who share a keyboard are called.
+    `names` holds, by seat, what the people and bots of a solo game are called.
     """
 
     game: str

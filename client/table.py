@@ -180,8 +180,7 @@ class Visit:
     async def catch_up(self) -> None:
         """Wait until the tables show everything that our requests so far have caused."""
         await self.ask(wire.Ping(), wire.Ok)
-        while self._taken < self.session.emitted:
-            await self._changed.wait()
+        await self.until(lambda: self._taken == self.session.emitted)
 
     async def enter(self, request: wire.AnyRequest) -> Table:
         """Make a request that is answered by `joined`, and wait for the room."""
@@ -190,10 +189,18 @@ class Visit:
 
     async def table(self, code: str) -> Table:
         """A room that we are in, once the server has described it."""
-        while True:
+
+        def described() -> bool:
             table = self.tables.get(code)
-            if table and (table.update or table.info.status == "waiting"):
-                return table
+            return bool(table and (table.update or table.info.status == "waiting"))
+
+        with trio.move_on_after(PATIENCE):
+            await self.until(described)
+            return self.tables[code]
+        raise Refused("unavailable", f"Nothing was heard of room {code}. Try again.")
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
             await self._changed.wait()
 
     async def leave(self, table: Table) -> None:

@@ -139,6 +139,7 @@ async def _hint(front: Front, party: Party, update: wire.Update) -> str | None:
 
 
 async def _rematch(party: Party, number: int) -> None:
+    party.aside = ""
     for table in party.tables:
         await _tell(table, wire.Rematch(table.code, number))
 

@@ -2,6 +2,7 @@
 so the menus and the lobby are written once."""
 
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -45,6 +46,8 @@ class Menu(Generic[T]):
     #: Lines to show exactly as they are, and which line of the `intro` they belong beside.
     example: Sequence[str] = ()
     example_at: int = 0
+    #: Gives the result of typing, in a menu that takes text. Others take an item's number.
+    typed: Callable[[str], T] | None = None
     #: What came of the last choice.
     notice: str = ""
     #: The selected item's place and label. It is followed if the list changes.
@@ -74,6 +77,8 @@ class Front(ABC):
     running: trio.CancelScope = field(default_factory=trio.CancelScope)
     #: Gives a reason to think twice before quitting, if there is one.
     warning: Callable[[], str] = str
+    #: The last of what a player's bot has had to say, to print when the screen is gone.
+    afterword: deque[str] = field(default_factory=lambda: deque(maxlen=1000))
     #: Gives hints, and plays on any server that this client starts.
     computer: Computer = field(default_factory=Computer)
 

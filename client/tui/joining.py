@@ -27,7 +27,7 @@ _ROOMS_OF_EACH = 5
 
 
 class Place(NamedTuple):
-    """A server's addresses as they would be typed. With none, the person is asked."""
+    """A server's addresses as they would be typed. With none, one is looked for."""
 
     server: str = ""
     room: str | None = None
@@ -113,18 +113,18 @@ class _Finder:
 
     async def choose(self, notice: str) -> Place | None:
         title = "Watch a game" if self.watching else "Join a game"
-        menu = Menu(title, self._items, self._intro, notice=notice)
+        menu = Menu(title, self._items, self._intro, typed=str, notice=notice)
         self._recent = self.front.memory.read().recent
         async with open_tasks() as self._nursery:
             self._nursery.start_soon(browse, self._report)
-            while (place := await self.front.choose(menu)) and not place.server:
-                if place := await self._ask_address():
+            while isinstance(choice := await self.front.choose(menu), str):
+                if choice := await self._ask_address(choice):
                     break
-        return place
+        return choice
 
-    async def _ask_address(self) -> Place | None:
+    async def _ask_address(self, begun: str) -> Place | None:
         text = "Type what follows `pencilgames join` on the host's screen, such as 192.168.1.5"
-        question = Question("Type an address", text, "Address")
+        question = Question("Type an address", text, "Address", begun)
         while answer := await self.front.ask(question):
             server, _, room = answer.removeprefix("pencilgames join").strip().partition(" ")
             try:
@@ -177,7 +177,8 @@ class _Finder:
             return [self._trouble, "If a friend is hosting, type the address on their screen."]
         return ["Looking for games on this network."]
 
-    def _items(self) -> list[Item[Place]]:
+    def _items(self) -> list[Item[Place | str]]:
+        """A text stands for the start of an address that is being typed."""
         rooms: list[Item[Place]] = []
         servers: list[Item[Place]] = []
         for seen in self._sightings.values():
@@ -195,4 +196,4 @@ class _Finder:
             servers.append(Item(f"All rooms at {seen.name}", Place(server), detail))
         shown = {item.result.server for item in servers}
         recent = [Item(s, Place(s), "visited before") for s in self._recent if s not in shown]
-        return [*rooms, *servers, Item("Type an address", Place()), *recent]
+        return [*rooms, *servers, Item("Type an address", ""), *recent]

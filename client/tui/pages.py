@@ -86,7 +86,7 @@ class MenuScreen(Screen[T]):
             self._rows[rows[len(lines)]] = number, item
             style = f"{BLUE} bold reverse" if number == at else ""
             label = [(style, text) for _, text in fit([("", f" {item.label}")], labels + 2)]
-            shortcut = f"{number + 1}" if number < 9 else " "
+            shortcut = f"{number + 1}" if number < 9 and not self.menu.typed else " "
             detail = f"‹ {item.detail} ›" if item.step else item.detail
             line = [(STRONG, " > " if number == at else "   "), (FAINT, f"{shortcut} "), *label]
             lines.append(fit([*line, (STRONG if number == at else "", f"  {detail}")], width - 1))
@@ -111,7 +111,9 @@ class MenuScreen(Screen[T]):
 
     def type(self, text: str) -> None:
         items = self.menu.items()
-        if text in list("123456789")[: len(items)]:
+        if self.menu.typed:
+            self.finish(self.menu.typed(text))
+        elif text in list("123456789")[: len(items)]:
             self._take(at := int(text) - 1, items[at])
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> bool:

@@ -84,6 +84,8 @@ class Plain(Front):
                 return None
             if word == "quit":
                 await self.quit()
+            elif menu.typed and word and not word.isdecimal():
+                return menu.typed(heard[0])
             elif not (item := _find(items, word)):
                 menu.notice = f"Type a number from 1 to {len(items)}, back or quit."
             elif item.step:

@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Awaitable, Callable
 
+from pencilgames.client.kit.output import printable_lines
 from pencilgames.client.memory import Memory
 from pencilgames.client.tui.front import Front
 from pencilgames.protocol.errors import Failure
@@ -40,7 +41,11 @@ def start(
         async with front.computer:
             await main(front)
 
-    front.run(with_computer)
+    try:
+        front.run(with_computer)
+    finally:
+        for text in list(front.afterword):
+            print(printable_lines(text), file=sys.stderr)
     if memory.trouble:
         print(f"pencilgames: {printable(memory.trouble)}", file=sys.stderr)
 

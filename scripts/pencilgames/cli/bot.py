@@ -114,11 +114,8 @@ def debug(
     ] = 5,
 ) -> None:
     """Run a bot on one position of a record, in this process, where breakpoint() works."""
-    from pencilgames.cli.replay import _read
+    from pencilgames.cli.replay import load_record
     from pencilgames.client.kit.debug import debug_bot
-    from pencilgames.protocol.record import read_record
 
-    if not debug_bot(
-        bot, read_record(_read(record)), move, move_time, from_start=from_start, step=pdb
-    ):
+    if not debug_bot(bot, load_record(record), move, move_time, from_start=from_start, step=pdb):
         raise typer.Exit(1)

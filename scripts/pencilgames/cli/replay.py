@@ -2,13 +2,16 @@
 
 import codecs
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pencilgames.cli.app import app
 from pencilgames.cli.play import Ascii, Plain, run_client
 from pencilgames.protocol.errors import Failure
+
+if TYPE_CHECKING:
+    from pencilgames.protocol.record import Record
 
 _LARGEST = 4 << 20
 
@@ -29,13 +32,8 @@ def replay(
     """Step through a saved game on its board."""
     from pencilgames.client.tui.playback import Playback
     from pencilgames.client.tui.wording import listed
-    from pencilgames.protocol import record as records
 
-    try:
-        record = records.read_record(_read(file))
-        records.verify(record)
-    except records.BadRecord as fault:
-        raise Failure(f"{file}: {fault}") from None
+    record = load_record(file)
     playback = Playback(record, reviewed=review)
     if not verify:
         return run_client(context, lambda front: front.step_through(playback), None, plain, ascii)
@@ -43,6 +41,18 @@ def replay(
     game = f"{playback.game.title} between {listed(record.players)}"
     print(f"Verified: {game} follows the rules. {playback.result()}.{luck}")
     return None
+
+
+def load_record(file: Path) -> "Record":
+    """Read and verified."""
+    from pencilgames.protocol.record import BadRecord, read_record, verify
+
+    try:
+        record = read_record(_read(file))
+        verify(record)
+    except BadRecord as fault:
+        raise Failure(f"{file}: {fault}") from None
+    return record
 
 
 def _read(file: Path) -> str:

@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, ExitStack, suppress
 from dataclasses import replace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -15,7 +16,8 @@ from tempfile import TemporaryDirectory
 import trio
 
 from pencilgames.client.address import Address
-from pencilgames.client.bots import LEVELS, check_level
+from pencilgames.client.bots import LEVELS
+from pencilgames.client.kit.spec import read_spec
 from pencilgames.client.login import Login
 from pencilgames.client.memory import Memory
 from pencilgames.client.setup import HUMAN, Setup, read_setup
@@ -26,7 +28,7 @@ from pencilgames.client.tui.party import Party
 from pencilgames.client.tui.wording import listed, title_of
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure
-from pencilgames.protocol.text import NAME_LENGTH, check_name
+from pencilgames.protocol.text import check_name
 from pencilgames.server import Config, open_server
 
 _FOR_EVER = 10**6
@@ -41,6 +43,9 @@ def read_solo(
     if len(names) > len(people):
         raise Failure("There are more names than people. Add --vs human for each further --name.")
     setup.names = dict(zip(people, map(check_name, names), strict=False))
+    for seat, other in enumerate(setup.others, 1):
+        if other not in (HUMAN, *LEVELS):
+            setup.names[seat] = read_spec(other).name
     setup.private = True
     return setup
 
@@ -48,21 +53,14 @@ def read_solo(
 def _read_player(text: str) -> str:
     if text.strip().lower() == HUMAN:
         return HUMAN
-    if text.startswith("exec:"):
-        return text
-    return str(Path(text).absolute()) if text.lower().endswith(".py") else check_level(text)
+    spec = read_spec(text)
+    return text if spec.kind == "exec" else spec.words[0]
 
 
 def describe(setup: Setup) -> str:
-    others = [_name_of(setup, seat) for seat in range(1, setup.seats)]
+    seats = enumerate(setup.others, 1)
+    others = [other if other in LEVELS else setup.name_of(seat) for seat, other in seats]
     return f"{title_of(setup.game)} against {listed(others)}"
-
-
-def _name_of(setup: Setup, seat: int) -> str:
-    other = setup.others[seat - 1]
-    if other == HUMAN:
-        return setup.name_of(seat)
-    return Path((other.removeprefix("exec:").split() or ["bot"])[-1]).stem[:NAME_LENGTH] or "bot"
 
 
 async def play_solo(front: Front, setup: Setup) -> None:
@@ -146,20 +144,38 @@ async def _play(front: Front, setup: Setup, folder: Path, note: Callable[[bool],
         table = next(iter(mine.tables.values()), None) or await mine.enter(setup.request())
         tables.append(table)
         party = Party(tables, solo=True)
-        bots = []
+        nursery = await stack.enter_async_context(open_tasks())
         for seat, other in enumerate(setup.others, 1):
             if other == HUMAN:
-                tables.append(
-                    await (await arrive(setup.name_of(seat))).enter(wire.Join(table.code))
-                )
-            elif other not in LEVELS:
-                bots.append(seat)
-            elif table.info.status == "waiting":
-                await mine.ask(wire.AddBot(table.code, other), wire.Ok)
-        async with open_tasks() as nursery:
-            for level in set(setup.others) & set(LEVELS):
-                nursery.start_soon(_prepare, front, party, level)
-            await front.sit(party)
+                visit = await arrive(setup.name_of(seat))
+                tables.append(await visit.enter(wire.Join(table.code)))
+            elif other in LEVELS:
+                nursery.start_soon(_prepare, front, party, other)
+                if not table.info.players[seat]:
+                    await mine.ask(wire.AddBot(table.code, other), wire.Ok)
+            else:
+                bot = replace(login, name=setup.name_of(seat), bot=True)
+                front.busy(f"Starting {bot.name}.")
+                nursery.start_soon(_seat_bot, front, party, other, bot, memory)
+                await mine.until(partial(_is_taken, table, seat))
+        await front.sit(party)
+
+
+def _is_taken(table: Table, seat: int) -> bool:
+    return table.info.players[seat] is not None
+
+
+async def _seat_bot(front: Front, party: Party, bot: str, login: Login, memory: Memory) -> None:
+    from pencilgames.client.kit.run import seat_bot
+
+    def complain(why: str, traceback: str) -> None:
+        party.aside = f"{login.name}: {why}"
+        front.afterword += filter(None, [party.aside, traceback.rstrip()])
+        front.refresh()
+
+    await seat_bot(
+        read_spec(bot), login, party.table.code, memory, front.afterword.append, complain
+    )
 
 
 async def _prepare(front: Front, party: Party, level: str) -> None:

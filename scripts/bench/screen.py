@@ -1,0 +1,141 @@
+"""How quickly the terminal client answers, measured on a pseudo-terminal. Linux only.
+
+python -m scripts.bench.screen
+"""
+
+import os
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from random import Random
+
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.games.boxes import grid
+from tests.network import Machine
+from tests.terminal import Terminal
+
+STARTS, ARROWS, MOVES, IDLE_SECONDS = 5, 300, 40, 10
+
+
+class TimedTerminal(Terminal):
+    """A client with a home of its own. The emulator's own time is kept out of the figures."""
+
+    def __init__(self, *arguments: object, **settings: object) -> None:
+        self._home = tempfile.TemporaryDirectory()
+        home = {f"XDG_{kind}_HOME": self._home.name for kind in ("CONFIG", "DATA", "STATE")}
+        self.began = self.heard = time.perf_counter()
+        super().__init__(*arguments, "--name", "Ada", env=home, **settings)
+        feed = self._stream.feed
+
+        def stamp_and_feed(data: bytes) -> None:
+            self.heard = time.perf_counter()
+            feed(data)
+
+        self._stream.feed = stamp_and_feed
+
+    def __exit__(self, *details: object) -> None:
+        super().__exit__(*details)
+        self._home.cleanup()
+
+    def time_key(self, key: str, done: Callable[[], object]) -> float:
+        """Milliseconds from a key to the last byte of the repaint that makes `done` true."""
+        time.sleep(0.02)  # the client is at rest, as between a person's keys
+        self.output, began = b"", time.perf_counter()
+        self.press(key)
+        self.wait_until(lambda: self.output and done())
+        return 1000 * (self.heard - began)
+
+    def cpu_seconds(self) -> float:
+        return _cpu_seconds(self.process.pid)
+
+
+def _cpu_seconds(pid: int) -> float:
+    """Of a process's threads, and of the processes that it started."""
+    seconds = 0.0
+    for thread in Path(f"/proc/{pid}/task").iterdir():
+        seconds += int((thread / "schedstat").read_text().split()[0]) / 1e9
+        seconds += sum(map(_cpu_seconds, map(int, (thread / "children").read_text().split())))
+    return seconds
+
+
+def report(what: str, target: str, milliseconds: list[float]) -> None:
+    median, worst = statistics.median(milliseconds), max(milliseconds)
+    print(
+        f"| {what} | {target} | median {median:.1f} ms, worst {worst:.1f} ms of {len(milliseconds)} |"
+    )
+
+
+def command_to_board() -> None:
+    for game in GAMES:
+        times = []
+        for _ in range(STARTS):
+            with TimedTerminal("play", game) as terminal:
+                terminal.wait_for("Your turn")
+                times.append(1000 * (terminal.heard - terminal.began))
+        report(f"`play {game}` to the board", "1 s", times)
+
+
+def key_to_repaint(columns: int, rows: int) -> None:
+    """On 20 by 20 dots with 700 of the 760 lines drawn, so that most boxes are filled in."""
+    rng, lines = Random(0), list(grid(20, 20).beside)
+    rng.shuffle(lines)
+    size = "--option", "rows=20", "--option", "cols=20"
+    with TimedTerminal(
+        "play", "boxes", "--vs", "human", *size, columns=columns, rows=rows
+    ) as terminal:
+        terminal.wait_for("draw a line")
+        for line in lines[:700]:
+            terminal.enter(line)
+        terminal.wait_until(lambda: listed(terminal, lines[699]))
+
+        arrows = []
+        while len(arrows) < ARROWS:
+            # Long sweeps, so that a small window has to scroll.
+            for key in [rng.choice(("up", "down", "left", "right"))] * 19:
+                arrows.append(terminal.time_key(key, lambda: True))
+        report(f"Arrow key to repaint, {columns} by {rows}", "30 ms", arrows)
+
+        moves = []
+        for line in lines[700 : 700 + MOVES]:
+            terminal.type(line)
+            terminal.wait_for(f"> {line}")
+            moves.append(terminal.time_key("enter", lambda line=line: listed(terminal, line)))
+        report(f"Enter to the stored move on screen, {columns} by {rows}", "", moves)
+
+
+def listed(terminal: Terminal, line: str) -> bool:
+    """Whether the side column shows a line as drawn."""
+    return any(f" {line} " in row.rpartition("│")[2] for row in terminal.lines[2:-3])
+
+
+def idle(what: str, terminal: TimedTerminal, sign: str) -> None:
+    with terminal:
+        terminal.wait_for(sign)
+        time.sleep(3)  # for whatever starts in the background
+        before = terminal.cpu_seconds()
+        time.sleep(IDLE_SECONDS)
+        used = 1000 * (terminal.cpu_seconds() - before)
+        print(f"| CPU while idle, {what} | none | {used:.1f} ms in {IDLE_SECONDS} s |")
+
+
+def main() -> None:
+    print(f"Load average at the start: {os.getloadavg()[0]:.2f}\n")
+    print("| measure | target | result |\n|---|---|---|")
+    command_to_board()
+    key_to_repaint(80, 24)
+    key_to_repaint(160, 50)
+    idle("at the board against the computer", TimedTerminal("play", "boxes"), "Your turn")
+    try:
+        machine = Machine()
+    except OSError as error:
+        print(f"\nHosting was not measured, since it needs a network namespace: {error}")
+    else:
+        host = TimedTerminal("host", "boxes", prefix=machine.prefix)
+        idle("hosting and announcing", host, "pencilgames join")
+        machine.close()
+
+
+if __name__ == "__main__":
+    main()

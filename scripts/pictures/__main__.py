@@ -1,0 +1,171 @@
+"""Makes docs/pictures/ by playing the real client in a terminal emulator. Linux only.
+
+python -m scripts.pictures [NAME...]
+"""
+
+import os
+import sys
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from random import Random
+
+from pencilgames.protocol.games import GAMES
+from scripts.pictures.svg import DARK, LIGHT, Theme, picture
+from tests.end_to_end.hands import Keys
+from tests.end_to_end.test_typing import host, invitation
+from tests.network import Machine
+from tests.terminal import Terminal
+
+FOLDER = Path(__file__).parents[2] / "docs" / "pictures"
+GUESTS = ("Sam", "Kim", "Sal")
+
+
+def save(name: str, terminal: Terminal, theme: Theme = DARK) -> None:
+    screen = terminal.screen
+    cells = [[screen.buffer[y][x] for x in range(screen.columns)] for y in range(screen.lines)]
+    (FOLDER / f"{name}.svg").write_text(picture(cells, theme), encoding="utf-8")
+    print(f"{name}.svg")
+
+
+@contextmanager
+def table(game: str, *options: str, seats: int = 2) -> Iterator[list[Terminal]]:
+    settings = [word for option in options for word in ("--option", option)]
+    with ExitStack() as stack:
+        terminals = [stack.enter_context(host(game, "--seats", seats, *settings))]
+        place = invitation(terminals[0])
+        for name in GUESTS[: seats - 1]:
+            terminals.append(stack.enter_context(Terminal("join", *place, "--name", name)))
+            terminals[0].wait_for(name)
+        yield terminals
+
+
+def take_turns(terminals: Sequence[Terminal], moves: Sequence[str]) -> None:
+    for ply, move in enumerate(moves):
+        terminal = terminals[ply % len(terminals)]
+        terminal.wait_for("Your turn")
+        terminal.enter(move)
+        terminal.wait_until_gone("Your turn")
+
+
+def say(terminal: Terminal, text: str) -> None:
+    terminal.press("tab")
+    terminal.enter(text)
+
+
+def tictactoe() -> None:
+    with table("tictactoe") as terminals:
+        take_turns(terminals, ["a1", "b2", "c3", "c1", "a3", "a2", "b3"])
+        save("tictactoe", terminals[0])
+
+
+def boxes() -> None:
+    game, rng = GAMES["boxes"], Random(4)
+    state = game.start(game.resolve({"rows": 9, "cols": 12}, 4), 4, 0, b"")
+    with table("boxes", "rows=9", "cols=12", seats=4) as terminals:
+        while len(state.lines) < 122 or state.to_move != (0,):
+            [seat] = state.to_move
+            played = (game.play(state, seat, line) for line in rng.sample(state.free, 4))
+            state, line = max(((p.state, p.move) for p in played), key=lambda p: len(p[0].boxes))
+            terminals[seat].enter(line)
+            for terminal in terminals:
+                terminal.wait_for(f" {line} ")
+                terminal.wait_until_gone(f"> {line}")
+        save("boxes", terminals[0])
+
+
+def battleship() -> None:
+    with table("battleship") as terminals:
+        ada, sam = terminals
+        ada.wait_for("place your fleet")
+        ada.type("2-A:2-D 5-H:7-H 8-B:9-B 10-F:10-G")
+        ada.wait_for("10-F:10-G")
+        save("battleship-placing", ada, LIGHT)
+        ada.press("enter")
+        sam.wait_for("place your fleet")
+        say(sam, "good luck")
+        sam.enter("9-C:9-F 4-D:6-D 2-H:2-I 6-J:7-J")
+        ada.wait_for("Your shots")
+        salvos = (
+            "8-A 5-D 2-F 9-J, 1-H 3-J 4-D 6-A, 1-B 3-H 6-F 10-D, 2-C 5-B 7-E 9-I, "
+            "4-D 7-B 2-I 8-H, 1-C 2-D 3-F 6-H"
+        )
+        take_turns(terminals, salvos.split(", "))
+        ada.wait_for("Your turn")
+        ada.enter("ship 5-D")
+        ada.wait_for("Marked")
+        ada.press(
+            "left", "down", "space", "up", "up", "up", "space", "up", "right", "right", "right"
+        )
+        ada.wait_for("2 of 4 aimed")
+        ada.wait_for(" 2-G ")
+        save("battleship", ada)
+
+
+def morris() -> None:
+    with table("morris") as terminals:
+        ada = terminals[0]
+        take_turns(terminals, ["d2", "f4", "d6", "b4", "d5", "f6", "b2", "f2xb2", "c4", "e3"])
+        ada.wait_for("Your turn")
+        Keys(ada).morris("d7")
+        ada.press("f2")
+        ada.wait_for("[>")
+        save("morris", ada)
+
+
+def tiptaptoe() -> None:
+    with table("tiptaptoe", "wedges=10", seats=3) as terminals:
+        ada = terminals[0]
+        take_turns(terminals, ["10", "3", "6", "8", "2", "5"])
+        ada.wait_for("Aiming at")
+        save("tiptaptoe", ada)
+        ada.press("space")
+        ada.wait_for("sailor")
+        save("tiptaptoe-verse", ada)
+
+
+def beach() -> None:
+    with table("tiptaptoe", "pebbles=true") as terminals:
+        take_turns(terminals, ["8 inner", "5 inner", "3 inner", "6 inner"])
+        terminals[0].wait_for("Aiming at")
+        save("tiptaptoe-beach", terminals[0], LIGHT)
+
+
+def menu() -> None:
+    with Terminal() as terminal:
+        terminal.wait_for("Host")
+        save("menu", terminal)
+
+
+def lan() -> None:
+    with closing(Machine()) as one, closing(Machine()) as other:
+        one.cable(other, "eth0", "192.168.1.5/24", "192.168.1.6/24")
+        with Terminal("host", "battleship", "--name", "Ada", prefix=one.prefix) as ada:
+            _, room = invitation(ada)
+            save("host", ada)
+            with Terminal("join", "--name", "Sam", prefix=other.prefix) as sam:
+                sam.wait_for(room)
+                save("join", sam)
+
+
+SCENES: dict[str, Callable[[], None]] = {
+    scene.__name__: scene
+    for scene in (menu, lan, tictactoe, boxes, battleship, morris, tiptaptoe, beach)
+}
+
+
+def main() -> None:
+    names = sys.argv[1:] or list(SCENES)
+    if not set(names) <= set(SCENES):
+        sys.exit(f"Choose from: {', '.join(SCENES)}.")
+    FOLDER.mkdir(exist_ok=True)
+    for name in names:
+        with tempfile.TemporaryDirectory() as home:
+            os.environ.update({f"XDG_{kind}_HOME": home for kind in ("CONFIG", "DATA", "STATE")})
+            os.environ.update(USER="Ada", LOGNAME="Ada")
+            SCENES[name]()
+
+
+if __name__ == "__main__":
+    main()

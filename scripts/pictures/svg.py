@@ -1,0 +1,99 @@
+"""A terminal's cells as an SVG picture.
+
+Lines, blocks and Braille dots are drawn as shapes, as terminals draw them, so that they join up
+whatever font the reader has.
+"""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+from xml.sax.saxutils import escape
+
+from pyte.screens import Char
+
+WIDTH, HEIGHT, MARGIN = 9, 18, 12
+
+
+class Theme(NamedTuple):
+    ink: str
+    paper: str
+
+
+DARK, LIGHT = Theme("#dcdcdc", "#16181d"), Theme("#202020", "#fdfcf7")
+
+_ARMS = {
+    "─": "lr", "│": "ud", "┌": "rd", "┐": "ld", "└": "ru", "┘": "lu", "├": "udr", "┤": "udl",
+    "┬": "lrd", "┴": "lru", "┼": "lrud", "━": "lr", "┃": "ud",
+}  # fmt: skip
+_ARM = {"l": f"h{-WIDTH / 2}", "r": f"h{WIDTH / 2}", "u": f"v{-HEIGHT / 2}", "d": f"v{HEIGHT / 2}"}
+_BLOCKS = {"█": (0, 1), "▀": (0, 0.5), "▄": (0.5, 0.5)}
+_DOTS = ((0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3))
+
+
+def picture(rows: Sequence[Sequence[Char]], theme: Theme) -> str:
+    width, height = len(rows[0]) * WIDTH + 2 * MARGIN, len(rows) * HEIGHT + 2 * MARGIN
+    grounds: list[str] = []
+    marks: list[str] = []
+    for row, cells in enumerate(rows):
+        for _, run in groupby(enumerate(cells), lambda cell: cell[1][1:]):
+            placed = [(MARGIN + column * WIDTH, cell) for column, cell in run]
+            (x, look), y = placed[0], MARGIN + row * HEIGHT
+            ink, paper = _colour(look.fg, theme.ink), _colour(look.bg, theme.paper)
+            if look.reverse:
+                ink, paper = paper, ink
+            if paper != theme.paper:
+                grounds.append(_rectangle(x, y, len(placed) * WIDTH, HEIGHT, paper))
+            if look.underscore:
+                marks.append(_rectangle(x, y + HEIGHT - 2, len(placed) * WIDTH, 1, ink))
+            marks += _glyphs([(x, cell.data) for x, cell in placed], y, ink, look.bold)
+    return "\n".join(
+        [
+            f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+            f'viewBox="0 0 {width} {height}" font-size="15" '
+            'font-family="DejaVu Sans Mono, Menlo, Consolas, monospace">',
+            f'<rect width="{width}" height="{height}" rx="8" fill="{theme.paper}"/>',
+            *grounds,
+            *marks,
+            "</svg>\n",
+        ]
+    )
+
+
+def _colour(name: str, default: str) -> str:
+    return default if name == "default" else f"#{name}"
+
+
+def _rectangle(x: float, y: float, width: float, height: float, fill: str) -> str:
+    return f'<rect x="{x}" y="{y}" width="{width}" height="{height}" fill="{fill}"/>'
+
+
+def _glyphs(glyphs: list[tuple[int, str]], y: int, ink: str, bold: bool) -> Iterator[str]:
+    paths: dict[str, str] = {}
+    words: list[tuple[int, str]] = []
+    for x, glyph in glyphs:
+        if glyph in _ARMS:
+            pen = f'stroke-width="{3 if glyph in "━┃" else 1}"'
+            arms = (f"M{x + WIDTH / 2} {y + HEIGHT / 2}{_ARM[arm]}" for arm in _ARMS[glyph])
+            paths[pen] = paths.get(pen, "") + "".join(arms)
+        elif "⠀" <= glyph <= "⣿":
+            pen = 'stroke-width="2.8" stroke-linecap="round"'
+            dots = (dot for bit, dot in enumerate(_DOTS) if ord(glyph) >> bit & 1)
+            spots = (
+                f"M{x + (dx + 0.5) * WIDTH / 2} {y + (dy + 0.5) * HEIGHT / 4}h.01"
+                for dx, dy in dots
+            )
+            paths[pen] = paths.get(pen, "") + "".join(spots)
+        elif glyph in _BLOCKS:
+            top, tall = _BLOCKS[glyph]
+            yield _rectangle(x, y + top * HEIGHT, WIDTH, tall * HEIGHT, ink)
+        elif glyph.strip():
+            if words and words[-1][1].isascii() and words[-1][0] + len(words[-1][1]) * WIDTH == x:
+                x, start = words.pop()
+                glyph = start + glyph
+            words.append((x, glyph))
+    for pen, path in paths.items():
+        yield f'<path d="{path}" stroke="{ink}" {pen}/>'
+    if words:
+        spans = "".join(f'<tspan x="{x}">{escape(word)}</tspan>' for x, word in words)
+        weight = ' font-weight="bold"' if bold else ""
+        yield f'<text y="{y + 14}" fill="{ink}"{weight}>{spans}</text>'
