@@ -43,7 +43,7 @@ class Limits(Struct, frozen=True, kw_only=True):
         Count, about("Computer opponents that one player faces at once.")
     ] = 16
     chat_length: Annotated[int, Meta(ge=1, le=4000), about("Characters in a line of chat.")] = 500
-    chat_per_minute: Annotated[Count, about("Lines of chat from one connection.")] = 60
+    chat_per_minute: Annotated[Count, about("Lines of chat from one player.")] = 60
     wrong_passwords_per_minute: Annotated[Count, about("Wrong passwords from one address.")] = 10
     wrong_rooms_per_minute: Annotated[Count, about("Wrong room codes from one address.")] = 30
     new_players_per_minute: Annotated[Count, about("New players from one address.")] = 300

@@ -30,6 +30,8 @@ async def read_header(stream: trio.abc.ReceiveStream) -> str | None:
         if command not in (0x20, 0x21):
             raise ValueError("unknown version or command")
         size = _ADDRESS_BYTES.get(family) if command == 0x21 else None
+        if size and len(body) < 2 * size + 4:
+            raise ValueError("the addresses are cut short")
         return str(ip_address(body[:size])) if size else None
     while header.startswith(b"PROXY ") and len(header) <= _LONGEST_LINE:
         if header.endswith(b"\r\n"):

@@ -14,6 +14,9 @@ logger = logging.getLogger(__name__)
 class Certificate:
     """A certificate and its key, read again whenever either file has changed."""
 
+    #: The SHA-256 by which a client pins it.
+    fingerprint: str
+
     def __init__(self, chain: Path, key: Path | None) -> None:
         self._files = chain, key or chain
         self._changed = self._stamp()
@@ -28,25 +31,37 @@ class Certificate:
                 logger.warning("Keeping the old certificate. %s", failure)
         return self._context
 
-    def _stamp(self) -> list[tuple[int, int]]:
+    def _stamp(self) -> list[tuple[int, ...]]:
+        """`st_ctime` changes with the permissions too, so mending those is noticed."""
         try:
-            return [(stat.st_mtime_ns, stat.st_ino) for stat in map(Path.stat, self._files)]
+            return [(s.st_mtime_ns, s.st_ctime_ns, s.st_ino) for s in map(Path.stat, self._files)]
         except OSError:
             return []
 
     def _load(self) -> ssl.SSLContext:
         chain, key = self._files
+        first = re.search(f"{ssl.PEM_HEADER}.*?{ssl.PEM_FOOTER}", _read(chain), re.DOTALL)
+        if not first:
+            raise Failure(f"{chain} holds no certificate. Set tls_certificate to a PEM file.")
+        if "PRIVATE KEY-----" not in _read(key):
+            raise Failure(f"{key} holds no private key. Set tls_key to the key's PEM file.")
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.options |= ssl.OP_NO_RENEGOTIATION
         try:
             context.load_cert_chain(chain, key, password="")  # never ask at the terminal
-            first = re.search(f"{ssl.PEM_HEADER}.*?{ssl.PEM_FOOTER}", chain.read_text(), re.DOTALL)
+            self.fingerprint = hashlib.sha256(ssl.PEM_cert_to_DER_cert(first[0])).hexdigest()
         except (OSError, ValueError) as error:
+            reason = (getattr(error, "reason", None) or "unreadable").lower().replace("_", " ")
             raise Failure(
-                f"Cannot use the certificate {chain} with the key {key}: {error}. "
-                "Give two readable PEM files that belong together, the key without a passphrase."
+                f"Cannot use the certificate {chain} with the key {key}: {reason}. "
+                "Give whole PEM files that belong together, the key without a passphrase."
             ) from None
-        if first:
-            digest = hashlib.sha256(ssl.PEM_cert_to_DER_cert(first[0])).hexdigest()
-            logger.info("Using the certificate with SHA-256 %s", digest)
+        logger.info("Using the certificate with SHA-256 %s", self.fingerprint)
         return context
+
+
+def _read(path: Path) -> str:
+    try:
+        return path.read_text("latin-1")
+    except OSError as error:
+        raise Failure(f"Cannot read {path}: {error.strerror}. Check its path and owner.") from None

@@ -12,15 +12,17 @@ from platformdirs import user_config_path
 
 from pencilgames.protocol.errors import Failure, nearest, quote
 from pencilgames.server.operating import urls
-from pencilgames.server.operating.settings import KEYS, VERSION, Settings, assemble
-from pencilgames.server.operating.values import read_value
+from pencilgames.server.operating.settings import KEYS, VERSION, Settings, as_toml, assemble
+from pencilgames.server.operating.values import TRUTH, read_value
 
 _PREFIX = "PENCILGAMES_"
 _FILE_VARIABLE = _PREFIX + "CONFIG"
 _VARIABLES = {_PREFIX + key.upper().replace(".", "_"): key for key in KEYS}
 _BY_LAST_WORD = {key.removeprefix("limits."): key for key in KEYS}
 _LARGEST = 2**20
-_TRUTH = re.compile(r"^([ \t]*[\w.-]+[ \t]*=[ \t]*)(true|false|yes|no|on|off)\b", re.I | re.M)
+#: Text copied from a web page has no-break spaces. Inside a value they are left alone.
+_BEFORE_VALUE = re.compile(r"^[^\"'\n]*", re.M)
+_SWITCH = re.compile(rf"^([ \t]*[\w.-]+[ \t]*=[ \t]*)({'|'.join(TRUTH)})\b", re.I | re.M | re.A)
 
 
 class Reading(NamedTuple):
@@ -95,8 +97,9 @@ def _parse(file: Path) -> dict[str, Any]:
     else:  # another encoding does no harm in a comment, and is refused in a value
         text = data.decode("utf-8", "surrogateescape")
     text = re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
+    text = _BEFORE_VALUE.sub(lambda match: match[0].replace("\xa0", " "), text)
     try:
-        return tomllib.loads(_TRUTH.sub(r'\1"\2"', text))
+        return tomllib.loads(_SWITCH.sub(lambda m: m[1] + as_toml(TRUTH[m[2].lower()]), text))
     except (ValueError, RecursionError) as error:
         raise Failure(
             f"{file} is not valid TOML: {error}. Set each key once, as key = value, with text in "

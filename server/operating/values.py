@@ -1,6 +1,7 @@
 """Making a setting's value from what a file, a variable or a flag holds."""
 
 import os
+import re
 import unicodedata
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,8 @@ from pencilgames.protocol.errors import Failure, quote
 from pencilgames.server.operating import urls
 from pencilgames.server.operating.settings import KEYS
 
-_TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+_NOT_A_HOST = re.compile(r"[\s,/]|\]:|^[^:]*:[^:]*$")
 
 
 def read_value(key: str, given: Any, where: str, folder: Path) -> Any:
@@ -41,6 +43,11 @@ def read_value(key: str, given: Any, where: str, folder: Path) -> Any:
             f"{where}: database should look like postgresql://USER:PASSWORD@HOST/NAME, "
             "with %40 for @, %2F for /, %20 for a space and %25 for % inside a part."
         )
+    if key.endswith("host") and _NOT_A_HOST.search(value):
+        raise Failure(
+            f"{where}: {key} should be one address or name, not {quote(value)}. "
+            f"The port goes in {key.replace('host', 'port')}."
+        )
     if key == "data" and not given.strip():
         raise Failure(f"{where}: data is empty. Name a folder, or leave the setting out.")
     return value
@@ -59,7 +66,7 @@ def _tidied(given: Any, kind: inspect.Type) -> Any:
     text = given.strip()
     match kind:
         case inspect.BoolType():
-            return _TRUTH.get(text.lower(), text)
+            return TRUTH.get(text.lower(), text)
         case inspect.LiteralType():
             return text.lower()
         case inspect.VarTupleType():

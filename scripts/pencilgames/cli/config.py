@@ -41,7 +41,7 @@ def check(file: File = None) -> None:
     from pencilgames.server.operating import settings, sources
 
     reading = sources.read(file, {})
-    Entrance(reading.settings)
+    certificate = Entrance(reading.settings).certificate
     for warning in reading.warnings:
         print(printable(f"warning: {warning}"), file=sys.stderr)
     if reading.file:
@@ -52,3 +52,5 @@ def check(file: File = None) -> None:
         value = settings.shown(reading.settings, key)
         variable = reading.variables.get(key)
         print(printable(f"  {key} = {value}" + (f"  # from {variable}" if variable else "")))
+    if certificate:
+        print(f"The certificate's SHA-256 is {certificate.fingerprint}")
