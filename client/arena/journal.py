@@ -1,10 +1,14 @@
-"""A run's folder: a line for each game played, so that it can resume, and the records of losses."""
+"""A run's folder: a line for each game played, so that it can resume, and the records of losses.
+
+`games.jsonl` starts with a `_Heading`, and then has a `Result` for each game, in order. What a seed
+gives in `Match.fixture` is part of the format too. An empty file `finished` marks a run's end.
+"""
 
 import hashlib
 import secrets
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
-from itertools import count
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -62,7 +66,7 @@ class Journal:
 
 @contextmanager
 def open_journal(match: Match, folder: Path | None, fresh: bool) -> Iterator[Journal]:
-    """In `folder`; or else in that of an unfinished run of this very match, or in a new one."""
+    """In `folder`; or else in that of this very match's last run if unfinished, or a new one."""
     settings, memory = _settings(match), Memory()
     with ExitStack() as held:
         try:
@@ -84,12 +88,15 @@ def open_journal(match: Match, folder: Path | None, fresh: bool) -> Iterator[Jou
 
 def _own_folder(memory: Memory, settings: dict[str, Any], fresh: bool, held: ExitStack) -> Path:
     mark = hashlib.sha256(msgspec.json.encode(settings)).hexdigest()[:6]
-    folders = (memory.folder / "arena" / f"{settings['game']}-{mark}-{n}" for n in count(1))
+    home, stem = memory.folder / "arena", f"{settings['game']}-{mark}"
+    endings = (path.name.removeprefix(f"{stem}-") for path in home.glob(f"{stem}-*"))
+    number = max((int(ending) for ending in endings if ending.isdecimal()), default=1)
     while True:
-        folder = next(folders)
+        folder = home / f"{stem}-{number}"
         used = (folder if fresh else folder / _DONE).exists()
         if not used and memory.claim(str(folder.resolve()), held):
             return folder
+        number += 1
 
 
 def _settings(match: Match) -> dict[str, Any]:
@@ -109,10 +116,8 @@ def _read(file: BinaryIO, match: Match, settings: dict[str, Any]) -> tuple[int, 
     file.seek(0)
     data = file.read()
     if not data:
-        seed = secrets.randbelow(10**6) if match.seed is None else match.seed
-        file.write(msgspec.json.encode(_Heading(FORMAT, seed, settings)) + b"\n")
-        file.flush()
-        return seed, []
+        return _begin(file, match, settings), []
+    damaged = Failure(f"{file.name} is damaged. Move it away to start afresh.")
     first, _, rest = data.partition(b"\n")
     whole = rest[: rest.rfind(b"\n") + 1]  # a kill can cut the last line short
     try:
@@ -121,10 +126,24 @@ def _read(file: BinaryIO, match: Match, settings: dict[str, Any]) -> tuple[int, 
         heading = msgspec.json.decode(first, type=_Heading)
         results = msgspec.json.Decoder(Result).decode_lines(whole)
     except (msgspec.DecodeError, ValueError):
-        raise Failure(f"{file.name} is damaged. Move it away to start afresh.") from None
+        raise damaged from None
+    if not results:  # as when a bot could not be loaded, and has now been mended
+        return _begin(file, match, settings), []
     if changed := [name for name in settings if heading.settings.get(name) != settings[name]]:
         raise Failure(
             f"{file.name} holds a run that differs in: {', '.join(changed)}. Choose another --out."
         )
+    seeded = replace(match, seed=heading.seed)
+    if not all(result.fits(seeded.fixture(index).bots) for index, result in enumerate(results)):
+        raise damaged
     file.truncate(len(data) - len(rest) + len(whole))
     return heading.seed, results
+
+
+def _begin(file: BinaryIO, match: Match, settings: dict[str, Any]) -> int:
+    """Start the file again, and return the run's seed."""
+    seed = secrets.randbelow(10**6) if match.seed is None else match.seed
+    file.truncate(0)
+    file.write(msgspec.json.encode(_Heading(FORMAT, seed, settings)) + b"\n")
+    file.flush()
+    return seed

@@ -52,9 +52,9 @@ class Match:
     sprt: Sprt | None = None
 
     def check(self) -> None:
+        self.rules.resolve(self.options, self.seats)
         if len(self.entrants) < self.seats:
             raise Failure(f"Name at least {self.seats} bots. One may be named more than once.")
-        self.rules.resolve(self.options, self.seats)
         if not (0 < self.move_time < math.inf and 0 < self.level_time < math.inf):
             raise Failure("Give times as a number of seconds above 0.")
         if self.sprt and len(self.bots) != 2:

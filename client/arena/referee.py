@@ -15,18 +15,19 @@ from pencilgames.client.kit.child import OUTPUT_LIMIT
 from pencilgames.client.kit.process import BotProcess, Forfeit
 from pencilgames.client.kit.source import describe
 from pencilgames.client.kit.spec import Spec
-from pencilgames.client.kit.turn import Turn, as_told, derive_seed, seat_seed
+from pencilgames.client.kit.turn import Turn, as_told, derive_seed, game_id, move_seed, seat_seed
 from pencilgames.protocol.errors import BadMove, Failure, quote
-from pencilgames.protocol.game import Outcome, State
-from pencilgames.protocol.messages import Last
+from pencilgames.protocol.game import Outcome, Played, State
 from pencilgames.protocol.record import Act, Record, advance
 from pencilgames.protocol.text import printable
 
 #: A game that has not ended by then is a tie.
 _LONGEST = 10_000
 
+#: The last move, if there has been one, and whose it was.
+Latest = tuple[Played[Any] | None, int]
 #: From a view, the last move and the number of acts so far, to a move.
-Chooser = Callable[[Any, Last | None, int], str]
+Chooser = Callable[[Any, Latest, int], str]
 
 
 class Fault(Struct, frozen=True, array_like=True):
@@ -46,6 +47,12 @@ class Result(Struct, frozen=True, array_like=True):
     slowest: list[float]
     course: int
     faults: list[Fault]
+
+    def fits(self, bots: tuple[int, ...]) -> bool:
+        """Whether it can be the result of a game between these."""
+        by_seat = self.moves, self.seconds, self.slowest, self.outcome.scores or bots
+        seated = all(0 <= fault.seat < len(bots) for fault in self.faults)
+        return self.bots == bots and seated and all(len(each) == len(bots) for each in by_seat)
 
     def lost(self, seat: int) -> bool:
         beaten = bool(self.outcome.winners) and seat not in self.outcome.winners
@@ -103,8 +110,9 @@ class Referee:
                     moves[seat] += 1
                     seconds[seat] += took
                     slowest[seat] = max(slowest[seat], took)
-                state, last = self._make(state, seat, move, process)
-                acts.append(Act(seat, last.move))
+                made = self._make(state, seat, move, process)
+                state, last = made.state, (made, seat)
+                acts.append(Act(seat, made.move))
             except Forfeit as forfeit:
                 faults.append(Fault(seat, forfeit.kind, printable(str(forfeit)), forfeit.detail))
                 acts.append(Act(seat, reason="forfeit"))
@@ -113,8 +121,11 @@ class Referee:
             acts.append(Act(None, reason="too_long"))
             state, _ = advance(game, state, acts[-1])
         assert state.outcome
+        for seat, bot in enumerate(bots):
+            if process := self._processes.get(bot):
+                process.forget(game_id(index, seat))
 
-        course = zlib.crc32(repr((bots, [act.move for act in acts])).encode())
+        course = zlib.crc32(repr((bots, [act.move for act in acts], state.outcome)).encode())
         result = Result(bots, state.outcome, moves, seconds, slowest, course, faults)
         record = None
         if any(result.lost(seat) for seat, bot in enumerate(bots) if bot in match.studied):
@@ -126,7 +137,7 @@ class Referee:
         printed, self._printed = self._printed, {}
         return Finished(result, record, printed)
 
-    def _open(self, seed: bytes) -> tuple[int, State, Last | None, list[Act]]:
+    def _open(self, seed: bytes) -> tuple[int, State, Latest, list[Act]]:
         """The opener, and the position after the pair's random moves."""
         match, game = self._match, self._match.rules
         first = match.resolved["first"]
@@ -134,49 +145,47 @@ class Referee:
             first = derive_seed("first", seed) % match.seats
         start: State = game.start(match.resolved, match.seats, first, seed)
         if not match.openings:
-            return first, start, None, []
+            return first, start, (None, 0), []
         rng = Random(derive_seed("opening", seed))
         for _ in range(100):
-            state, last, acts = start, None, list[Act]()
+            state, acts = start, list[Act]()
             while state.outcome is None:
-                if len(acts) == match.openings:
-                    return first, state, last, acts
                 seat = state.to_move[0]
-                acts.append(Act(seat, game.random_move(game.view(state, seat), seat, rng)))
-                state, last = advance(game, state, acts[-1])
+                made = game.play(state, seat, game.random_move(game.view(state, seat), seat, rng))
+                state = made.state
+                acts.append(Act(seat, made.move))
+                if len(acts) == match.openings and state.outcome is None:
+                    return first, state, (made, seat), acts
         raise Failure(f"{game.title} is over within {match.openings} moves. Lower --openings.")
 
     def _seat(self, bot: int, index: int, seat: int) -> Chooser:
         match, game = self._match, self._match.rules
         entrant, seed = match.entrants[bot], seat_seed(match.seed, index, seat)
         if isinstance(entrant, Spec):
-            process, limit, game_id = self._processes[bot], match.move_time, f"{index + 1}-{seat}"
+            process, limit, name = self._processes[bot], match.move_time, game_id(index, seat)
 
-            def ask(view: Any, last: Last | None, ply: int) -> str:
-                told = as_told(game, last, seat), limit, derive_seed(seed, ply)
-                turn = Turn(game.name, game_id, seat, match.resolved, view, *told)
+            def ask(view: Any, last: Latest, ply: int) -> str:
+                told = as_told(*last, seat), limit, move_seed(seed, ply)
+                turn = Turn(game.name, name, seat, match.resolved, view, *told)
                 return process.choose(turn, limit)
 
             return ask
         level = entrant(game, match.resolved, seat, Random(seed))
         return partial(_think, level, min(match.level_time, match.move_time))
 
-    def _make(
-        self, state: State, seat: int, move: str, process: BotProcess | None
-    ) -> tuple[State, Last]:
+    def _make(self, state: State, seat: int, move: str, process: BotProcess | None) -> Played[Any]:
         try:
-            played = self._match.rules.play(state, seat, move)
+            return self._match.rules.play(state, seat, move)
         except BadMove as bad:
             if process:
                 process.distrust()
             raise Forfeit("illegal", f"it played {quote(move)}: {bad}") from None
-        return played.state, Last(seat, played.move, played.result)
 
     def _hear(self, bot: int, text: str) -> None:
         self._printed[bot] = (self._printed.get(bot, "") + text)[-4 * OUTPUT_LIMIT :]
 
 
-def _think(level: AnyLevel, seconds: float, view: Any, last: Last | None, ply: int) -> str:
+def _think(level: AnyLevel, seconds: float, view: Any, last: Latest, ply: int) -> str:
     try:
         return level.choose(view, seconds)
     except Exception as error:

@@ -24,13 +24,14 @@ class Standing(Struct, kw_only=True):
 
 
 class Player(Standing):
-    """`forfeits` are among the losses."""
+    """`forfeits` are among the losses, and `records` holds the losses that were saved."""
 
     name: str
     forfeits: int = 0
     moves: int = 0
     mean_move_seconds: float = 0
     max_move_seconds: float = 0
+    records: list[str] = []
 
 
 class Pairing(Standing):

@@ -68,7 +68,8 @@ class _Run:
         self._match, self._journal, self._keep, self._watcher = match, journal, keep, watcher
         self._tally = Tally(match)
         self._losses = Counter[tuple[int, str]]()
-        self._kept: list[int] = []
+        #: The games with a record, and the studied bots that lost each.
+        self._kept: dict[int, list[int]] = {}
 
     def play(self, jobs: int) -> None:
         tally, total = self._tally, self._match.total
@@ -109,7 +110,7 @@ class _Run:
         ]
         self._losses.update(losses)
         if wanted := any(self._losses[loss] <= self._keep for loss in losses):
-            self._kept.append(self._tally.games)
+            self._kept[self._tally.games] = [bot for bot, _ in losses]
         self._tally.add(result)
         return wanted
 
@@ -119,6 +120,8 @@ class _Run:
         saved = {number: str(path) for number, path in paths.items() if path.exists()}
         report.finished, report.folder = finished, str(self._journal.folder)
         report.records = list(saved.values())
+        for bot, player in enumerate(report.players):
+            player.records = [path for n, path in saved.items() if bot in self._kept[n - 1]]
         for fault in report.faults:
             fault.record = saved.get(fault.game)
         return report

@@ -33,7 +33,7 @@ class Bar(Watcher):
         self._draw(what, done, 1, "")
 
     def resumed(self, games: int, folder: Path) -> None:
-        self._say(f"Resuming after {games} games in {folder}. To start again, add --fresh.")
+        self._say(f"Resuming after {_games(games)} in {folder}. To start again, add --fresh.")
 
     def printed(self, game: int, bot: int, text: str) -> None:
         if self._show_prints:
@@ -103,7 +103,7 @@ def report_text(match: Match, report: Report) -> str:
         for name, p in zip(names, report.players, strict=True)
     ]
     parts = [
-        f"{match.rules.title}: {report.games} games, seed {report.seed}",
+        f"{match.rules.title}: {_games(report.games)}, seed {report.seed}",
         _table(["", *counts, "forfeits", *rating], players),
     ]
     if len(names) > 2:
@@ -114,13 +114,13 @@ def report_text(match: Match, report: Report) -> str:
         parts.append(_table(["", *counts, *rating], pairings))
     parts.append(_table(["time for a move", "mean", "longest"], times))
     for fault in report.faults:
-        count = f"{fault.count} games, first" if fault.count > 1 else "1 game,"
-        heading = f"{names[fault.player]} forfeited {count} game {fault.game}: {fault.reason}"
+        more = f" and {fault.count - 1} more" if fault.count > 1 else ""
+        heading = f"{names[fault.player]} forfeited game {fault.game}{more}: {fault.reason}"
         parts.append(f"{heading}\n{textwrap.indent(fault.traceback, '    ')}".rstrip())
     parts += [textwrap.fill(text, 80) for text in _conclusions(match, report, names)]
     if report.records:
-        parts.append(f"{len(report.records)} lost games are in {report.folder}")
-        parts[-1] += _how_to_debug(match, report)
+        saved = f"Lost games: {len(report.records)} saved in {report.folder}"
+        parts.append(f"{saved}\n{_how_to_debug(match, report)}")
     return printable_lines("\n\n".join(parts))
 
 
@@ -137,7 +137,8 @@ def _conclusions(match: Match, report: Report, names: Sequence[str]) -> list[str
     elif len(names) == 2:
         low, high = report.players[0].score_interval
         stronger = names[0] if low > 0.5 else names[1] if high < 0.5 else None
-        lines.append(f"{stronger} is stronger." if stronger else "Too close to call.")
+        unknown = "These games do not show which is stronger."
+        lines.append(f"{stronger} is stronger." if stronger else unknown)
     if report.finished and report.games % match.cycle and not report.sprt:
         lines.append(f"For even seating, make --games a multiple of {match.cycle}.")
     return lines
@@ -154,12 +155,18 @@ def _verdict(sprt: SprtState, new: str, old: str) -> str:
 
 
 def _how_to_debug(match: Match, report: Report) -> str:
-    own = [bot for bot in match.studied if isinstance(match.entrants[bot], Spec)]
-    record = next((fault.record for fault in report.faults if fault.record), report.records[0])
-    if len(own) != 1:
-        return f"\nTo see one:\n  pencilgames replay {shlex.quote(record)}"
-    command = shlex.join(["pencilgames", "bot", "debug", match.names[own[0]], record])
-    return f"\nTo run the bot again on one:\n  {command}"
+    """For the first forfeit that is saved, or else for the first loss."""
+    saved = [(fault.player, fault.record) for fault in report.faults if fault.record]
+    saved += [(bot, path) for bot, player in enumerate(report.players) for path in player.records]
+    for bot, path in saved:
+        if isinstance(match.entrants[bot], Spec):
+            command = shlex.join(["pencilgames", "bot", "debug", match.names[bot], path])
+            return f"To run the bot again on one:\n  {command}"
+    return f"To see one:\n  pencilgames replay {shlex.quote(report.records[0])}"
+
+
+def _games(count: int) -> str:
+    return "1 game" if count == 1 else f"{count} games"
 
 
 def _counts(standing: Standing) -> list[str]:

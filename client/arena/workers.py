@@ -19,6 +19,8 @@ from pencilgames.protocol.games import register
 
 #: Quick games are sent out in batches that take about this many seconds.
 _BATCH_SECONDS = 0.05
+#: A forked worker starts at once, with every engine already compiled, but is safe only on Linux.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
 def cores() -> int:
@@ -33,14 +35,17 @@ class Workers:
         self._processes: dict[Connection, Any] = {}
 
     def __enter__(self) -> Self:
-        # A forked worker starts at once, with every engine already compiled.
-        context: Any = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-        for _ in range(self._jobs):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_work, args=(self._match, theirs), daemon=True)
-            process.start()
-            theirs.close()
-            self._processes[ours] = process
+        context: Any = multiprocessing.get_context(START_METHOD)
+        try:
+            for _ in range(self._jobs):
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_work, args=(self._match, theirs), daemon=True)
+                process.start()
+                theirs.close()
+                self._processes[ours] = process
+        except OSError as error:
+            self.__exit__()
+            raise Failure(f"Cannot start a worker: {error.strerror}. Lower --jobs.") from None
         return self
 
     def __exit__(self, *exception: object) -> None:

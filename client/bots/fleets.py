@@ -1,7 +1,7 @@
 """What a Battleship bot gets beyond the general view."""
 
 from pencilgames.client.bots.battleship.evidence import sample_fleets
-from pencilgames.client.kit.view import View
+from pencilgames.client.kit.view import CHANCE, View
 from pencilgames.protocol.games.battleship import BattleshipView
 from pencilgames.protocol.games.fleet import SQUARES
 
@@ -12,5 +12,5 @@ class FleetView(View[BattleshipView]):
 
         A fleet is four ships, largest first, and a ship is the names of its squares.
         """
-        fleets = sample_fleets(self.fields, self.seat, count, self._rng)
+        fleets = sample_fleets(self.fields, self.seat, count, CHANCE)
         return [tuple(tuple(SQUARES[s] for s in ship) for ship in fleet) for fleet in fleets]

@@ -18,6 +18,7 @@ from pencilgames.client.kit.view import Move, View, make_view, spell_move
 from pencilgames.client.login import Login
 from pencilgames.client.session import Session, open_session
 from pencilgames.protocol import messages as wire
+from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.game import Outcome
 from pencilgames.protocol.options import Options
 
@@ -70,6 +71,8 @@ class Connection:
 
     async def move(self, view: View[Any], move: Move) -> None:
         """Answer a view. If the move is refused, the same view can be answered again."""
+        if not isinstance(view, View) or view not in self._updates:
+            raise TypeError("move() answers a View that this connection gave: move(view, move)")
         await self._session.move(self._updates[view], spell_move(move))
 
     async def resign(self, room: str) -> None:
@@ -131,7 +134,10 @@ class BlockingConnection:
 
     @property
     def rooms(self) -> tuple[str, ...]:
-        return trio.from_thread.run_sync(lambda: self._connection.rooms, trio_token=self._token)
+        async def look() -> tuple[str, ...]:
+            return self._connection.rooms
+
+        return self._wait(look)
 
     def create(self, game: str, seats: int = 2, options: Options | None = None) -> str:
         return self._wait(self._connection.create, game, seats, options)
@@ -164,7 +170,10 @@ class BlockingConnection:
         return self._wait(self._connection.__anext__)
 
     def _wait(self, request: Callable[..., Awaitable[T]], *args: object) -> T:
-        return trio.from_thread.run(request, *args, trio_token=self._token)
+        try:
+            return trio.from_thread.run(request, *args, trio_token=self._token)
+        except trio.RunFinishedError:
+            raise Failure("The connection is closed.") from None
 
 
 @contextmanager

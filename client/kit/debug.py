@@ -14,12 +14,12 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from pencilgames.client.bots import find_level
+from pencilgames.client.kit.levels import Levels
 from pencilgames.client.kit.output import printable_lines
-from pencilgames.client.kit.players import Levels
 from pencilgames.client.kit.process import BotProcess, Forfeit
 from pencilgames.client.kit.source import Chooser, describe, load_file, seeded
 from pencilgames.client.kit.spec import Spec, read_spec
-from pencilgames.client.kit.turn import Turn, as_told, derive_seed, seat_seed
+from pencilgames.client.kit.turn import Turn, as_told, game_id, move_seed, seat_seed
 from pencilgames.client.kit.view import Move, View, make_view
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import State
@@ -44,16 +44,16 @@ def moments(record: Record, seconds: float) -> list[Moment]:
     game, found = find_game(record.game), []
     origin = _ORIGIN.match(record.note or "")
     match_seed, index = (int(origin[1]), int(origin[2]) - 1) if origin else (0, 0)
-    last = None
-    for ply, (act, (state, told)) in enumerate(zip(record.acts, replay(record), strict=False)):
-        seat, last = act.seat, told or last
+    played, mover = None, 0
+    for ply, (act, (state, _)) in enumerate(zip(record.acts, replay(record), strict=False)):
+        seat = act.seat
         if seat is not None and seat in state.to_move:
-            seed = derive_seed(seat_seed(match_seed, index, seat), ply)
-            seen = game.view(state, seat), as_told(game, last, seat)
-            turn = Turn(
-                game.name, f"{index + 1}-{seat}", seat, record.options, *seen, seconds, seed
-            )
+            seed = move_seed(seat_seed(match_seed, index, seat), ply)
+            seen = game.view(state, seat), as_told(played, mover, seat)
+            turn = Turn(game.name, game_id(index, seat), seat, record.options, *seen, seconds, seed)
             found.append(Moment(ply + 1, state, turn, act))
+            if act.move:
+                played, mover = game.play(state, seat, act.move), seat
     return found
 
 

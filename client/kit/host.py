@@ -1,6 +1,7 @@
 """The process that a Python bot thinks in: an `Order` comes in, and an `Answer` goes out."""
 
 import faulthandler
+import gc
 import os
 import signal
 import sys
@@ -11,9 +12,9 @@ from typing import BinaryIO
 import msgspec
 
 from pencilgames.client.bots import find_level
-from pencilgames.client.kit.players import Levels
+from pencilgames.client.kit.levels import Levels
 from pencilgames.client.kit.source import Written, describe, load_file, seeded
-from pencilgames.client.kit.turn import Answer, Order, Prepare
+from pencilgames.client.kit.turn import Answer, Order, Prepare, read_order
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.options import Options
 
@@ -46,20 +47,25 @@ class Preparation:
 
 class Host:
     def __init__(self) -> None:
-        self._player: Levels | Written = Levels()
+        self._levels = Levels()
+        self._written: Written | None = None
         self._preparations: dict[bytes, Preparation] = {}
 
     def obey(self, order: Order) -> Answer:
         try:
+            if order.turn and self._written:
+                for game_id in order.ended:
+                    self._written.forget(game_id)
+                return Answer(_sendable(self._written.choose(seeded(order.turn))))
             if order.turn:
-                return Answer(_sendable(self._player.choose(seeded(order.turn))))
+                return Answer(self._levels.choose(order.turn))
             if order.prepare:
                 return self._prepare(order.prepare)
             assert order.load
             sys.argv = [order.load]
-            self._player = load_file(order.load)
+            self._written = load_file(order.load)
             return Answer()
-        except (Exception, SystemExit) as error:
+        except BaseException as error:
             line, trace = map(_sendable, describe(error))
             return Answer(error=line, traceback=trace)
 
@@ -91,9 +97,10 @@ def main() -> None:
     if sys.platform != "win32":
         # A bot that is stopped for being late shows where it was stuck.
         faulthandler.register(signal.SIGTERM, all_threads=False, chain=True)
-    host, decode = Host(), msgspec.json.Decoder(Order).decode
+    gc.freeze()  # our own modules need not be searched for garbage on the bot's time
+    host = Host()
     for line in orders:
-        answers.write(msgspec.json.encode(host.obey(decode(line))) + b"\n")
+        answers.write(msgspec.json.encode(host.obey(read_order(line))) + b"\n")
         answers.flush()
 
 

@@ -60,13 +60,18 @@ class _FunctionMind(Mind):
 
     def __init__(self, bot: Chooser | type[Any], seconds: float) -> None:
         self._bot, self._seconds = Written(bot), seconds
+        self._game_ids: dict[str, str] = {}
 
     async def choose(self, update: Update, room: RoomInfo) -> str:
         turn = turn_of(update, room, self._seconds)
+        self._game_ids[update.room] = turn.game_id
         try:
             return await trio.to_thread.run_sync(self._bot.choose, turn, abandon_on_cancel=True)
         except Exception as error:
             raise Forfeit("crash", *describe(error)) from None
+
+    def release(self, room: str, *, spoilt: bool = False) -> None:
+        self._bot.forget(self._game_ids.pop(room, ""))
 
 
 class _ProcessMind(Mind):
@@ -76,6 +81,7 @@ class _ProcessMind(Mind):
         self._spec, self._seconds, self._hear = spec, seconds, hear
         self._processes = [BotProcess(spec, hear)]
         self._by_room: dict[str, BotProcess] = {}
+        self._game_ids: dict[str, str] = {}
         self._threads = trio.CapacityLimiter(math.inf)
 
     async def start(self) -> None:
@@ -83,6 +89,7 @@ class _ProcessMind(Mind):
 
     async def choose(self, update: Update, room: RoomInfo) -> str:
         process, turn = self._process(update.room), turn_of(update, room, self._seconds)
+        self._game_ids[update.room] = turn.game_id
         limit = update.clocks[turn.seat] if update.clocks else max(_STUCK, 2 * self._seconds)
         return await trio.to_thread.run_sync(
             process.choose, turn, limit, abandon_on_cancel=True, limiter=self._threads
@@ -97,8 +104,10 @@ class _ProcessMind(Mind):
         return self._by_room[room]
 
     def release(self, room: str, *, spoilt: bool = False) -> None:
-        if (process := self._by_room.pop(room, None)) and spoilt:
-            process.distrust()
+        if process := self._by_room.pop(room, None):
+            process.forget(self._game_ids.pop(room))
+            if spoilt:
+                process.distrust()
 
     def close(self) -> None:
         for process in self._processes:

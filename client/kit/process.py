@@ -5,14 +5,14 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
-from pencilgames.client.kit.child import Child
+from pencilgames.client.kit.child import Child, start_child
 from pencilgames.client.kit.spec import Spec
-from pencilgames.client.kit.turn import Answer, Order, Prepare, Turn
+from pencilgames.client.kit.turn import Answer, Order, Prepare, Turn, write_order
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import find_game
 
@@ -21,7 +21,6 @@ _PATIENCE = 60
 #: Another program does not say when it has started, so its first move gets these seconds more.
 STARTING_SECONDS = 3
 _HOST = (sys.executable, "-P", "-u", "-m", "pencilgames.client.kit.host")
-_encode = msgspec.json.Encoder().encode
 _decode = msgspec.json.Decoder(Answer).decode
 
 
@@ -46,6 +45,7 @@ class BotProcess:
         self._hear = hear
         self._child: Child | None = None
         self._new = self._distrusted = self._closed = False
+        self._ended: list[str] = []
         self._busy = threading.Lock()
 
     def start(self) -> None:
@@ -62,12 +62,19 @@ class BotProcess:
         """The bot's move, given within `limit` seconds; or raise `Forfeit`."""
         with self._busy:
             if not self._command:
-                built_in = type(find_game(turn.game)).__module__.startswith("pencilgames.")
-                return self._order(Order(turn=turn if built_in else turn.spelt_out()), limit).move
+                if not _is_built_in(turn.game):
+                    turn = turn.spelt_out()
+                ended, self._ended = self._ended, []
+                return self._order(Order(turn=turn, ended=tuple(ended)), limit).move
             self._start()
             grace, self._new = STARTING_SECONDS * self._new, False
-            line = self._exchange(_encode(turn.spelt_out()), limit, grace)
+            line = self._exchange(msgspec.json.encode(turn.spelt_out()), limit, grace)
             return line.decode(errors="replace").strip()
+
+    def forget(self, game_id: str) -> None:
+        """A game has ended, so what a class has kept for it can go."""
+        if self._file:
+            self._ended.append(game_id)
 
     def distrust(self) -> None:
         """After a bad move: a program's answers may be out of step, so start it again."""
@@ -98,7 +105,7 @@ class BotProcess:
             env = {"PYTHONUNBUFFERED": "1", **env}
         command = self._command or _HOST
         try:
-            self._child, self._new = Child(command, env), True
+            self._child, self._new = start_child(command, env), True
         except OSError as error:
             raise Forfeit("crash", f"Cannot run {command[0]}: {error.strerror}.") from None
         if self._file:
@@ -111,13 +118,15 @@ class BotProcess:
         return self._child
 
     def _order(self, order: Order, limit: float) -> Answer:
-        line = self._exchange(_encode(order), limit)
-        with suppress(msgspec.DecodeError):
-            if not (answer := _decode(line)).error:
-                return answer
+        line = self._exchange(write_order(order), limit)
+        try:
+            answer = _decode(line)
+        except (msgspec.DecodeError, ValueError):
+            self._stop()
+            raise Forfeit("crash", "it wrote to a file descriptor that was not its own") from None
+        if answer.error:
             raise Forfeit("crash", answer.error, answer.traceback)
-        self._stop()
-        raise Forfeit("crash", "it wrote to a file descriptor that was not its own")
+        return answer
 
     def _exchange(self, line: bytes, limit: float, grace: float = 0) -> bytes:
         child = self._start()
@@ -129,7 +138,9 @@ class BotProcess:
             if self._command:
                 reason += " (end each move with a newline, and flush)"
         except EOFError:
-            kind, reason = "crash", _explain(child.finish(interrupt=False))
+            kind, reason = "crash", _explain(status := child.finish(interrupt=False))
+            if self._command and status == 0:
+                reason += " (keep reading lines until the input ends)"
         else:
             if printed := child.take_output():
                 self._hear(printed)
@@ -142,6 +153,12 @@ class BotProcess:
         if self._child:
             self._child.close()
             self._child = None
+
+
+@cache
+def _is_built_in(game: str) -> bool:
+    """The host has no rules for a game that only our own process has registered."""
+    return type(find_game(game)).__module__.startswith("pencilgames.")
 
 
 def _explain(status: int | None) -> str:

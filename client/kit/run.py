@@ -47,6 +47,8 @@ def run_bot(
         raise Failure("Options and seats are for a room that the bot opens. Give --game alone.")
     if move_time is not None and not 0 < move_time < math.inf:
         raise Failure("Give --move-time as a number of seconds above 0.")
+    if at_once < 1 or (games is not None and games < 1):
+        raise Failure("Give at_once and games as numbers from 1.")
     resolved = rules.resolve(options or {}, seats) if rules else {}
     codes = [rooms] if isinstance(rooms, str) else rooms
     plan = Plan(codes, rules.name if rules else None, dict(options or {}), seats, at_once, games)

@@ -10,7 +10,6 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from pencilgames.client.kit.players import Recent
 from pencilgames.client.kit.turn import Turn
 from pencilgames.client.kit.view import Move, View, make_view, spell_move
 from pencilgames.protocol.errors import Failure
@@ -25,13 +24,18 @@ class Written:
         if inspect.iscoroutinefunction(getattr(bot, "choose", bot)):
             raise Failure("Write `def choose`, without `async`.")
         self._bot = bot
-        self._games = Recent[Chooser](256)
+        self._games = dict[str, Chooser]()
 
     def choose(self, turn: Turn, call: Callable[[Chooser, View[Any]], Move] = operator.call) -> str:
-        return spell_move(call(self._games.get(turn.game_id, self._new_game), make_view(turn)))
+        bot = self._bot
+        if isinstance(bot, type):
+            if turn.game_id not in self._games:
+                self._games[turn.game_id] = bot().choose
+            bot = self._games[turn.game_id]
+        return spell_move(call(bot, make_view(turn)))
 
-    def _new_game(self) -> Chooser:
-        return self._bot().choose if isinstance(self._bot, type) else self._bot
+    def forget(self, game_id: str) -> None:
+        self._games.pop(game_id, None)
 
 
 def seeded(turn: Turn) -> Turn:
@@ -77,9 +81,11 @@ def describe(error: BaseException) -> tuple[str, str]:
     if not trace and isinstance(error, Failure):
         return str(error), ""
     line = f"{type(error).__name__}: {error}".removesuffix(": ").splitlines()[0][:300]
-    frames = [] if trace is None else traceback.extract_tb(trace)
-    if own := [frame for frame in frames if frame.filename == frames[0].filename]:
-        line += f" ({Path(own[-1].filename).name}, line {own[-1].lineno})"
+    if not trace:
+        return line, ""
+    frames = traceback.extract_tb(trace)
+    own = next(frame for frame in reversed(frames) if frame.filename == frames[0].filename)
+    line += f" ({Path(own.filename).name}, line {own.lineno})"
     return line, "".join(traceback.format_exception(type(error), error, trace))
 
 

@@ -1,14 +1,16 @@
 """The JSON lines that pass between us and a bot's process."""
 
 import hashlib
+from collections.abc import Callable
+from functools import cache
 from random import Random
 from typing import Any
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType, defstruct, json
 from msgspec.structs import replace
 
-from pencilgames.protocol.game import AnyGame
-from pencilgames.protocol.games import find_game
+from pencilgames.protocol.game import Played
+from pencilgames.protocol.games import GAMES, find_game
 from pencilgames.protocol.messages import Last
 
 #: The time that a user's bot has for a move, unless it is set.
@@ -50,11 +52,31 @@ class Prepare(Struct, frozen=True):
 
 
 class Order(Struct, frozen=True, omit_defaults=True):
-    """A line to a Python host, with one field set. Until it has a file to `load`, it has levels."""
+    """What a Python host is to do: one of the first three. Until it has a file, it has levels."""
 
     load: str | None = None
     prepare: Prepare | None = None
     turn: Turn | None = None
+    #: The games that it can forget.
+    ended: tuple[str, ...] = ()
+
+
+def write_order(order: Order) -> bytes:
+    """The game's name goes ahead of the JSON, so that its view is decoded in one pass."""
+    return b"%b %b" % (order.turn.game.encode() if order.turn else b"", json.encode(order))
+
+
+def read_order(line: bytes) -> Order:
+    game, _, order = line.partition(b" ")
+    return _order_decoder(game)(order)
+
+
+@cache
+def _order_decoder(name: bytes) -> Callable[[bytes], Order]:
+    game = GAMES.get(name.decode())
+    turn = defstruct("Turn", [("view", game.view_type if game else Any)], bases=(Turn,))
+    order: Any = defstruct("Order", [("turn", turn, None)], bases=(Order,))
+    return json.Decoder(order).decode
 
 
 class Answer(Struct, frozen=True, omit_defaults=True):
@@ -66,11 +88,11 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     traceback: str = ""
 
 
-def as_told(game: AnyGame, last: Last | None, seat: int) -> Last | None:
+def as_told(played: Played[Any] | None, mover: int, seat: int) -> Last | None:
     """The last move, less what is secret from this seat."""
-    if last and last.move and last.seat != seat and game.is_secret(game.read(last.move)):
-        return replace(last, move=None)
-    return last
+    if played is None:
+        return None
+    return Last(mover, None if played.secret and seat != mover else played.move, played.result)
 
 
 def derive_seed(*parts: object) -> int:
@@ -78,6 +100,16 @@ def derive_seed(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big") >> 1
 
 
+def game_id(index: int, seat: int) -> str:
+    """What a seat knows one game of a match by."""
+    return f"{index + 1}-{seat}"
+
+
 def seat_seed(match_seed: int | None, index: int, seat: int) -> int:
     """A seat's chance in one game of a match. It tells nothing of any other seat's."""
     return derive_seed("seat", match_seed, index, seat)
+
+
+def move_seed(seat_seed: int, ply: int) -> int:
+    """A seat's chance for one move. The odd factor spreads neighbours over all 31 bits."""
+    return (seat_seed + ply) * 0x9E3779B1 % 2**31

@@ -1,11 +1,12 @@
 """What a bot author works with: the view that `choose` is given, and positions to search."""
 
+import random
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cache, cached_property
+from numbers import Integral
 from pkgutil import resolve_name
-from random import Random
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import msgspec
 
@@ -27,9 +28,12 @@ else:
 #: A move's text, a number where that is a move, or the parts of one, such as a salvo's squares.
 Move = str | int | Sequence[str]
 
+#: The global generator, which is seeded before each move wherever a bot has a process to itself.
+CHANCE = cast(random.Random, random)
+
 
 def spell_move(move: object) -> str:
-    if isinstance(move, str | int):
+    if isinstance(move, (str, Integral)):
         return str(move)
     if isinstance(move, list | tuple | set | frozenset) and all(isinstance(p, str) for p in move):
         return " ".join(move)
@@ -63,11 +67,12 @@ class _Shown:
 class Position(_Shown):
     """A game of open information at one moment. It never changes: `play` gives the next one.
 
-    Positions that look the same are equal, and can be the keys of a dict.
+    Positions that look the same are equal, and can be the keys of a dict. They come from
+    `View.state`, and are not made directly.
     """
 
-    def __init__(self, game: AnyGame, state: State, rng: Random) -> None:
-        self._game, self._state, self._rng = game, state, rng
+    def __init__(self, game: AnyGame, options: Mapping[str, Any], state: State) -> None:
+        self._game, self._options, self._state = game, options, state
 
     @cached_property
     def fields(self) -> Any:
@@ -87,16 +92,19 @@ class Position(_Shown):
         return tuple(self._game.legal_moves(self.fields) or ())
 
     def random_move(self) -> str:
-        return self._game.random_move(self.fields, self.to_move or 0, self._rng)
+        return self._game.random_move(self.fields, self.to_move or 0, CHANCE)
 
     def play(self, move: Move) -> "Position":
         """The position after a move, or raise `Refused`."""
         after = self._game.play(self._state, self.to_move or 0, spell_move(move)).state
-        return Position(self._game, after, self._rng)
+        return Position(self._game, self._options, after)
 
     @cached_property
     def _key(self) -> bytes:
-        return msgspec.msgpack.encode((self._state.to_move, self.fields))
+        fields = msgspec.structs.asdict(self.fields)
+        if "lines" in fields:  # they come in the order of play, which changes nothing
+            fields["lines"] = sorted(fields["lines"])
+        return msgspec.msgpack.encode((self.to_move, self._options, fields), order="deterministic")
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Position) and self._key == other._key
@@ -115,6 +123,7 @@ class View(_Shown, Generic[F]):
     """What your seat may know when it is to move. `print(view)` shows the board.
 
     `fields` is the game's own typed view. Its fields are attributes here too, as in `view.board`.
+    Views are handed to a bot, and are not made directly.
     """
 
     fields: F
@@ -140,31 +149,27 @@ class View(_Shown, Generic[F]):
         if rules and rules.result_type and last and last.result:
             self.last = Last(last.seat, last.move, msgspec.convert(last.result, rules.result_type))
 
-    @cached_property
-    def _rng(self) -> Random:
-        return Random(self._turn.seed + 1)
-
     @property
     def legal_moves(self) -> tuple[str, ...]:
         """Every legal move, in a game that has few enough to list."""
         moves = self._rules.legal_moves(self.fields) if self._rules else self._turn.legal_moves
-        if not isinstance(moves, Sequence):
+        if moves is None or moves is msgspec.UNSET:
             raise TypeError(f"{self.game} has too many moves to list. Use view.random_move().")
         return tuple(moves)
 
     def random_move(self) -> str:
         """A legal move, drawn afresh at each call."""
         if self._rules:
-            return self._rules.random_move(self.fields, self.seat, self._rng)
-        return self._rng.choice(self._turn.legal_moves or [str(self._turn.random_move)])
+            return self._rules.random_move(self.fields, self.seat, CHANCE)
+        return CHANCE.choice(self._turn.legal_moves or [str(self._turn.random_move)])
 
     @cached_property
     def state(self) -> Position:
         """The position, to try moves on, in a game without secrets or luck."""
         if not self._rules:
             raise TypeError(f"To search {self.game}, import the module that registers it.")
-        state = self._rules.restore(self.fields, self.options, self.seat)
-        return Position(self._rules, state, self._rng)
+        state = self._rules.restore(self.fields, self._turn.options, self.seat)
+        return Position(self._rules, self._turn.options, state)
 
     def __str__(self) -> str:
         return self._diagram(self.seat)
@@ -174,5 +179,9 @@ class View(_Shown, Generic[F]):
 
 
 def make_view(turn: Turn) -> View[Any]:
-    kind: type[View[Any]] = resolve_name(VIEWS[turn.game]) if turn.game in VIEWS else View
-    return kind(turn)
+    return _view_class(turn.game)(turn)
+
+
+@cache
+def _view_class(game: str) -> type[View[Any]]:
+    return resolve_name(VIEWS[game]) if game in VIEWS else View

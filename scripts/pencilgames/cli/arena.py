@@ -67,8 +67,11 @@ def arena(
     from pencilgames.client.arena.run import run_arena
     from pencilgames.client.arena.show import Bar, report_text
     from pencilgames.client.arena.stats import Sprt
+    from pencilgames.protocol.errors import Failure
     from pencilgames.protocol.options import read_options
 
+    if not sprt and Sprt(elo0, elo1) != Sprt():
+        raise Failure("--elo0 and --elo1 are for the sequential test. Add --sprt.")
     match = Match(
         game,
         bots,
@@ -91,5 +94,6 @@ def arena(
     if bar.has_hidden_prints:
         print("To see what the bots print, add --prints.", file=sys.stderr)
     if not report.finished:
-        print("Interrupted. Run the same command to resume.", file=sys.stderr)
+        less = " without --fresh" if fresh else ""
+        print(f"Interrupted. Run the same command{less} to resume.", file=sys.stderr)
         raise typer.Exit(130)

@@ -1,0 +1,89 @@
+"""How fast the arena is, as a Markdown table.
+
+    python -m scripts.bench.arena
+
+Each figure is the median of three runs of the real command, timed from outside, so starting it,
+starting the bots and writing the journal are all counted.
+"""
+
+import json
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from statistics import median
+from typing import NamedTuple
+
+from pencilgames.client.arena.workers import cores
+from pencilgames.protocol.games import GAMES
+
+RUNS = 3
+QUICK_GAMES = 40_000
+#: For each game, as many as make about 30,000 moves.
+OVERHEAD_GAMES = {
+    "tictactoe": 4000,
+    "boxes": 800,
+    "battleship": 700,
+    "morris": 200,
+    "tiptaptoe": 1000,
+}
+#: It thinks exactly as much as the level `random`, so any further time is the kit's.
+BOT = "def choose(view):\n    return view.random_move()\n"
+PROGRAM = Path(__file__).parents[2] / "examples" / "exec_bot.py"
+
+
+class Run(NamedTuple):
+    seconds: float
+    moves: int
+
+
+def run(game: str, bot: str, games: int, jobs: int) -> Run:
+    """A bot against itself."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "bot.py").write_text(BOT)
+        command = [sys.executable, "-m", "pencilgames", "arena", game, bot, bot, "--json"]
+        command += [f"--games={games}", f"--jobs={jobs}", "--seed=1", "--out=run"]
+        began = time.perf_counter()
+        output = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
+        seconds = time.perf_counter() - began
+    report = json.loads(output)
+    if report["faults"] or report["games"] != games:
+        raise RuntimeError(f"Not every game was played out: {report['faults']}")
+    return Run(seconds, sum(player["moves"] for player in report["players"]))
+
+
+def games_a_second(jobs: int) -> str:
+    runs = [run("tictactoe", "random", QUICK_GAMES, jobs) for _ in range(RUNS)]
+    return f"{QUICK_GAMES / median(one.seconds for one in runs):,.0f} games/s"
+
+
+def overhead(game: str, bot: str) -> str:
+    def each_move(bot: str) -> float:
+        seconds, moves = run(game, bot, OVERHEAD_GAMES[game], 1)
+        return seconds / moves
+
+    return f"{median(each_move(bot) - each_move('random') for _ in range(RUNS)) * 1e6:.0f} µs"
+
+
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def main() -> None:
+    row("measure", "target", "result")
+    row("---", "---", "---")
+    for jobs in sorted({1, cores()}):
+        measure = f"Tick-Tack-Toe, `random` against `random`, `--jobs {jobs}`"
+        row(measure, "2,000 games/s", games_a_second(jobs))
+    for game in OVERHEAD_GAMES:
+        measure = f"overhead for a move of a Python file, {GAMES[game].title}"
+        row(measure, "under 200 µs", overhead(game, "bot.py"))
+    program = "exec:" + shlex.join([sys.executable, str(PROGRAM)])
+    measure = "overhead for a move of `examples/exec_bot.py`, Tick-Tack-Toe"
+    row(measure, "under 200 µs", overhead("tictactoe", program))
+
+
+if __name__ == "__main__":
+    main()
