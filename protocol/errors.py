@@ -1,6 +1,7 @@
 """What can go wrong without being a bug: someone's mistake, or the world's."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 class Failure(Exception):
@@ -50,6 +51,4 @@ def quote(text: str) -> str:
 
 def nearest(word: str, known: Iterable[str]) -> str:
     """The known word most like `word`."""
-    from difflib import get_close_matches
-
     return get_close_matches(word[:64].lower(), list(known), n=1, cutoff=0)[0]

@@ -7,6 +7,7 @@ to be nested too deeply, is taken apart to say what is wrong with it.
 import struct
 from typing import Any, get_args
 
+import msgpack
 import msgspec
 from msgspec.structs import replace
 
@@ -122,8 +123,6 @@ def _diagnose(fields: dict[str, Any], error: Exception) -> Malformed:
 
 
 def _take_apart(body: bytes) -> dict[str, Any]:
-    import msgpack
-
     try:
         # Skipping allocates nothing, and proves that every length in the body is backed by data.
         # Without that, a few nested array headers make unpackb reserve many megabytes.

@@ -39,7 +39,7 @@ class Connection:
     """The next request is read only when the last has been answered, which keeps them in order."""
 
     __slots__ = (
-        *("address", "asked", "chat_due", "closed", "link", "rooms", "visit", "who"),
+        *("address", "asked", "closed", "heir", "link", "rooms", "visit", "who"),
         *("_busy", "_due", "_ended", "_frames", "_handler", "_out", "_paid_until", "_spent"),
     )
     link: Link
@@ -52,7 +52,8 @@ class Connection:
         self.rooms: set[str] = set()
         #: The id of the request in hand.
         self.asked: int | UnsetType = UNSET
-        self.chat_due = 0.0
+        #: The connection that took over from this one.
+        self.heir: Connection | None = None
         self.closed = False
         self._handler = handler
         self._frames = Frames(TO_SERVER_LIMIT)

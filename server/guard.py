@@ -1,4 +1,4 @@
-"""Limits for each address."""
+"""Limits on how often an address, or a player, may do something."""
 
 from collections import Counter
 from ipaddress import ip_address, ip_network
@@ -30,6 +30,8 @@ class Guard:
     def __init__(self) -> None:
         self._connections: Counter[str] = Counter()
         self._deeds: Counter[tuple[str, Deed]] = Counter()
+        #: When each player who has chatted lately will have their whole allowance back.
+        self._chat_due: dict[int, float] = {}
         self._minute_ends = 0.0
 
     def opened(self, address: str, limits: Limits) -> int:
@@ -44,16 +46,28 @@ class Guard:
             del self._connections[address]
 
     def check(self, address: str, deed: Deed, limits: Limits, now: float) -> None:
-        if now >= self._minute_ends:
-            self._deeds.clear()
-            self._minute_ends = now + 60
+        self._forget(now)
         used_up = self._deeds[address, deed] >= getattr(limits, f"{deed}_per_minute")
         if used_up and not _is_exempt(address, limits):
             what = deed.replace("_", " ")
             raise Refused("limit", f"Too many {what} from your address. Try again in a minute.")
 
-    def count(self, address: str, deed: Deed, times: int = 1) -> None:
-        self._deeds[address, deed] += times
+    def count(self, address: str, deed: Deed) -> None:
+        self._deeds[address, deed] += 1
+
+    def count_chat(self, player: int, limits: Limits, now: float) -> None:
+        """Half a minute's allowance may be used at once."""
+        self._forget(now)
+        due = max(self._chat_due.get(player, now), now)
+        if due > now + 30:
+            raise Refused("limit", "You are chatting too fast. Wait a moment.")
+        self._chat_due[player] = due + 60 / limits.chat_per_minute
+
+    def _forget(self, now: float) -> None:
+        if now >= self._minute_ends:
+            self._deeds.clear()
+            self._chat_due = {player: due for player, due in self._chat_due.items() if due > now}
+            self._minute_ends = now + 60
 
 
 def _is_exempt(address: str, limits: Limits) -> bool:

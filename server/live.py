@@ -149,6 +149,8 @@ class LiveRoom:
             arriving, self._arriving = self._arriving, None
             if after is not before:
                 self._publish(before)
+            while arriving and arriving.heir and after.seat_of(arriving.who.id) is not None:
+                arriving = arriving.heir
             if arriving:
                 self.admit(arriving)
         except Exception:

@@ -131,10 +131,7 @@ class Lobby:
             raise Refused("limit", f"Keep a line of chat to {limits.chat_length} characters.")
         if not (text := printable(text).strip()):
             raise Refused("bad_message", "Write something to say.")
-        # Half a minute's allowance may be used at once.
-        if connection.chat_due > now + 30:
-            raise Refused("limit", "You are chatting too fast. Wait a moment.")
-        connection.chat_due = max(connection.chat_due, now) + 60 / limits.chat_per_minute
+        self.guard.count_chat(connection.who.id, limits, now)
         connection.finish(None)
         self.proclaim(bulletins.Said(live.room.table.code, connection.who.name, text))
 

@@ -63,7 +63,8 @@ class Roster:
     async def _welcome(self, connection: Connection, visit: players.Visit, config: Config) -> None:
         try:
             await self._store.catch_up()
-            async with self._rooms.hold(visit.rooms) as rooms:
+            hold = self._rooms.hold
+            async with hold(visit.rooms), hold(self._in_memory(visit)) as rooms:
                 if connection.closed:
                     return
                 seated = [live for live in rooms if live.room.seat_of(visit.who.id) is not None]
@@ -82,6 +83,12 @@ class Roster:
             if connection.who is NOBODY:
                 self._sign_out(visit.who.id, visit.number)
 
+    def _in_memory(self, visit: players.Visit) -> list[str]:
+        """A visit's rooms, with any that the connection which it replaces has entered since."""
+        old = self.online.get(visit.who.id)
+        codes = {*visit.rooms, *(old.rooms if old else ())}
+        return sorted(code for code in codes if code in self._rooms.live)
+
     def _arrive(self, connection: Connection, visit: players.Visit, codes: tuple[str, ...]) -> None:
         player, rooms = visit.who.id, self._rooms
         if max(rooms.here.get(player, 0), rooms.elsewhere.get(player, 0)) > visit.number:
@@ -92,6 +99,7 @@ class Roster:
         rooms.here[player] = visit.number
         rooms.elsewhere.pop(player, None)
         if old:
+            old.heir = connection
             old.expel(*_REPLACED)
         if not was_connected:
             rooms.show_presence(codes, player)

@@ -66,7 +66,9 @@ class Usher:
                 try:
                     return await self._enter(connection, code, command)
                 except Refused as refusal:
-                    if refusal.code not in ("room_full", "no_such_room"):
+                    if refusal.code == "no_such_room":  # it has just closed, or cannot be read
+                        await rooms.store.write(stored.unqueue, code)
+                    elif refusal.code != "room_full":
                         raise
         raise Refused("unavailable", "No match could be made. Ask again.")
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from openskill.models import PlackettLuce
+
 from pencilgames.protocol.game import Outcome
 from pencilgames.protocol.messages import Leaderboard, Standing
 from pencilgames.server.room import Occupant
@@ -14,8 +16,6 @@ _STANDINGS = """SELECT name, bot, rating, wins, ties, losses
 
 
 def rate(db: Sql, game: str, players: Sequence[Occupant], outcome: Outcome) -> None:
-    from openskill.models import PlackettLuce
-
     model = PlackettLuce()
     keys = [(who.id, game) for who in players]
     before = {}

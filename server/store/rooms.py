@@ -94,11 +94,9 @@ def logs(db: Sql, codes: Sequence[str]) -> dict[str, list[log.Row]]:
     return {code: db.rows(query, code) for code in codes}
 
 
-def page(db: Sql, after: str, with_private: bool = False) -> Rooms:
-    rows = db.rows(
-        "SELECT status, listing FROM rooms WHERE code > ? AND private <= ? ORDER BY code LIMIT ?",
-        *(after, int(with_private), PAGE + 1),
-    )
+def page(db: Sql, after: str) -> Rooms:
+    query = "SELECT status, listing FROM rooms WHERE code > ? AND private = 0 ORDER BY code LIMIT ?"
+    rows = db.rows(query, after, PAGE + 1)
     rooms = tuple(
         msgspec.structs.replace(_decode_listing(listing), status=status)
         for status, listing in rows[:PAGE]
@@ -109,6 +107,10 @@ def page(db: Sql, after: str, with_private: bool = False) -> Rooms:
 def queueing(db: Sql, game: str) -> str | None:
     rows = db.rows("SELECT code FROM rooms WHERE queue = ?", game)
     return rows[0][0] if rows else None
+
+
+def unqueue(db: Sql, code: str) -> None:
+    db.run("UPDATE rooms SET queue = NULL WHERE code = ?", code)
 
 
 def count(db: Sql) -> dict[str, int]:

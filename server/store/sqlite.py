@@ -31,6 +31,7 @@ _WORDS = {
 }
 #: Past this size only the tables of rooms are checked, so that history does not slow a start.
 _CHECK_ALL_BYTES = 32 * 2**20
+_HEADER_BYTES = 100
 
 
 class SqliteSql:
@@ -120,8 +121,14 @@ def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
             lock.execute("BEGIN EXCLUSIVE")
             if not path.exists():
                 path.touch(0o600)
+            found, steps = _inspect(path)
+            if found and steps:
+                back_up(path, path.with_name(f"{path.stem}-format-{found}.db"))
             connection = stack.enter_context(_connect(path, 0.1))
-            _prepare(connection, path)
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
+            if steps:
+                _migrate(connection, steps)
         except OSError as error:
             raise Failure(f"Cannot use {folder}: {error.strerror}. Choose another.") from None
         except sqlite3.Error as error:
@@ -142,32 +149,42 @@ def _explain(error: sqlite3.Error, path: Path) -> Failure:
     return Failure(f"{path} is damaged ({error}). Restore a backup, or move it away to start anew.")
 
 
-def _prepare(connection: sqlite3.Connection, path: Path) -> None:
-    def value(query: str) -> Any:
-        return connection.execute(query).fetchone()[0]
+def _inspect(path: Path) -> tuple[int, list[str]]:
+    """The database's format, and the statements that bring it up to date; or a refusal.
 
-    found = value("PRAGMA user_version")
-    is_new = not found and not value("SELECT count(*) FROM sqlite_master")
-    if not is_new and value("PRAGMA application_id") != _APPLICATION_ID:
-        raise Failure(f"{path} is not a pencilgames database. Move it away, or use another folder.")
-    steps = schema.steps_from(found, str(path), **_WORDS)
-    small = path.stat().st_size <= _CHECK_ALL_BYTES
-    for scope in ["1"] if small else ["rooms", "log", "seats"]:
-        if (verdict := value(f"PRAGMA quick_check({scope})")) != "ok":
-            raise sqlite3.DatabaseError(verdict.splitlines()[-1])
-    if steps and not is_new:
-        back_up(path, path.with_name(f"{path.stem}-format-{found}.db"))
-    connection.execute("PRAGMA journal_mode = WAL")
-    connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
-    if steps:
-        connection.execute("BEGIN IMMEDIATE")
-        with connection:
-            for statement in steps:
-                connection.execute(statement)
-            connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-            connection.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
-    for table in schema.TABLES:
-        connection.execute(f"SELECT * FROM {table} LIMIT 0")
+    This only reads: closing a connection that may write would fold the WAL into the file.
+    """
+    size, wal = path.stat().st_size, path.with_name(f"{path.name}-wal")
+    if size < _HEADER_BYTES:
+        # SQLite would take it for a new database, and delete the WAL.
+        if size or (wal.exists() and wal.stat().st_size):
+            raise sqlite3.DatabaseError("it is cut short")
+        return 0, schema.steps_from(0, str(path), **_WORDS)
+    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?mode=ro", uri=True)) as connection:
+
+        def value(query: str) -> Any:
+            return connection.execute(query).fetchone()[0]
+
+        found = value("PRAGMA user_version")
+        is_new = not found and not value("SELECT count(*) FROM sqlite_master")
+        if not is_new and value("PRAGMA application_id") != _APPLICATION_ID:
+            raise Failure(f"{path} is not a pencilgames database. Move it away, or use another.")
+        steps = schema.steps_from(found, str(path), **_WORDS)
+        for scope in ["1"] if size <= _CHECK_ALL_BYTES else ["rooms", "log", "seats"]:
+            if (verdict := value(f"PRAGMA quick_check({scope})")) != "ok":
+                raise sqlite3.DatabaseError(verdict.splitlines()[-1])
+        for table in () if steps else schema.TABLES:
+            connection.execute(f"SELECT * FROM {table} LIMIT 0")
+    return found, steps
+
+
+def _migrate(connection: sqlite3.Connection, steps: list[str]) -> None:
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        for statement in steps:
+            connection.execute(statement)
+        connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {len(schema.MIGRATIONS)}")
 
 
 def back_up(path: Path, target: Path) -> None:

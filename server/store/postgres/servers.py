@@ -24,10 +24,10 @@ def join(db: Sql, now: float) -> float:
     return resumed
 
 
-def bury_the_dead(db: Sql, now: float) -> None:
-    """End dead servers' sessions, and sign their players out."""
+def bury_the_dead(db: Sql, now: float) -> list[Presence]:
+    """End dead servers' sessions, and sign their players out. Returns what the others are told."""
     if not db.rows("SELECT pg_try_advisory_xact_lock(?)", TIDYING)[0][0]:
-        return
+        return []
     query = f"SELECT id FROM servers WHERE alive AND id <> ? AND {_DEAD}"
     for (server,) in db.rows(query, db.server, SILENCE_SECONDS):
         db.run(
@@ -44,8 +44,10 @@ def bury_the_dead(db: Sql, now: float) -> None:
         RETURNING id, visit, ARRAY(SELECT room FROM seats WHERE player = players.id)""",
         now,
     )
-    for player, visit, rooms in gone:
-        db.post(Presence(player, visit, False, rooms))
+    departures = [Presence(player, visit, False, rooms) for player, visit, rooms in gone]
+    for departure in departures:
+        db.post(departure)
+    return departures
 
 
 def prune(db: Sql) -> None:

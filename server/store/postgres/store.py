@@ -94,7 +94,8 @@ class PostgresStore(Store):
             calm = self.resumed == started or self.now() > self.resumed + servers.SILENCE_SECONDS
             with suppress(Refused):
                 if calm and not self.failing and beat % _BEATS_BETWEEN_PRUNES:
-                    await self.write(servers.bury_the_dead, self.now())
+                    for departure in await self.write(servers.bury_the_dead, self.now()):
+                        listener.hear(departure)
                 else:
                     await self.write(servers.prune)
             if buried != self._buried:
