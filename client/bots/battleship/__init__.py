@@ -1,11 +1,20 @@
 """Opponents for Battleship."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from pencilgames.client.bots.battleship.evidence import gather, sample_fleets
+from pencilgames.client.bots.battleship.evidence import open_squares, sample_fleets
+from pencilgames.client.bots.critic import Critic, Verdict
 from pencilgames.client.bots.level import Level
 from pencilgames.protocol.games.battleship import BattleshipView
-from pencilgames.protocol.games.fleet import INDEX, waters
+from pencilgames.protocol.games.fleet import (
+    INDEX,
+    SQUARES,
+    Fleet,
+    random_fleet,
+    spell_fleet,
+    waters,
+)
 
 
 class Easy(Level[BattleshipView]):
@@ -13,42 +22,59 @@ class Easy(Level[BattleshipView]):
 
     def choose(self, view: BattleshipView, seconds: float) -> str:
         if view.phase == "placing":
-            return self.game.random_move(view, self.seat, self.rng)
-        promise = self.promise(view)
-        unfired = self.rng.sample(view.unfired, len(view.unfired))
-        unfired.sort(key=lambda square: -promise[INDEX[square]])
-        return " ".join(sorted(unfired[: view.shots], key=INDEX.__getitem__))
+            return spell_fleet(self.place(view.corner_touch))
+        return " ".join(SQUARES[square] for square in sorted(self.fire(view)))
 
-    def promise(self, view: BattleshipView) -> Counter[int]:
-        """How good a target each square seems."""
-        near: frozenset[int] = frozenset()
-        for salvo in view.salvos[self.seat]:
+    def place(self, corner_touch: bool) -> Fleet:
+        return random_fleet(self.rng, corner_touch)
+
+    def fire(self, view: BattleshipView) -> list[int]:
+        promise = Counter(self.targets(view))
+        unfired = [INDEX[square] for square in view.unfired]
+        self.rng.shuffle(unfired)
+        return sorted(unfired, key=lambda square: -promise[square])[: view.shots]
+
+    def targets(self, view: BattleshipView) -> Iterable[int]:
+        """The squares to fire at. One that comes up more often is a better target."""
+        for salvo in reversed(view.salvos[self.seat]):
             if any(salvo.hits[kind] for kind in view.afloat[1 - self.seat]):
-                squares = tuple(INDEX[square] for square in salvo.hit_squares or salvo.squares)
-                near = frozenset().union(*(waters((square,), True) for square in squares))
-        return Counter(near)
+                squares = salvo.hit_squares or salvo.squares
+                return waters(tuple(INDEX[square] for square in squares), corner_touch=True)
+        return ()
 
 
 class Medium(Easy):
     """Fires anywhere that a ship could still be."""
 
-    def promise(self, view: BattleshipView) -> Counter[int]:
-        return Counter(
-            {
-                s
-                for fleet in sample_fleets(view, self.seat, 200, self.rng)
-                for ship in fleet
-                for s in ship
-            }
-        )
+    def targets(self, view: BattleshipView) -> Iterable[int]:
+        return open_squares(view, self.seat)
 
 
-class Hard(Easy):
+class Hard(Easy, Critic[BattleshipView]):
     """Fires at the squares that are likeliest to hold a ship."""
 
-    def promise(self, view: BattleshipView) -> Counter[int]:
+    def targets(self, view: BattleshipView) -> Iterable[int]:
         fleets = sample_fleets(view, self.seat, 300, self.rng)
-        return Counter(square for fleet in fleets for ship in fleet for square in ship)
+        sampled = [square for fleet in fleets for ship in fleet for square in ship]
+        return [*sampled, *open_squares(view, self.seat)]
+
+    def judge(self, view: BattleshipView, move: str, seconds: float) -> Verdict | None:
+        """Luck decides too much to say which salvo lost, so this names what is surely waste."""
+        if view.phase == "placing":
+            return None
+        possible = open_squares(view, self.seat)
+        salvo = {INDEX[square] for square in move.split()}
+        if possible <= salvo:
+            return None
+        wasted = len(salvo - possible)
+        if len(possible) <= view.shots:
+            cost = "passes up a certain win"
+        elif 2 * wasted >= len(salvo):
+            shots = f"{wasted} of {len(salvo)} shots" if len(salvo) > 1 else "the only shot"
+            cost = f"spends {shots} where no ship could be"
+        else:
+            return None
+        return Verdict(self.choose(view, seconds), cost, proven=True)
 
 
 LEVELS = {"easy": Easy, "medium": Medium, "hard": Hard, "best": f"{__name__}.best:Best"}

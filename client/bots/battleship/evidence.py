@@ -83,6 +83,34 @@ def sample_fleets(view: BattleshipView, seat: int, count: int, rng: Random) -> l
     return fleets[:count]
 
 
+def open_squares(view: BattleshipView, seat: int) -> set[int]:
+    """The squares, not yet fired at by this seat, on which some fleet that fits has a ship."""
+    battleships, cruisers, destroyers, pairs = gather(view, seat)
+    kinds = (
+        [(berth.hull, berth.clear) for berth in battleships],
+        [(berth.hull, berth.clear) for berth in cruisers],
+        [
+            (one.hull | other.hull, one.clear | other.clear)
+            for first, second in pairs
+            for one, other in [(destroyers[first], destroyers[second])]
+        ],
+    )
+    found = 0
+    for kind, places in enumerate(kinds):
+        fewer, more = sorted(kinds[:kind] + kinds[kind + 1 :], key=len)
+        for hull, clear in places:
+            if hull & ~found:
+                fleets = (
+                    hull | second | third
+                    for second, also_clear in fewer
+                    if not clear & second
+                    for third, _ in more
+                    if not (clear | also_clear) & third
+                )
+                found |= next(fleets, 0)
+    return {INDEX[name] for name in view.unfired if found >> INDEX[name] & 1}
+
+
 def _announced(salvos: Sequence[Salvo], kind: str) -> int:
     digits = chain((s.hits[kind] for s in salvos), (s.sunk.count(kind) for s in salvos))
     return sum(digit << 4 * place for place, digit in enumerate(digits))

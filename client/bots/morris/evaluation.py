@@ -1,7 +1,7 @@
 """What a quiet position is worth: a small neural network over counts of the game's patterns.
 
 There is one network for each stage of the game. All arithmetic is in integers, so that every
-machine plays alike. scripts/bench/morris_training.py learns weights.txt from self-play.
+machine plays alike. scripts/bench/engines/morris_training.py learns weights.txt.
 """
 
 from functools import cache

@@ -13,16 +13,16 @@ from itertools import pairwise
 
 from pencilgames.client.bots import LEVELS
 from pencilgames.protocol.games import GAMES
-from scripts.bench import engines_boxes_toes, engines_morris_battleship
-from scripts.bench.matches import SECONDS, SEED, play, row, score
+from scripts.bench.engines import battleship, boxes, morris, toes
+from scripts.bench.engines.matches import SECONDS, SEED, play, row, score
 
 #: For each game, the games on each step of the ladder from `easy` up, and the score to reach.
 LADDERS = {
     "tictactoe": ((2000, 2000, 2000, 2000), "none"),
-    "boxes": ((400, 400, 200, 100), "65%"),
-    "morris": ((200, 200, 60, 40), "65%"),
-    "battleship": ((400, 400, 200, 200), "65%"),
-    "tiptaptoe": ((4000, 4000, 4000, 4000), "none"),
+    "boxes": ((400, 400, 200, 60), "65%"),
+    "morris": ((200, 200, 100, 30), "65%"),
+    "battleship": ((400, 400, 400, 600), "65%"),
+    "tiptaptoe": ((4000, 4000, 2000, 2000), "none"),
 }
 
 
@@ -32,8 +32,10 @@ def step(game: str, level: str, below: str, games: int, target: str) -> str:
 
 
 ROWS: dict[str, Callable[[], str]] = {
-    **engines_boxes_toes.ROWS,
-    **engines_morris_battleship.ROWS,
+    **toes.ROWS,
+    **boxes.ROWS,
+    **morris.ROWS,
+    **battleship.ROWS,
     **{
         f"ladder-{game}-{level}": partial(step, game, level, below, games, target)
         for game, (counts, target) in LADDERS.items()

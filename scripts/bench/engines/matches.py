@@ -8,7 +8,7 @@ from typing import Any
 import pyspiel
 
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.report import Player
+from pencilgames.client.arena.report import Player, Report
 from pencilgames.client.arena.run import run_arena
 from pencilgames.client.bots.level import AnyLevel
 
@@ -19,7 +19,12 @@ SIMULATIONS = 10_000
 
 
 def play(game: str, bots: Sequence[str | type[AnyLevel]], games: int, **settings: Any) -> Player:
-    """How the first bot does in the arena, on one core. A forfeit by anyone is an error."""
+    """How the first bot does."""
+    return run(game, bots, games, **settings).players[0]
+
+
+def run(game: str, bots: Sequence[str | type[AnyLevel]], games: int, **settings: Any) -> Report:
+    """A match in the arena, on one core. A forfeit by anyone is an error."""
     match = Match(game, bots, games, SEED, len(bots), **{"level_time": SECONDS, **settings})
     with tempfile.TemporaryDirectory() as folder:
         report = run_arena(match, jobs=1, folder=Path(folder), fresh=True)
@@ -27,7 +32,7 @@ def play(game: str, bots: Sequence[str | type[AnyLevel]], games: int, **settings
         raise KeyboardInterrupt
     if report.faults:
         raise RuntimeError(report.faults[0].traceback or report.faults[0].reason)
-    return report.players[0]
+    return report
 
 
 def score(player: Player) -> str:

@@ -1,36 +1,46 @@
 """Learn the weights of Morris's evaluation from self-play, starting from those in FILE.
 
-    python scripts/bench/morris_training.py FILE [--rounds 20] [--games 2000] [--nodes 3000]
+    python -m scripts.bench.engines.morris_training FILE [--rounds 20] [--games 2000] [--nodes 3000]
 
 Each round plays games with the latest weights, fits the networks to the TD(lambda) returns of the
-last rounds, and rewrites FILE. Without a FILE yet, it starts from counting men.
+last rounds, and rewrites FILE. Without a FILE yet, it starts from counting men. At the end the
+arena's SPRT says whether FILE is stronger than the weights that `best` has.
 """
 
 import argparse
 import math
+import os
 import time
 from collections import deque
+from collections.abc import Iterator
+from functools import cached_property, partial
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import numpy as np
 
+from pencilgames.client.arena.stats import Sprt
 from pencilgames.client.bots.morris import bits
+from pencilgames.client.bots.morris.best import Best
 from pencilgames.client.bots.morris.engine import Engine
-from pencilgames.client.bots.morris.evaluation import MAN, SHAPE, UNIT, patterns, stage
+from pencilgames.client.bots.morris.evaluation import MAN, SHAPE, UNIT, WEIGHTS, patterns, stage
+from scripts.bench.engines.matches import run, score
 
 LAMBDA, BATCH, KEPT_ROUNDS = 0.75, 512, 12
+#: The positions that each side of the SPRT searches for a move, whatever else the machine is doing.
+TRIAL_NODES = 20_000
 
 
-def play_game(engine, rules, nodes, rng):
+def play_game(engine: Engine, rules: int, nodes: int, rng: Random) -> Iterator[tuple[float, ...]]:
     """Rows of (own, other, hand, rules, stage, value) for the quiet positions of one game."""
-    position, earlier, steps = bits.Position(0, 0, 18), [], []
+    position, earlier, steps = bits.Position(0, 0, 18), list[int](), list[Any]()
     opening, value = rng.randrange(1, 7), -1.0
     while not bits.has_lost(*position, rules):
-        move, score = engine.think(position, earlier, salt=rng.getrandbits(60), nodes=nodes)
+        move, found = engine.think(position, earlier, salt=rng.getrandbits(60), nodes=nodes)
         stray = len(steps) < opening or rng.random() < 0.03
-        steps.append((position, math.tanh(score / UNIT), stray))
-        if len(earlier) > 20 or (abs(score) > bits.FORCED and rng.random() < 0.2):
+        steps.append((position, math.tanh(found / UNIT), stray))
+        if len(earlier) > 20 or (abs(found) > bits.FORCED and rng.random() < 0.2):
             value = -steps[-1][1]
             break
         if stray:
@@ -44,7 +54,7 @@ def play_game(engine, rules, nodes, rng):
             yield *position, rules, stage(*position, rules), value
 
 
-def inputs_of(rows):
+def inputs_of(rows: Any) -> tuple[Any, Any]:
     own, other, hand, rules = rows[:, :4].astype(np.int64).T
     halves = [half for both in patterns(own, other) for half in (both & bits.BOARD, both >> 32)]
     columns = [*map(np.bitwise_count, halves), hand, rules & bits.NO_FLYING, np.ones_like(hand)]
@@ -52,7 +62,7 @@ def inputs_of(rows):
     return inputs, (inputs[:, 0] - inputs[:, 1] + (hand & 1).astype(np.float32)) * (MAN / UNIT)
 
 
-def fit(net, rows, steps, generator):
+def fit(net: Any, rows: Any, steps: int, generator: np.random.Generator) -> float:
     """Adam on the squared error of the expected result. Changes `net`, and gives the error."""
     (inputs, men), values = inputs_of(rows), rows[:, 5].astype(np.float32)
     centre = np.append(inputs[:, :-1].mean(0), np.float32(0))
@@ -76,7 +86,31 @@ def fit(net, rows, steps, generator):
     return error
 
 
-def main():
+class Holder(Best):
+    """`best` with a fixed effort."""
+
+    def weights(self) -> Path:
+        return WEIGHTS
+
+    @cached_property
+    def engine(self) -> Any:
+        engine: Any = Engine(np.loadtxt(self.weights(), np.int16).reshape(SHAPE), self.rules)
+        engine.think = partial(engine.think, nodes=TRIAL_NODES)
+        return engine
+
+
+class Challenger(Holder):
+    def weights(self) -> Path:
+        return Path(os.environ["CHALLENGER"])  # the arena's workers are other processes
+
+
+def trial(file: Path) -> str:
+    os.environ["CHALLENGER"] = str(file.absolute())
+    report = run("morris", [Challenger, Holder], 2000, openings=4, sprt=Sprt(0, 15))
+    return f"Against the weights of best: {score(report.players[0])}; {report.sprt}"
+
+
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
     for name, default in {"rounds": 20, "games": 2000, "nodes": 3000, "seed": 1}.items():
@@ -88,9 +122,9 @@ def main():
     else:
         nets = generator.normal(0, 0.08, SHAPE).astype(np.float32)
         nets[:, -1] = 0
-    kept = deque(maxlen=KEPT_ROUNDS)
+    kept = deque[Any](maxlen=KEPT_ROUNDS)
     for number in range(1, asked.rounds + 1):
-        rows = []
+        rows: list[tuple[float, ...]] = []
         for rules, share in ((0, 0.9), (bits.NO_FLYING, 0.1)):
             engine = Engine(np.rint(nets * UNIT), rules)
             for _ in range(round(asked.games * share)):
@@ -103,6 +137,7 @@ def main():
             errors.append(f"{fit(net, own, 1000 + len(own) // 50, generator):.4f} of {len(own)}")
         np.savetxt(asked.file, np.rint(nets * UNIT).reshape(-1, SHAPE[2]), "%d")
         print(f"round {number}, {time.process_time():.0f} CPU s:", ", ".join(errors), flush=True)
+    print(trial(asked.file))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The rows of the engines' benchmark for Boxes, Tick-Tack-Toe and Tip Tap Toe."""
+"""The rows for Boxes."""
 
 from collections.abc import Callable
 from functools import partial
@@ -10,9 +10,8 @@ from pencilgames.client.bots.boxes import Medium
 from pencilgames.client.bots.boxes.best import Best
 from pencilgames.client.bots.level import Level
 from pencilgames.protocol.games.boxes import BoxesView, line_name
-from pencilgames.protocol.games.tiptaptoe import TipTapToeView
-from scripts.bench.matches import SECONDS, SEED, SIMULATIONS, mcts_action, play, row, score
-from tests.client.oracles import MARGINS, BoxesOracle, boxes_margin, every_ending
+from scripts.bench.engines.matches import SECONDS, SEED, SIMULATIONS, mcts_action, play, row, score
+from tests.client.bots.oracles import MARGINS, BoxesOracle, boxes_margin
 from tests.protocol.table import Table
 
 
@@ -29,17 +28,6 @@ class BoxesMcts(Level[BoxesView]):
             state.apply_action(lines.index(line))
         assert state.current_player() == self.seat
         return lines[mcts_action(state, self.rng.getrandbits(31))]
-
-
-class HighestWedge(Level[TipTapToeView]):
-    def choose(self, view: TipTapToeView, seconds: float) -> str:
-        return str(max(n for n, who in zip(view.wedges, view.owners, strict=True) if who is None))
-
-
-def tictactoe_lines() -> str:
-    endings = every_ending()
-    result = f"{endings['lost']} lost of {endings.total():,}"
-    return row("Tick-Tack-Toe", "`best` in every line of play, in either seat", "no loss", result)
 
 
 def boxes_margins() -> str:
@@ -83,19 +71,10 @@ def boxes_beyond(dots: int, seats: int, games: int) -> str:
     return row("Boxes", measure, "none", score(player))
 
 
-def tiptaptoe_highest(seats: int, games: int) -> str:
-    player = play("tiptaptoe", ["best", *[HighestWedge] * (seats - 1)], games)
-    measure = f"`best` against {seats - 1} aiming at the highest open wedge"
-    return row("Tip Tap Toe", measure, "no worse", score(player))
-
-
 ROWS: dict[str, Callable[[], str]] = {
-    "tictactoe-lines": tictactoe_lines,
     "boxes-margins": boxes_margins,
     "boxes-errors": boxes_errors,
     "boxes-mcts": boxes_mcts,
-    "boxes-large": partial(boxes_beyond, 20, 2, 10),
-    "boxes-three": partial(boxes_beyond, 7, 3, 60),
-    "tiptaptoe-two": partial(tiptaptoe_highest, 2, 20_000),
-    "tiptaptoe-three": partial(tiptaptoe_highest, 3, 1500),
+    "boxes-large": partial(boxes_beyond, 12, 2, 20),
+    "boxes-three": partial(boxes_beyond, 7, 3, 30),
 }

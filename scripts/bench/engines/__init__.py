@@ -1,0 +1,1 @@
+"""The benchmark of the built-in opponents, and the training of Morris's evaluation."""
