@@ -110,7 +110,7 @@ class Door:
             if certificate:
                 context = certificate.context()
                 stream = trio.SSLStream(stream, context, server_side=True, https_compatible=True)
-            connection.link = link = StreamLink(stream, connection)
+            connection.link = link = StreamLink(stream, sock, connection)
             self._agenda.spawn(link.run)
         lobby.connections.add(connection)
         excess = lobby.guard.opened(connection.address, lobby.limits)

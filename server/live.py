@@ -17,7 +17,7 @@ from pencilgames.server.commands import Command
 from pencilgames.server.connection import Connection
 from pencilgames.server.room import Room, resumed
 from pencilgames.server.store import rooms as stored
-from pencilgames.server.store.base import Store
+from pencilgames.server.store.base import Store, unavailable
 
 logger = logging.getLogger(__name__)
 
@@ -179,12 +179,15 @@ class LiveRoom:
                 if room is None or room.seq != self.room.seq:
                     self._become(room or self.room.amend(closed="The room has been closed."))
             self._caught_up = True
-        except Refused as refusal:
-            self._ahead.clear()  # the log is read again when the store is back
+        except Exception as error:
+            if isinstance(error, Refused):
+                store.failing = True  # so that the log is read again when the store is back
+            else:
+                logger.exception("Cannot read the log of room %s", code)
+            self._ahead.clear()
             while self._orders:
-                self._settle(self.room, refusal)
-        finally:
-            self._work()
+                self._settle(self.room, unavailable())
+        self._work()
 
     def _become(self, after: Room) -> None:
         before, self.room = self.room, after

@@ -2,6 +2,7 @@
 
 import hmac
 import logging
+from functools import partial
 
 import trio
 from msgspec.structs import replace
@@ -15,6 +16,7 @@ from pencilgames.server.bulletins import Presence
 from pencilgames.server.config import Config
 from pencilgames.server.connection import NOBODY, Connection
 from pencilgames.server.guard import Guard
+from pencilgames.server.net.sockets import has_hung_up
 from pencilgames.server.rooms import Rooms
 from pencilgames.server.store import players
 
@@ -55,7 +57,8 @@ class Roster:
             await self._reconciling.wait()
         self._arriving += 1
         try:
-            visit = await self._store.write(players.sign_in, hello, address, now)
+            gone = partial(has_hung_up, connection.link.sock)
+            visit = await self._store.write(players.sign_in, hello, address, now, gone)
             await self._welcome(connection, visit, config)
         finally:
             self._arriving -= 1

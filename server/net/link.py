@@ -1,5 +1,6 @@
 """The boundary between a connection and whatever carries its bytes."""
 
+import socket
 from typing import Protocol
 
 #: How long a closing link goes on sending, and reading into the void. Closing a socket with input
@@ -11,6 +12,8 @@ READ_BYTES = 16 * 1024
 
 class Link(Protocol):
     """None of these blocks or raises."""
+
+    sock: socket.socket
 
     @property
     def backlog(self) -> int:

@@ -37,11 +37,11 @@ class Poller:
 
 
 class PolledLink:
-    __slots__ = ("_linger", "_listening", "_poller", "_receiver", "_socket", "_unsent", "backlog")
+    __slots__ = ("_linger", "_listening", "_poller", "_receiver", "_unsent", "backlog", "sock")
 
     def __init__(self, poller: Poller, sock: socket.socket, receiver: Receiver) -> None:
         self._poller = poller
-        self._socket = sock
+        self.sock = sock
         self._receiver = receiver
         self._unsent = bytearray()
         self.backlog = 0
@@ -58,7 +58,7 @@ class PolledLink:
                     self._drain()
                 if not events & select.EPOLLIN:
                     return self.abort() if events & ~select.EPOLLOUT else None
-            data = self._socket.recv(READ_BYTES)
+            data = self.sock.recv(READ_BYTES)
         except BlockingIOError:
             return None
         except OSError:
@@ -75,7 +75,7 @@ class PolledLink:
     def write(self, data: bytes) -> None:
         if not self.backlog:
             try:
-                sent = self._socket.send(data)
+                sent = self.sock.send(data)
             except BlockingIOError:
                 sent = 0
             except OSError:
@@ -88,12 +88,12 @@ class PolledLink:
         return self._watch()
 
     def _drain(self) -> None:
-        del self._unsent[: self._socket.send(self._unsent)]
+        del self._unsent[: self.sock.send(self._unsent)]
         self.backlog = len(self._unsent)
         if not self.backlog:
             self._watch()
             if self._linger is not None:
-                self._socket.shutdown(socket.SHUT_WR)
+                self.sock.shutdown(socket.SHUT_WR)
 
     def listen(self, wanted: bool) -> None:
         if wanted != self._listening:
@@ -101,9 +101,9 @@ class PolledLink:
             self._watch()
 
     def _watch(self) -> None:
-        if self._socket.fileno() >= 0:
+        if self.sock.fileno() >= 0:
             events = select.EPOLLIN * self._listening | select.EPOLLOUT * bool(self.backlog)
-            self._poller.epoll.modify(self._socket, events)
+            self._poller.epoll.modify(self.sock, events)
 
     def close(self) -> None:
         self._linger = LINGER_BYTES
@@ -112,13 +112,13 @@ class PolledLink:
         agenda.at(agenda.now() + LINGER_SECONDS, self.abort)
         try:
             if not self.backlog:
-                self._socket.shutdown(socket.SHUT_WR)
+                self.sock.shutdown(socket.SHUT_WR)
         except OSError:
             self.abort()
 
     def abort(self) -> None:
-        if self._poller.links.pop(self._socket.fileno(), None):
-            self._poller.epoll.unregister(self._socket)  # a forked child may hold it open
-            self._socket.close()
+        if self._poller.links.pop(self.sock.fileno(), None):
+            self._poller.epoll.unregister(self.sock)  # a forked child may hold it open
+            self.sock.close()
             self._unsent, self.backlog = bytearray(), 0
             self._receiver.lost()

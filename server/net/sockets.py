@@ -71,6 +71,14 @@ def prepare(sock: socket.socket) -> None:
                 sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
+def has_hung_up(sock: socket.socket) -> bool:
+    """Whether the peer has gone and left nothing unread. This may be asked from any thread."""
+    try:
+        return not sock.recv(1, socket.MSG_PEEK)
+    except OSError as error:
+        return not isinstance(error, BlockingIOError)
+
+
 def room_for(wanted: int) -> int:
     """Raise the open-file limit to fit `wanted` sockets, and return how many it does fit."""
     try:

@@ -1,5 +1,7 @@
 """The portable link, over any trio stream. TLS always takes this path."""
 
+import socket
+
 import trio
 
 from pencilgames.server.net.link import LINGER_BYTES, LINGER_SECONDS, READ_BYTES, Receiver
@@ -8,7 +10,8 @@ _BROKEN = (trio.BrokenResourceError, trio.ClosedResourceError)
 
 
 class StreamLink:
-    def __init__(self, stream: trio.abc.Stream, receiver: Receiver) -> None:
+    def __init__(self, stream: trio.abc.Stream, sock: socket.socket, receiver: Receiver) -> None:
+        self.sock = sock
         self._stream = stream
         self._receiver = receiver
         self._unsent: list[bytes] = []

@@ -2,7 +2,7 @@
 
 import hashlib
 import secrets
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
@@ -32,16 +32,19 @@ def _hashed(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
-def sign_in(db: Sql, hello: Hello, address: str, now: float) -> Visit:
+def sign_in(db: Sql, hello: Hello, address: str, now: float, gone: Callable[[], bool]) -> Visit:
     """Let a player in. One with a seat or a rating keeps their name, and a bot stays a bot."""
     player, name, bot, visit = secrets.randbits(62) + 1, hello.name, hello.bot, 1
     token, own_name = secrets.token_urlsafe(24), None
     if hello.token is not None:
         token = hello.token
-        query = f"SELECT id, name, bot, visit, {_HAS_STAKE} FROM players WHERE token = ?"
+        query = f"SELECT id, name, bot, visit, server, {_HAS_STAKE} FROM players WHERE token = ?"
         if not (known := db.rows(query + db.for_update, _hashed(token))):
             raise Refused("bad_token", "This server does not know that token. Say hello afresh.")
-        player, old_name, was_bot, visits, has_stake = known[0]
+        player, old_name, was_bot, visits, server, has_stake = known[0]
+        # A server that was frozen finds hellos whose senders gave up and have gone elsewhere.
+        if server is not None and gone():
+            raise Refused("replaced", "You are connected from somewhere else.")
         visit = visits + 1
         if has_stake:
             own_name, bot = old_name, bot or bool(was_bot)

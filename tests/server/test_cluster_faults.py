@@ -70,6 +70,17 @@ async def test_a_frozen_server_that_comes_back_overwrites_nothing(steady, doomed
     assert sam.connected(room) == [True, True]
 
 
+async def test_a_hello_that_waited_at_a_frozen_server_puts_nobody_out(steady, doomed):
+    room, ada, sam = await steady.table()
+    doomed.process.send_signal(signal.SIGSTOP)
+    given_up = await doomed.connect()
+    await given_up.send("hello", version=1, name="Ada", token=ada.token)
+    await given_up.stream.send_eof()
+    doomed.process.send_signal(signal.SIGCONT)
+    assert [word["type"] for word in await given_up.last_words()] == ["error"]
+    await play(room, [ada, sam], WIN_FOR_OPENER)
+
+
 async def test_a_server_that_stalls_in_a_commit_loses_the_room(steady, tmp_path, monkeypatch):
     stalled, thaw, post = trio.Event(), threading.Event(), news.post
 

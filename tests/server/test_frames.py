@@ -103,8 +103,7 @@ async def test_a_flood_is_read_slowly_and_in_full(site):
 def stop_reading(site, client):
     """Shrink the kernel's buffer, so that the outbox fills soon."""
     (link,) = [c.link for c in site.lobby.connections if c.who.name == client.name]
-    carrier = link._socket if isinstance(link, poller.PolledLink) else link._stream
-    carrier.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**16)
+    link.sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**16)
     return link
 
 
