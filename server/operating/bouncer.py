@@ -13,15 +13,11 @@ from pencilgames.server.lobby import Lobby
 from pencilgames.server.operating import orders
 from pencilgames.server.store import bans, census
 
-_LONGEST_TEXT = 500
 _ROUND_SECONDS = 10
 
 
 def for_players(text: str) -> str:
-    text = printable(text).strip()
-    if len(text) > _LONGEST_TEXT:
-        raise Failure(f"Keep what players are told to {_LONGEST_TEXT} characters.")
-    return text
+    return printable(text).strip()
 
 
 def with_reason(sentence: str, reason: str) -> str:

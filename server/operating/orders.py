@@ -3,6 +3,8 @@
 from msgspec import Raw, Struct
 
 VERSION = 1
+#: Characters in a name, a reason or an announcement.
+LONGEST_TEXT = 500
 
 
 class Greeting(Struct, frozen=True):

@@ -28,6 +28,8 @@ class Remote(NamedTuple):
     greeting: orders.Greeting
 
     def ask(self, order: orders.AnyOrder, result: type[T]) -> T:
+        if any(len(str(part)) > orders.LONGEST_TEXT for part in msgspec.structs.astuple(order)):
+            raise Failure(f"That is too long. Keep it to {orders.LONGEST_TEXT} characters.")
         try:
             request = msgspec.json.encode(order) + b"\n"
         except UnicodeError:

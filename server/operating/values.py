@@ -48,8 +48,6 @@ def read_value(key: str, given: Any, where: str, folder: Path) -> Any:
             f"{where}: {key} should be one address or name, not {quote(value)}. "
             f"The port goes in {key.replace('host', 'port')}."
         )
-    if key == "data" and not given.strip():
-        raise Failure(f"{where}: data is empty. Name a folder, or leave the setting out.")
     return value
 
 

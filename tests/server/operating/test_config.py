@@ -1,0 +1,220 @@
+import codecs
+import os
+import re
+from pathlib import Path
+
+import pytest
+
+from pencilgames.protocol.errors import Failure
+from pencilgames.server.config import Limits
+from pencilgames.server.operating import sources, template
+from pencilgames.server.operating.settings import KEYS, Settings, differences
+from pencilgames.server.operating.spans import read_span
+from tests.server.operating.office import pencilgames
+
+FIXTURE = Path(__file__).parents[2] / "fixtures/format-1/server.toml"
+
+
+@pytest.fixture
+def file(tmp_path):
+    (tmp_path / "server.toml").touch(0o600)
+    return tmp_path / "server.toml"
+
+
+def read(file, text, **flags):
+    file.write_bytes(text if isinstance(text, bytes) else text.encode())
+    return sources.read(file, flags).settings
+
+
+def test_a_file_of_format_1_means_what_it_meant():
+    here = FIXTURE.parent
+    assert sources.read(FIXTURE, {}).settings == Settings(
+        host="127.0.0.1",
+        port=7500,
+        data=here / "games",
+        database="postgresql://pencilgames@127.0.0.1/pencilgames",
+        durability="fast",
+        password="Sésame #1",
+        tls_certificate=here / "tls/fullchain.pem",
+        tls_key=here / "tls/privkey.pem",
+        balancers=("127.0.0.9", "127.0.1.0/24"),
+        absence_seconds=45,
+        quick_match_seconds=90.5,
+        keep_game_days=14,
+        keep_room_days=0.5,
+        keep_guest_days=30,
+        log_format="json",
+        log_level="warning",
+        metrics_port=7501,
+        metrics_host="::1",
+        limits=Limits(
+            connections=5000,
+            connections_per_address=64,
+            limit_loopback=True,
+            hello_seconds=5,
+            requests_per_second=200,
+            outbox_kib=2048,
+            seats_per_player=20,
+            rooms_per_player=30,
+            computer_seats_per_player=4,
+            chat_length=200,
+            chat_per_minute=20,
+            wrong_passwords_per_minute=3,
+            wrong_rooms_per_minute=10,
+            new_players_per_minute=50,
+            new_rooms_per_minute=100,
+            game_moves=1000,
+        ),
+    )
+
+
+def each_key(change):
+    return lambda text: re.sub(r"(?m)^\[?\w+", lambda key: change(key[0]), text)
+
+
+SAVED_AS = {
+    "byte-order mark": lambda text: codecs.BOM_UTF8 + text.encode(),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "blank lines and indents": lambda text: text.replace("\n", "  \n\n\t"),
+    "capital keys": each_key(str.upper),
+    "hyphens": each_key(lambda key: key.replace("_", "-")),
+    "capital values": lambda text: text.replace("true", "True").replace('"json"', '"JSON"'),
+    "yes": lambda text: text.replace("true", "yes  # it is a test"),
+    "quoted numbers": lambda text: re.sub(r"(?m)= ([\d.]+)$", r'= "\1"', text),
+    "no-break spaces": lambda text: text.replace(" = ", "\xa0=\xa0"),
+    "a Latin-1 comment": lambda text: "# café\n".encode("latin-1") + text.encode(),
+    "no version": lambda text: text.replace("version = 1", ""),
+}
+
+
+@pytest.mark.parametrize("form", SAVED_AS)
+def test_a_file_reads_the_same_however_it_was_saved(file, form):
+    text = FIXTURE.read_text("utf-8")
+    assert read(file, SAVED_AS[form](text)) == read(file, text)
+
+
+def test_a_password_is_taken_to_the_letter(file):
+    assert read(file, 'password = " Yes\xa0= on "').password == " Yes\xa0= on "
+
+
+def test_flags_override_variables_which_override_the_file(file, monkeypatch):
+    text = 'port = 1\nhost = "a"\npassword = "p"\n[limits]\nconnections = 1\nchat_length = 1'
+    for name, value in {
+        "PORT": "2",
+        "HOST": "b",
+        "LIMITS_CONNECTIONS": "2",
+        "PASSWORD": "",
+    }.items():
+        monkeypatch.setenv(f"PENCILGAMES_{name}", value)
+    limits = Limits(connections=2, chat_length=1)
+    expected = Settings(port=0, host="b", password="p", limits=limits)
+    assert read(file, text, port=0, host=None) == expected
+
+
+def test_every_setting_can_come_from_a_variable(monkeypatch):
+    monkeypatch.chdir(FIXTURE.parent)
+    section = ""
+    for line in FIXTURE.read_text("utf-8").splitlines()[2:]:
+        key, equals, value = line.partition(" = ")
+        section = "LIMITS_" if line == "[limits]" else section
+        if equals:
+            monkeypatch.setenv(f"PENCILGAMES_{section}{key.upper()}", re.sub(r'["\[\]]', "", value))
+    from_variables = sources.read(None, {})
+    monkeypatch.undo()
+    assert from_variables.settings == sources.read(FIXTURE, {}).settings
+
+
+def test_the_file_is_the_flags_then_the_variables_then_the_usual_one(file, tmp_path, monkeypatch):
+    assert sources.read(None, {}).file is None
+    template.write(sources.usual_file())
+    assert sources.read(None, {}).file == tmp_path / "config/pencilgames/server.toml"
+    monkeypatch.setenv("PENCILGAMES_CONFIG", str(file))
+    assert (sources.read(None, {}).file, sources.read(FIXTURE, {}).file) == (file, FIXTURE)
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("prot = 1", "no setting 'prot'. Did you mean port?"),
+        ('pasword = "hunter2"', "Did you mean password?"),
+        ("[limits]\nconections = 1", "Did you mean connections?"),
+        ("chat_lenght = 1", "Did you mean chat_length, under [limits]?"),
+        ("connections = 1", "connections belongs under [limits]"),
+        ('[limits]\npassword = "hunter2"', "password belongs above [limits]"),
+        ("[server]\nport = 1", "no section 'server'. Put port above every section"),
+        ('[tls]\ncertificate = "x"', "Did you mean tls_certificate"),
+        ("port = 1\nPORT = 2", "port is set twice"),
+        ("port = 70000", "port should be a whole number from 0 to 65535, not '70000'"),
+        ("port = true", "port should be a whole number"),
+        ("absence_seconds = nan", "absence_seconds should be a number above 0"),
+        ("[limits]\nconnections = 0", "from 1 to"),
+        ('durability = "slow"', '"fast"'),
+        ("password = off", "password should be text in quotes"),
+        ('password = ["hunter2"]', "password should be text in quotes"),
+        ("password = hunter2", "line 1"),
+        ("password = “hunter2”", "straight"),
+        ('password = "hunter2é"'.encode("latin-1"), "not in UTF-8"),
+        ('data = "C:\\new"', "single quotes"),
+        ('data = ""', "data should be a path"),
+        ("data = 5", "a path in quotes"),
+        ('host = "localhost:7414"', "The port goes in port"),
+        ('metrics_host = "[::1]:80"', "The port goes in metrics_port"),
+        ('database = "mysql://u:hunter2@h/d"', "postgresql://USER"),
+        ('database = "postgresql://u:hunter2@x@h/d"', "%40"),
+        ('balancers = ["proxy"]', "10.0.0.0/24"),
+        ('tls_key = "key.pem"', "Set both"),
+        ('tls_certificate = "missing.pem"', "missing.pem: No such file"),
+        ("version = 2\nnovelty = 1", "Upgrade pencilgames"),
+        (bytes(range(256)), "not valid TOML"),
+    ],
+)
+def test_a_mistake_gets_one_line_with_the_remedy_and_no_password(file, text, complaint):
+    file.write_bytes(text if isinstance(text, bytes) else text.encode())
+    said = pencilgames("config", "check", file).complaint
+    assert complaint in said and "hunter2" not in said
+
+
+def test_a_missing_file_or_a_bad_variable_is_named(tmp_path, monkeypatch):
+    assert "config write" in pencilgames("config", "check", tmp_path / "none").complaint
+    assert "Is a directory" in pencilgames("config", "check", tmp_path).complaint
+    monkeypatch.setenv("PENCILGAMES_PORT", "many")
+    assert "PENCILGAMES_PORT: port should be" in pencilgames("config", "check").complaint
+
+
+def test_the_written_file_is_private_holds_every_default_and_is_never_overwritten():
+    file = sources.usual_file()
+    assert pencilgames("config", "write").output == f"Wrote {file}\n"
+    assert file.stat().st_mode & 0o777 == 0o600
+    assert pencilgames("config", "check").output == f"{file} is in order.\n"
+    text = file.read_text()
+    assert pencilgames("config", "write", "-").output == text
+    live, count = re.subn(r"(?m)^#(?=\w)", "", text)
+    assert count == len(KEYS)
+    examples = ["data", "tls_certificate", "tls_key", "metrics_port"]
+    assert differences(Settings(), read(file, live)) == examples
+    assert "exists already" in pencilgames("config", "write").complaint
+    assert file.read_text() == live
+
+
+def test_check_shows_what_differs_and_warns_without_showing_a_password(file, monkeypatch):
+    file.write_text('password = "hunter2"\ndatabase = "postgres://u:hunter2@h/d?password=hunter2"')
+    os.chmod(file, 0o644)
+    monkeypatch.setenv("PENCILGAMES_PORT", "9")
+    monkeypatch.setenv("PENCILGAMES_LOG_LEVL", "debug")
+    status, out, err = pencilgames("config", "check", file)
+    assert status == 0 and out.splitlines()[1:] == [
+        "  port = 9  # from PENCILGAMES_PORT",
+        '  database = "postgres://u:***@h/d?password=***"',
+        '  password = "***"',
+    ]
+    assert "chmod o-r" in err and "Did you mean PENCILGAMES_LOG_LEVEL?" in err
+
+
+def test_lengths_of_time():
+    written = {"90s": 90, "1h30m": 5400, " 2 Days ": 172800, "1.5hrs": 5400, "1mo": 30 * 86400}
+    assert {text: read_span(text) for text in written} == written
+    for text in ("", "5", "h", "0m", "-1h", "30ms", "1h and", "101y", "1h 2x", "9" * 400 + "s"):
+        with pytest.raises(Failure, match="such as 30m"):
+            read_span(text)

@@ -1,0 +1,84 @@
+import json
+import logging
+import os
+import re
+from functools import partial
+from random import Random
+
+import pytest
+
+from pencilgames.server import commands
+from pencilgames.server.operating import logs, service
+from pencilgames.server.operating.settings import Settings
+from tests.server.harness import random_move, seat
+from tests.server.operating.office import open_office, turned_away
+
+NASTY = "\x1b[2J\r\n2030-01-01T00:00:00.000Z ERROR forged\u202e\x9b\u2028"
+
+
+@pytest.fixture
+def log(tmp_path, monkeypatch):
+    with (tmp_path / "log").open("wb") as file:
+        monkeypatch.setattr(service, "open_log", partial(logs.open_log, descriptor=file.fileno()))
+        yield tmp_path / "log"
+
+
+@pytest.mark.bug
+@pytest.mark.parametrize(
+    ("form", "store"), [("text", ""), ("json", "postgres")], indirect=["store"]
+)
+async def test_no_secret_or_control_character_is_logged_even_by_a_bug(
+    tmp_path, log, form, store, monkeypatch
+):
+    def fail(who, request, *rest):
+        raise ValueError(f"{request.move} {ada.token}")
+
+    lines = f'log_format = "{form}"', 'log_level = "debug"', 'password = "hunter2"'
+    database = store.replace("tests@", "tests:hunter4@") or None
+    async with open_office(tmp_path, *lines, database=database) as office:
+        ada, sam = [await office.player(name, password="hunter2") for name in ("Ada", "Sam")]
+        assert await turned_away(await office.connect(), password="hunter3") == "bad_password"
+        await turned_away(await office.connect(), name=NASTY, password="hunter2")
+        room = await seat([ada, sam], "battleship")
+        fleets = [random_move(p.updates[room], Random(p.name)) for p in (ada, sam)]
+        assert (await ada.move(room, fleets[0]))["type"] == "ok"
+        assert (await sam.move(room, fleets[1] + NASTY))["type"] == "error"
+        monkeypatch.setattr(commands, "move", fail)
+        assert (await sam.move(room, fleets[1]))["code"] == "unavailable"
+        await office.admin("announce", NASTY)
+        office.configure(*lines[:2], 'password = "hunter5"')
+        await office.admin("reload")
+    text = log.read_text()
+    for secret in ("hunter", ada.token, sam.token, *(fleet[:7] for fleet in fleets)):
+        assert secret not in text
+    for expected in ("Wrong password from 127.0.0.1", "ValueError", "in fail", "forged", "Changed"):
+        assert expected in text
+    for line in text.removesuffix("\n").split("\n"):
+        if form == "json":
+            entry = json.loads(line)
+            assert entry.keys() - {"traceback"} == {"time", "level", "message"}
+            line = "{time} {level} {message}".format_map(entry)
+        assert line.isprintable() and not line.startswith("2030")
+        assert re.match(r"  |\d{4}-\d\d-\d\dT[\d:.]{12}Z [A-Za-z]+ ", line)
+
+
+async def test_a_reload_changes_the_level_and_the_form(tmp_path, log):
+    async with open_office(tmp_path, 'log_level = "warning"') as office:
+        await office.admin("announce", "unlogged")
+        office.configure('log_format = "json"')
+        await office.admin("reload")
+        await office.admin("announce", "logged")
+    entries = [json.loads(line) for line in log.read_text().splitlines()]
+    admin = [entry["message"] for entry in entries if entry["message"].startswith("Admin")]
+    assert admin == ["Admin: Told 0 players: logged"]
+
+
+def test_a_log_that_nobody_reads_costs_lines_and_blocks_nothing(monkeypatch):
+    monkeypatch.setattr(logs, "_BACKLOG", 10)
+    logger, (reading, writing) = logging.getLogger("pencilgames.test"), os.pipe()
+    with open(reading) as pipe, open(writing), logs.open_log(Settings(), writing) as log:
+        for _ in range(200):  # several times what a pipe holds
+            logger.info("%s", "x" * 1900)
+        assert log.counts["info"] == 200
+        while "lines are missing here" not in pipe.readline():
+            logger.info("more")

@@ -1,0 +1,133 @@
+"""Metrics, the health check, and the real process with its signals."""
+
+import re
+import signal
+import socket
+import subprocess
+
+import pytest
+import trio
+from prometheus_client.parser import text_string_to_metric_families
+
+from pencilgames.protocol.errors import Failure
+from pencilgames.server.net import sockets
+from pencilgames.server.store.base import StoreError
+from pencilgames.server.store.sqlite import SqliteStore
+from tests.server.harness import WIN_FOR_OPENER, play
+from tests.server.operating.office import fetch, open_office, turned_away
+
+
+@pytest.fixture
+async def watched(tmp_path, caplog):
+    async with open_office(tmp_path, "metrics_port = 0") as office:
+        said = " ".join(
+            r.getMessage() for when in ("setup", "call") for r in caplog.get_records(when)
+        )
+        office.web = int(re.search(r"http://127\.0\.0\.1:(\d+)/metrics", said)[1])
+        yield office
+
+
+async def figures(office):
+    status, head, body = await fetch(office.web, "GET /metrics")
+    assert status == 200 and "text/plain; version=0.0.4" in head
+    return {
+        " ".join([sample.name.removeprefix("pencilgames_"), *sample.labels.values()]): sample.value
+        for family in text_string_to_metric_families(body)
+        for sample in family.samples
+    }
+
+
+async def test_metrics_count_what_happens(watched):
+    room, ada, sam = await watched.table()
+    await play(room, [ada, sam], WIN_FOR_OPENER[:3])
+    await ada.do("create", game="boxes")
+    found = await figures(watched)
+    expected = {"players": 2, "connections": 2, "games_in_play": 1, "moves_total": 3, "store_up": 1}
+    expected |= {"rooms waiting": 1, "rooms playing": 1, "log_messages_total error": 0}
+    assert {name: found[name] for name in expected} == expected
+    assert found["process_resident_memory_bytes"] > 0
+
+
+async def test_health_and_status_follow_the_store(watched, monkeypatch):
+    async def fail(self, work):
+        raise StoreError("the disk is full")
+
+    room, ada, sam = await watched.table()
+    assert (await fetch(watched.web, "GET /health"))[::2] == (200, "ok\n")
+    with monkeypatch.context() as broken:
+        broken.setattr(SqliteStore, "_transact", fail)
+        assert (await ada.move(room, "a1"))["code"] == "unavailable"
+        assert (await fetch(watched.web, "GET /health"))[0] == 503
+        assert (await figures(watched))["store_up"] == 0
+        assert "store is failing" in await watched.refusal("status")
+    await play(room, [ada, sam], ["a1"])
+    assert (await fetch(watched.web, "GET /health"))[0] == 200
+
+
+async def test_other_requests_are_answered_beside_a_caller_who_says_nothing(watched):
+    async with await trio.open_tcp_stream("127.0.0.1", watched.web):
+        requests = "HEAD /health?x", "OPTIONS /health", "GET /", "POST /metrics", "\xff"
+        answers = [await fetch(watched.web, request) for request in requests]
+    assert [status for status, *_ in answers] == [200, 200, 404, 405, 405]
+    assert answers[0][2] == ""
+
+
+async def test_metrics_are_off_unless_asked_for(tmp_path, monkeypatch):
+    bound, bind = [], sockets.bind
+    monkeypatch.setattr(sockets, "bind", lambda *where: bound.append(where[:2]) or bind(*where))
+    async with open_office(tmp_path):
+        assert bound == [("127.0.0.1", 0)]
+
+
+async def test_a_port_in_use_names_its_setting(tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        for lines, flags, remedy in [
+            ([f"metrics_port = {port}"], {}, "metrics_port"),
+            ([], {"port": port}, "--port"),
+        ]:
+            with pytest.RaisesGroup(
+                pytest.RaisesExc(Failure, match=f"in use.*{remedy}"),
+                flatten_subgroups=True,
+                allow_unwrapped=True,
+            ):
+                async with open_office(tmp_path, *lines, **flags):
+                    pass
+
+
+async def logged(process, text):
+    def read():
+        assert any(text in line for line in process.process.stderr)
+
+    await trio.to_thread.run_sync(read, abandon_on_cancel=True)
+
+
+async def stop(process, number):
+    process.process.send_signal(number)
+    out, err = await trio.to_thread.run_sync(process.process.communicate)
+    assert (process.process.returncode, out) == (0, "") and "Traceback" not in err
+    process.process = None
+
+
+async def test_sighup_reloads_and_sigterm_tells_the_players_and_loses_nothing(process, tmp_path):
+    (file := tmp_path / "server.toml").touch(0o600)
+    process.command += ["--config", str(file)]
+    await process.start(stderr=subprocess.PIPE)
+    room, ada, sam = await process.table()
+    await play(room, [ada, sam], WIN_FOR_OPENER[:3])
+    for text, outcome in [("pasword = 1", "Keeping the old"), ('password = "p"', "Changed")]:
+        file.write_text(text)
+        process.process.send_signal(signal.SIGHUP)
+        await logged(process, outcome)
+    assert await turned_away(await process.connect()) == "bad_password"
+
+    await stop(process, signal.SIGTERM)
+    for player in (ada, sam):
+        assert "The server is stopping" in (await player.last_words())[-1]["text"]
+    data = tmp_path / "server"
+    assert not [*data.glob("*-wal"), *data.glob("admin/*")]
+
+    file.write_text("")
+    await process.start(stderr=subprocess.PIPE)
+    await play(room, [await process.back(ada), await process.back(sam)], WIN_FOR_OPENER[3:])
+    await stop(process, signal.SIGINT)

@@ -1,0 +1,161 @@
+import hashlib
+import ssl
+from datetime import datetime
+
+import pytest
+import trio
+import trustme
+
+from pencilgames.client.address import read_addresses
+from pencilgames.client.login import Login
+from pencilgames.client.memory import Memory
+from pencilgames.client.session import open_session
+from pencilgames.protocol import messages as m
+from pencilgames.protocol.errors import Failure
+from tests.relay import open_relay
+from tests.server.harness import Client, play, seat
+from tests.server.operating.office import open_office, pencilgames
+
+TLS = 'tls_certificate = "chain.pem"', 'tls_key = "key.pem"'
+
+
+@pytest.fixture
+def authority(tmp_path, monkeypatch):
+    """The one that this machine's clients trust."""
+    authority = trustme.CA()
+    authority.cert_pem.write_to_path(tmp_path / "authorities.pem")
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authorities.pem"))
+    return authority
+
+
+@pytest.fixture
+def install(tmp_path, authority):
+    """Puts a certificate where the server reads it, and returns its SHA-256."""
+
+    def install(certificate=None):
+        certificate = certificate or trustme.CA()  # which has signed itself
+        pem = getattr(certificate, "cert_pem", None) or certificate.cert_chain_pems[0]
+        for name, blob in (("chain.pem", pem), ("key.pem", certificate.private_key_pem)):
+            blob.write_to_path(tmp_path / "new")
+            (tmp_path / "new").replace(tmp_path / name)
+        return hashlib.sha256(ssl.PEM_cert_to_DER_cert(pem.bytes().decode())).hexdigest()
+
+    return install
+
+
+async def visit(server, pin="", scheme="tls://", **login):
+    """Go in with the real client. Returns what it told its user."""
+    addresses = read_addresses(f"{scheme}127.0.0.1:{server.port}{pin and '#' + pin}")
+    async with open_session(Login(addresses, "Ada", **login)) as session:
+        await session.ask(m.Ping(), m.Ok)
+        return " ".join([(await anext(session)).text for _ in range(session.emitted)])
+
+
+async def secured(stream):
+    context = ssl.create_default_context()
+    client = Client(trio.SSLStream(stream, context, server_hostname="127.0.0.1"))
+    await client.stream.do_handshake()
+    return client
+
+
+async def test_a_public_certificate_is_checked_and_may_be_renewed(tmp_path, authority, install):
+    install(authority.issue_cert("127.0.0.1"))
+    async with open_office(tmp_path, *TLS) as office:
+        assert await visit(office) == ""
+        install(authority.issue_cert("127.0.0.1"))
+        assert await visit(office) == ""
+        install()
+        with pytest.raises(Failure, match="has changed, so someone may be posing"):
+            await visit(office)
+
+
+async def test_a_public_certificate_that_is_not_valid_is_never_pinned(tmp_path, authority, install):
+    install()
+    async with open_office(tmp_path, *TLS) as office:
+        for certificate, why in [
+            (authority.issue_cert("other.example"), "mismatch"),
+            (authority.issue_cert("127.0.0.1", not_after=datetime(2020, 1, 1)), "expired"),
+        ]:
+            install(certificate)
+            with pytest.raises(Failure, match=f"is not valid: .*{why}"):
+                await visit(office)
+    assert Memory().read().pins == {}
+
+
+async def test_a_self_signed_certificate_is_pinned_on_first_use(tmp_path, install):
+    first = install()
+    async with open_office(tmp_path, *TLS) as office:
+        assert first in pencilgames("config", "check", office.file).output
+        assert first in await visit(office)
+        assert await visit(office) == ""
+        second = install()
+        with pytest.raises(Failure, match=f"has changed.*tls://127.0.0.1:{office.port}#{second}"):
+            await visit(office)
+        with pytest.raises(Failure, match="has changed"):
+            await visit(office, first)
+        assert await visit(office, second) == await visit(office) == ""
+
+
+async def test_nothing_can_be_read_on_the_way(tmp_path, install):
+    install()
+    async with (
+        open_office(tmp_path, *TLS, 'password = "hunter2"') as office,
+        open_relay(office.port) as relay,
+    ):
+        await visit(relay, password="hunter2")
+    ((token,),) = [tokens.values() for tokens in Memory().read().tokens.values()]
+    assert relay.seen and b"hunter2" not in relay.seen and token.encode() not in relay.seen
+
+
+async def test_the_wrong_scheme_is_put_right_and_a_reload_turns_tls_on(office, install):
+    with pytest.raises(Failure, match="without tls://"):
+        await visit(office)
+    ada, pin = await office.player("Kim"), install()
+    office.configure(*TLS)
+    await office.admin("reload")
+    with pytest.raises(Failure, match=f"write tls://127.0.0.1:{office.port}"):
+        await visit(office, scheme="")
+    await visit(office, pin)
+    await ada.do("ping")
+
+
+async def test_half_a_renewal_keeps_the_old_certificate_and_the_games(tmp_path, authority, install):
+    old = install(authority.issue_cert("127.0.0.1"))
+    async with open_office(tmp_path, *TLS) as office:
+        players = [await secured((await office.connect()).stream) for _ in range(2)]
+        for player, name in zip(players, ("Kim", "Lee"), strict=True):
+            await player.do("hello", version=1, name=name)
+        room = await seat(players)
+        renewed = authority.issue_cert("127.0.0.1")
+        renewed.private_key_pem.write_to_path(tmp_path / "key.pem")
+        await visit(office, old)
+        assert "belong together" in await office.refusal("reload")
+        await visit(office, install(renewed))
+        await play(room, players, ["a1", "b2"])
+
+
+def test_files_that_cannot_serve_are_explained(tmp_path, install):
+    def check(*lines):
+        (tmp_path / "server.toml").write_text("\n".join(lines))
+        return pencilgames("config", "check", tmp_path / "server.toml")
+
+    pin = install()
+    assert "holds no private key" in check(TLS[0]).complaint
+    assert "holds no certificate" in check('tls_certificate = "key.pem"').complaint
+    both = b"".join((tmp_path / name).read_bytes() for name in ("key.pem", "chain.pem"))
+    (tmp_path / "chain.pem").write_bytes(b"caf\xe9\r\n" + both.replace(b"\n", b"\r\n"))
+    assert pin in check(TLS[0]).output
+
+
+async def test_the_handshake_and_the_hello_share_one_deadline(clock, tmp_path, authority, install):
+    install(authority.issue_cert("127.0.0.1"))
+    async with open_office(tmp_path, *TLS, "[limits]", "hello_seconds = 1000") as office:
+        mute, slow = await office.connect(), await office.connect()
+        await visit(office)  # so those two have been accepted
+        clock.jump(600)
+        slow = await secured(slow.stream)
+        clock.jump(400)
+        with trio.fail_after(60):
+            assert (await slow.receive())["message"].startswith("No hello came in time")
+            clock.jump(5)
+            assert await mute.last_words() == []
