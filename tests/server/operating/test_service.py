@@ -1,6 +1,5 @@
 """Metrics, the health check, and the real process with its signals."""
 
-import re
 import signal
 import socket
 import subprocess
@@ -15,16 +14,6 @@ from pencilgames.server.store.base import StoreError
 from pencilgames.server.store.sqlite import SqliteStore
 from tests.server.harness import WIN_FOR_OPENER, play
 from tests.server.operating.office import fetch, open_office, turned_away
-
-
-@pytest.fixture
-async def watched(tmp_path, caplog):
-    async with open_office(tmp_path, "metrics_port = 0") as office:
-        said = " ".join(
-            r.getMessage() for when in ("setup", "call") for r in caplog.get_records(when)
-        )
-        office.web = int(re.search(r"http://127\.0\.0\.1:(\d+)/metrics", said)[1])
-        yield office
 
 
 async def figures(office):

@@ -1,0 +1,151 @@
+"""Three servers behind HAProxy, on one PostgreSQL, killed and frozen in turn."""
+
+import math
+import re
+import shutil
+import signal
+import statistics
+import subprocess
+import time
+from bisect import bisect
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import ExitStack
+from itertools import pairwise
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import trio
+
+from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.games import GAMES
+from tests.postgres import find_programs, running_postgres
+
+from ..bench.speed.report import Report
+from .audit import Audit
+from .players import Crowd
+from .servers import LOOPBACK, Server, reserve_port
+
+_GUIDE = Path(__file__).parents[2] / "docs/server.md"
+_GAMES = list(GAMES) * 4
+_PAUSE = 0.03
+_TARGET_SECONDS = 2
+#: Long enough for HAProxy to have seen that a server is back.
+_SETTLE_SECONDS = 0.8
+
+
+class Fault(NamedTuple):
+    name: str
+    times: int
+    #: The shortest and the longest freeze, in seconds.
+    freeze: tuple[float, float] | None = None
+
+
+_FAULTS = (
+    Fault("kill -9", 50),
+    Fault("frozen for 0.2 to 1.5 s", 20, (0.2, 1.5)),  # it wakes as its players are being moved
+    Fault("frozen for 2.5 s", 25, (2.5, 2.5)),
+    Fault("frozen for 7 s", 5, (7, 7)),  # the other servers take it for dead
+)
+
+
+def haproxy_config(port: int, servers: Sequence[tuple[int, int]]) -> str:
+    """The guide's configuration, with loopback and these game and health ports as its addresses."""
+    (text,) = re.findall(r"```haproxy\n(.*?)```", _GUIDE.read_text("utf-8"), re.DOTALL)
+    places = iter([f"{LOOPBACK}:{game} check port {health}" for game, health in servers])
+    text = re.sub(r"(?m)^( *bind ).*", rf"\g<1>{LOOPBACK}:{port}", text)
+    return re.sub(r"(?m)^( *server \w+ ).*", lambda line: line[1] + next(places), text)
+
+
+def find_haproxy() -> str | None:
+    return shutil.which("haproxy") or shutil.which("haproxy", path="/usr/sbin")
+
+
+def cluster(scratch: Path, rng: Random, length: float) -> list[str]:
+    """100 kills and freezes among three servers behind HAProxy, on PostgreSQL."""
+    if not ((haproxy := find_haproxy()) and find_programs()):
+        raise Failure("This needs HAProxy and PostgreSQL: apt-get install haproxy postgresql")
+    faults = [fault for fault in _FAULTS for _ in range(math.ceil(fault.times * length))]
+    rng.shuffle(faults)
+    audit = Audit()
+    with ExitStack() as stack:
+        settings = {"database": stack.enter_context(running_postgres()).new_database()}
+        settings["balancers"] = LOOPBACK
+        servers = [Server(scratch / f"server{number}", stack, **settings) for number in range(3)]
+        port, config = reserve_port(stack), scratch / "haproxy.cfg"
+        config.write_text(haproxy_config(port, [(s.port, s.health_port) for s in servers]))
+        said = stack.enter_context((scratch / "haproxy.log").open("a+"))
+        crowd = Crowd(port, scratch / "players", _GAMES, _PAUSE, rng)
+
+        async def run() -> tuple[list[float], int]:
+            for server in servers:
+                await server.start()
+            balancer = subprocess.Popen([haproxy, "-db", "-f", config], stderr=said)
+            stack.enter_context(balancer)
+            stack.callback(balancer.kill)
+            await trio.sleep(2 * _SETTLE_SECONDS)
+            async with trio.open_nursery() as nursery:
+                await crowd.begin(nursery)
+                instants = await _inflict(faults, servers, crowd, rng)
+                await crowd.finish()
+            said.seek(0)
+            removals = said.read().count(" is DOWN")
+            for server in servers:
+                server.kill()
+            await servers[0].start()
+            await trio.sleep(2 * _SETTLE_SECONDS)
+            await audit.visit(crowd)
+            return instants, removals
+
+        _report(faults, *trio.run(run), crowd, audit)
+    return audit.faults() + [bug for server in servers for bug in server.bugs()]
+
+
+async def _inflict(
+    faults: Sequence[Fault], servers: Sequence[Server], crowd: Crowd, rng: Random
+) -> list[float]:
+    """Returns when each fault began, and when the last was over."""
+    instants, victim = [], None
+    await crowd.moved_since(time.monotonic(), len(_GAMES))
+    for fault in faults:
+        victim = rng.choice([s for s in servers if s is not victim])  # the last one is empty
+        first = signal.SIGSTOP if fault.freeze else signal.SIGKILL
+        instants.append(await victim.signal_after(rng.uniform(0, 0.1), first))
+        if fault.freeze:
+            await victim.signal_after(rng.uniform(*fault.freeze), signal.SIGCONT)
+        else:
+            await victim.start()
+        await trio.sleep(_SETTLE_SECONDS)
+        await crowd.moved_since(time.monotonic(), len(_GAMES))
+    return [*instants, time.monotonic()]
+
+
+def _longest_wait(crowd: Crowd, start: float, end: float) -> float:
+    """The longest that any table went without an acknowledged move."""
+    moves = (t.times[bisect(t.times, start) : bisect(t.times, end)] for t in crowd.tables)
+    return max(later - earlier for times in moves for earlier, later in pairwise([start, *times]))
+
+
+def _report(
+    faults: Sequence[Fault], instants: Sequence[float], removals: int, crowd: Crowd, audit: Audit
+) -> None:
+    waits: defaultdict[Fault, list[float]] = defaultdict(list)
+    for fault, window in zip(faults, pairwise(instants), strict=True):
+        waits[fault].append(_longest_wait(crowd, *window))
+    rows = [
+        (fault.name, len(seconds), statistics.median(seconds), max(seconds), late)
+        for fault in _FAULTS
+        for seconds in [waits[fault]]
+        for late in [sum(wait > _TARGET_SECONDS for wait in seconds)]
+    ]
+    report = Report()
+    title = f"{len(faults)} kills and freezes among three servers"
+    report.table(title, ["", "checked", "lost, doubled or changed"], audit.rows())
+    heads = ["fault", "times", "median s", "worst s", f"over {_TARGET_SECONDS} s"]
+    report.table("Until every table is playing again", heads, rows)
+    cut_off = sum(player.cut_off for table in crowd.tables for player in table.players)
+    report.say(
+        f"The faults left {cut_off:,} moves without an answer, to be sent again. HAProxy took a "
+        f"server out {removals} times."
+    )

@@ -1,0 +1,166 @@
+"""Honest players, timed with and without the worst of company."""
+
+import resource
+import socket
+import threading
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from random import Random
+
+import trio
+
+from pencilgames.protocol import messages as m
+from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.wire import TO_CLIENT_LIMIT, Frames, frame
+
+from ..bench.speed import machine
+from ..bench.speed.figures import Series
+from ..bench.speed.load import Load, Pace
+from ..bench.speed.process import on_cores
+from ..bench.speed.report import Report
+from ..bench.speed.rig import ROOMS, Rig
+from .servers import LOOPBACK, within
+
+_SILENT = 1000
+_PACE = Pace(1000)
+_QUIET_SECONDS, _NOISY_SECONDS = 7, 32
+#: Memory is flat if its peak in the second half is no further above its peak in the first.
+_FLAT_MIB = 2
+
+
+class _Pests:
+    """Each comes back whenever the server drops it. `counts` shows that they were at work."""
+
+    def __init__(self, port: int, rooms: Sequence[str]) -> None:
+        self.counts: Counter[str] = Counter()
+        self._port, self._rooms = port, rooms
+        self._numbers = count()
+        self._all_here, self._stop = threading.Event(), threading.Event()
+
+    @contextmanager
+    def at_work(self) -> Iterator[None]:
+        with ThreadPoolExecutor(1) as thread:
+            running = thread.submit(trio.run, self._run)
+            running.add_done_callback(lambda _: self._all_here.set())
+            try:
+                self._all_here.wait()
+                yield
+            finally:
+                self._stop.set()
+                running.result()
+
+    async def _run(self) -> None:
+        async with trio.open_nursery() as nursery:
+            with within("the silent connections to open"):
+                for number in range(_SILENT):
+                    await nursery.start(self._keep_silent, number % 2 == 0)
+            nursery.start_soon(self._never_read)
+            nursery.start_soon(self._flood)
+            self._all_here.set()
+            await trio.to_thread.run_sync(self._stop.wait, abandon_on_cancel=True)
+            nursery.cancel_scope.cancel()
+
+    def _connect(self, *requests: m.AnyRequest) -> trio.SocketStream:
+        """This blocks, and so takes far less of the load's core than trio's way does."""
+        sock = socket.create_connection((LOOPBACK, self._port))
+        sock.sendall(b"".join(map(frame, requests)))
+        return trio.SocketStream(trio.socket.from_stdlib_socket(sock))
+
+    def _hello(self) -> m.Hello:
+        return m.Hello(m.VERSION, f"pest {next(self._numbers)}")
+
+    async def _keep_silent(self, greets: bool, task_status: trio.TaskStatus[None]) -> None:
+        stream = self._connect(*[self._hello()] * greets)
+        task_status.started()
+        while True:
+            async with stream:
+                async for _ in stream:
+                    pass
+            self.counts["silent"] += 1
+            stream = self._connect(*[self._hello()] * greets)
+
+    async def _never_read(self) -> None:
+        """It watches every room and keeps asking for their list."""
+        while True:
+            with suppress(trio.BrokenResourceError):
+                async with self._connect(self._hello(), *map(m.Watch, self._rooms)) as stream:
+                    stream.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 65536)
+                    while True:
+                        await stream.send_all(frame(m.List()) * 10)
+                        await trio.sleep(0.1)
+            self.counts["unread"] += 1
+
+    async def _flood(self) -> None:
+        """It sends as fast as the socket takes, into an honest room."""
+        room = self._rooms[0]
+        requests = m.Ping(), m.Say(room, "x" * 400), m.Move(room, 0, "a1"), m.List(), m.Watch(room)
+        flood, frames = b"".join(map(frame, requests)) * 100, Frames(TO_CLIENT_LIMIT)
+
+        async def send() -> None:
+            while True:
+                await stream.send_all(flood)
+
+        stream = self._connect(self._hello(), m.Watch(room))
+        async with stream, trio.open_nursery() as nursery:
+            nursery.start_soon(send)
+            async for data in stream:
+                frames.feed(bytes(data))
+                while frames.pop() is not None:
+                    self.counts["flood"] += 1
+            raise Failure("The server dropped a client for sending too fast.")
+
+
+def neighbours(scratch: Path, rng: Random, length: float) -> list[str]:
+    """Honest players beside 1,000 silent connections, one that never reads and one that floods."""
+    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    quiet, noisy = Series(), Series()
+
+    def measure(load: Load, series: Series, seconds: float) -> list[float]:
+        memory = []
+        for _ in range(max(2, round(seconds * length))):
+            series.slices.append(load.measure(_PACE, 1, rng.getrandbits(31)))
+            memory.append(load.servers[0].resident_mib())
+        return memory
+
+    # Leaving the block checks every honest player's board and tally by the rules.
+    with on_cores([machine.LOAD_CORE]), Rig(scratch, [], 1).load() as load:
+        load.play_until(moves=20_000)
+        pests = _Pests(load.servers[0].port, load.seats.codes)
+        calm = measure(load, quiet, _QUIET_SECONDS)
+        with pests.at_work():
+            memory = measure(load, noisy, _NOISY_SECONDS)
+        load.measure(_PACE, 1, 0)  # while the server sees them out
+        calm += measure(load, quiet, _QUIET_SECONDS)
+    _report(quiet, noisy, calm, memory, pests.counts)
+    return []
+
+
+def _report(
+    quiet: Series, noisy: Series, calm: list[float], memory: list[float], counts: Counter[str]
+) -> None:
+    half, report = len(memory) // 2, Report()
+    rows = [
+        (name, *(series.latency(rank).value for rank in (50, 99, 100)))
+        + (f"{series.percent(lambda s: s.server_cpu):.0f}%", max(first), max(second))
+        for name, series, first, second in (
+            ("alone, before and after", quiet, calm[: len(calm) // 2], calm[len(calm) // 2 :]),
+            ("with bad neighbours", noisy, memory[:half], memory[half:]),
+        )
+    ]
+    heads = ["", "p50 ms", "p99 ms", "worst ms", "server busy", "MiB, first half", "second half"]
+    report.table(f"{ROOMS} honest rooms at {_PACE.rate:,} moves a second", heads, rows)
+    report.say(
+        f"The server dropped {counts['silent']:,} connections that said no hello, and the client "
+        f"that never reads {counts['unread']} times; all came back. It sent the one that floods "
+        f"{counts['flood']:,} messages."
+    )
+    allowed = round(2 * quiet.latency(99).value + 5, 1)
+    report.target("p99 with bad neighbours", noisy.latency(99).value, "at most", allowed, "ms")
+    growth = max(memory[half:]) - max(memory[:half])
+    report.target("growth of memory", growth, "at most", _FLAT_MIB, "MiB")
+    report.conclude()

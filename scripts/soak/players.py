@@ -1,0 +1,168 @@
+"""Players on the real client's session, who keep all that they are told."""
+
+import time
+from collections.abc import Sequence
+from contextlib import AbstractAsyncContextManager, suppress
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import Path
+from random import Random
+
+import trio
+
+from pencilgames.client.address import Address
+from pencilgames.client.login import Login
+from pencilgames.client.memory import Memory
+from pencilgames.client.session import Event, Session, open_session
+from pencilgames.protocol import messages as m
+from pencilgames.protocol.errors import Failure, Refused
+from pencilgames.protocol.games import GAMES
+
+from .servers import LOOPBACK, within
+
+
+@dataclass
+class Player:
+    name: str
+    port: int
+    folder: Path
+    #: The token and the seat, once they are acknowledged.
+    token: str | None = None
+    seat: m.Joined | None = None
+    heard: list[Event] = field(default_factory=list)
+    #: The acknowledged moves, each with its game's number.
+    moves: list[tuple[int, str]] = field(default_factory=list)
+    #: How many moves were waiting for their answer when a connection was lost.
+    cut_off: int = 0
+
+    def connect(self) -> AbstractAsyncContextManager[Session]:
+        login = Login([Address(LOOPBACK, self.port)], self.name)
+        return open_session(login, Memory(self.folder / self.name))
+
+
+class Table:
+    """Two players who play at random, game after game."""
+
+    def __init__(self, game: str, players: list[Player], pause: float, rng: Random) -> None:
+        self.game, self.players = GAMES[game], players
+        #: When each move was acknowledged.
+        self.times: list[float] = []
+        self._pause = pause
+        self._rng = Random(rng.random())
+        self._number = 0
+        self._last_game: int | None = None
+        self._playing = len(players)
+        self._over = trio.Event()
+
+    async def sit(self, nursery: trio.Nursery) -> None:
+        request: m.AnyRequest = m.Create(self.game.name)
+        for player in self.players:
+            request = m.Join(await nursery.start(self._attend, player, request))
+
+    async def finish(self) -> None:
+        """Play one more whole game, which shows that the room still works."""
+        self._last_game, self._pause = self._number + 1, 0
+        await self._over.wait()
+
+    async def _attend(
+        self, player: Player, request: m.AnyRequest, task_status: trio.TaskStatus[str]
+    ) -> None:
+        try:
+            async with player.connect() as session:
+                player.token = session.welcome.token
+                player.seat = await session.ask(request, m.Joined)
+                task_status.started(player.seat.room)
+                await self._play(player, session)
+        except Failure as failure:
+            raise Failure(f"{player.name} could not play on: {failure}") from None
+        self._playing -= 1
+        if not self._playing:
+            self._over.set()
+
+    async def _play(self, player: Player, session: Session) -> None:
+        """Nothing acknowledged is sent again, so what the server loses stays lost."""
+        rematched, furthest = 0, (0, 0)
+        async for update in session:
+            player.heard.append(update)
+            if not isinstance(update, m.Update):
+                continue
+            if (place := (update.number, update.ply)) < furthest:
+                raise Failure(f"the room went back from (game, move) {furthest} to {place}.")
+            furthest = place
+            self._number = max(self._number, update.number)
+            if update.outcome and update.number == self._last_game:
+                return
+            if update.outcome and update.number > rematched:
+                rematched = update.number
+                await _insist(session, m.Rematch(update.room, update.number), "stale_turn")
+            elif update.seat in update.to_move and update.turn == len(player.moves):
+                await trio.sleep(self._rng.uniform(0, 2 * self._pause))
+                move = self.game.random_move(update.view, update.seat, self._rng)
+                welcome = session.welcome if session.connected else None
+                await _insist(session, m.Move(update.room, update.turn, move, update.number))
+                player.cut_off += bool(welcome) and session.welcome is not welcome
+                player.moves.append((update.number, move))
+                self.times.append(time.monotonic())
+
+
+async def _insist(session: Session, request: m.AnyRequest, done_already: str = "") -> None:
+    while True:
+        try:
+            await session.ask(request, m.Ok)
+            return
+        except Refused as refusal:
+            if refusal.code == done_already:
+                return
+            if refusal.code != "unavailable":
+                raise
+        await trio.sleep(0.1)
+
+
+class Crowd:
+    """Everyone who uses one service: a table for each of `games`, and a stream of newcomers.
+
+    A newcomer gets a token and a seat, and goes away until the audit.
+    """
+
+    def __init__(
+        self, port: int, folder: Path, games: Sequence[str], pause: float, rng: Random
+    ) -> None:
+        """`pause` is the mean time that a player takes over a move."""
+        self._port, self._folder = port, folder
+        self._names = (f"player {number}" for number in count(1))
+        self.tables = [Table(game, [self._player(), self._player()], pause, rng) for game in games]
+        self.newcomers: list[Player] = []
+        self._arrivals = trio.CancelScope()
+
+    def _player(self) -> Player:
+        return Player(next(self._names), self._port, self._folder)
+
+    async def begin(self, nursery: trio.Nursery) -> None:
+        with within("the players to sit down"):
+            for table in self.tables:
+                await table.sit(nursery)
+        nursery.start_soon(self._arrive)
+
+    async def _arrive(self) -> None:
+        with self._arrivals:
+            while True:
+                await trio.sleep(0.2)
+                player = self._player()
+                with suppress(Failure):  # the server is down, or has just gone down
+                    async with player.connect() as session:
+                        player.token = session.welcome.token
+                        self.newcomers.append(player)
+                        player.seat = await session.ask(m.Create("boxes"), m.Joined)
+
+    async def moved_since(self, when: float, tables: int) -> None:
+        """Wait until so many tables have had a move acknowledged."""
+        with within("play to go on"):
+            while sum(bool(t.times) and t.times[-1] > when for t in self.tables) < tables:
+                await trio.sleep(0.01)
+
+    async def finish(self) -> None:
+        self._arrivals.cancel()
+        with within("the last games to end. A room sticks if it has lost a move or a rematch"):
+            async with trio.open_nursery() as nursery:
+                for table in self.tables:
+                    nursery.start_soon(table.finish)

@@ -1,0 +1,89 @@
+"""docs/server.md against the code, systemd and HAProxy."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+import typer
+
+from pencilgames.cli.admin import admin
+from pencilgames.protocol import text, wire
+from pencilgames.server.operating import settings, sources
+from scripts.soak.cluster import find_haproxy, haproxy_config
+from tests.server.operating.office import fetch
+
+GUIDE = (Path(__file__).parents[3] / "docs/server.md").read_text("utf-8")
+
+
+def rows(heading):
+    section = GUIDE.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
+    return re.findall(r"(?m)^\| `([\w]+)[^`]*`( †)? \| (.*?) \|", section)
+
+
+def block(language):
+    (found,) = re.findall(rf"```{language}\n(.*?)```", GUIDE, re.DOTALL)
+    return found
+
+
+def run(program, name, *arguments):
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{name} is not installed")
+    done = subprocess.run([program, *arguments], capture_output=True, text=True)
+    assert done.returncode == 0, done
+    return done.stdout + done.stderr
+
+
+def test_every_setting_and_limit_is_listed_with_its_default():
+    def default(key):
+        value = settings.value_of(settings.Settings(), key)
+        return "none" if value is None else f"`{settings.as_toml(value)}`"
+
+    listed = rows("Settings") + [(f"limits.{key}", *rest) for key, *rest in rows("Limits")]
+    assert listed == [
+        (key, " †" * (key in settings.FIXED), default(key))
+        if key != "data"
+        else (key, " †", "the user's data folder")
+        for key in settings.KEYS
+    ]
+    for fixed in (
+        f"at most {wire.TO_SERVER_LIMIT // 1024} KiB and nests at most {wire.NESTING_LIMIT} deep",
+        f"at most {text.NAME_LENGTH} characters",
+        f"`version` is {settings.VERSION}",
+    ):
+        assert fixed in " ".join(GUIDE.split())
+
+
+def test_every_admin_command_is_listed():
+    commands = typer.main.get_command(admin).commands
+    assert [name for name, *_ in rows("Admin commands")] == list(commands)
+
+
+async def test_every_metric_is_listed(watched):
+    *_, body = await fetch(watched.web, "GET /metrics")
+    served = re.findall(r"# TYPE (pencilgames_\w+)", body)
+    assert sorted(name for name, *_ in rows("Logs and metrics")) == sorted(served)
+
+
+def test_the_example_config_is_in_order(tmp_path):
+    (tmp_path / "server.toml").write_text(block("toml"))
+    assert sources.read(tmp_path / "server.toml", {}).settings.metrics_port == 7415
+
+
+def test_systemd_accepts_the_unit_and_finds_it_hardened(tmp_path):
+    unit = tmp_path / "pencilgames.service"
+    unit.write_text(block("systemd").replace("/opt/pencilgames/bin/pencilgames", sys.executable))
+    analyze = shutil.which("systemd-analyze"), "systemd"
+    assert unit.name not in run(*analyze, "verify", unit)  # an unknown key is only a warning
+    run(*analyze, "security", "--offline=true", "--threshold=20", unit)  # 2.0 out of 10
+
+
+def test_haproxy_accepts_the_configuration_that_the_soak_takes_from_the_guide(tmp_path):
+    config = haproxy_config(7000, [(7001, 7002), (7003, 7004), (7005, 7006)])
+    assert re.findall(r"(\S*):\d+", config) == ["127.0.0.1"] * 4
+    for each in (config, block("haproxy")):
+        (tmp_path / "haproxy.cfg").write_text(each)
+        assert "WARNING" not in run(find_haproxy(), "HAProxy", "-c", "-f", tmp_path / "haproxy.cfg")
