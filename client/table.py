@@ -46,6 +46,7 @@ class Table:
         #: Why we are no longer in the room.
         self.closed: str | None = None
         self._answered: tuple[int, int | None] | None = None
+        self._taken_back_from: int | None = None
         self._fetching = self._stale = False
         self._heard = 0.0
 
@@ -111,18 +112,27 @@ class Table:
         before, self.info = self.info, info
         was = {player.name: player for player in before.players if player}
         now = {player.name: player for player in info.players if player}
-        if before.offer and not info.offer:
-            wish = "offer of a draw" if before.offer.kind == "draw" else "request to take back"
-            self.remark(f"The {wish} is closed.")
+        if before.offer and not info.offer and info.status == "playing" and self.update:
+            self.visit.nursery.start_soon(self._tell_if_declined, before.offer, self.update.ply)
         for name in was.keys() - now.keys():
             self.remark(f"{name} has left.")
         for name, player in now.items():
             if name not in was and not player.computer:
                 self.remark(f"{name} has joined.")
 
+    async def _tell_if_declined(self, offer: wire.OpenOffer, ply: int) -> None:
+        """An offer closes in the same way whatever the answer. Only what follows it tells."""
+        with suppress(Failure):
+            await self.visit.catch_up()
+            if self.playing and self._taken_back_from != ply:
+                self.remark("No draw. Play on." if offer.kind == "draw" else "The move stands.")
+                self.visit.announce()
+        self._taken_back_from = None
+
     def _hear_update(self, update: wire.Update) -> None:
         before, self.update, self._heard = self.update, update, time.monotonic()
         if before and before.number == update.number and update.ply < before.ply:
+            self._taken_back_from = before.ply
             self.remark("A move was taken back.")
         if not before or before.number != update.number:
             self.moves = []
@@ -220,6 +230,8 @@ class Visit:
                 self.lost = event.attempt
             elif isinstance(event, wire.Welcome):
                 self.lost, self.notice = 0, ""
+                for each in self.tables.values():
+                    each.remark("Connected again.")
             elif isinstance(event, wire.Notice):
                 self.notice = event.text
                 for each in self.tables.values():

@@ -41,12 +41,13 @@ def commands(front: Front, party: Party) -> Iterator[Command]:
         yield from _in_play(front, party) if table.playing else _between_games(front, party)
         for seat in table.absent()[:1] if not party.solo else ():
             out = partial(_tell, table, wire.CountOut(table.code, seat))
-            yield Command("count-out", "Count out the absent player", out, "f9", "count out")
+            label = "Count out the absent player"
+            yield Command("count-out", label, out, "f9", "count out", urgent=True)
     if connected and table.update and table.update.outcome:
         again = partial(look_back, front, table)
         yield Command("replay", "Replay or save this game", again, "f6", "replay or save", True)
     if table.info.game in GAMES:
-        rules = partial(_show_rules, front, table)
+        rules = partial(_show_rules, front, party)
         yield Command("rules", "Rules and notation", rules, "f1", "rules", asks=True, urgent=True)
     if party.solo:
         kept = " (the game is kept)" if table.playing and front.attended else ""
@@ -169,8 +170,10 @@ async def _add_computer(front: Front, table: Table) -> None:
         await _tell(table, wire.AddBot(table.code, level))
 
 
-async def _show_rules(front: Front, table: Table) -> None:
-    await front.choose(rules_page(GAMES[table.info.game], table.info))
+async def _show_rules(front: Front, party: Party) -> None:
+    page = rules_page(GAMES[party.table.info.game], party.table.info)
+    page.corner = party.status
+    await front.choose(page)
 
 
 async def _get_up(party: Party) -> None:

@@ -6,7 +6,17 @@ from typing import Generic, NamedTuple, TypeVar
 
 from pencilgames.client.tui.boards.board import Gesture
 from pencilgames.client.tui.field import Field
-from pencilgames.client.tui.style import FAINT, STRONG, Line, Span, fit, text_of, width_of, wrap
+from pencilgames.client.tui.style import (
+    FAINT,
+    STRONG,
+    Line,
+    Span,
+    clip,
+    fit,
+    text_of,
+    width_of,
+    wrap,
+)
 
 T = TypeVar("T")
 
@@ -85,7 +95,7 @@ def frame(
 ) -> Picture:
     width, height = size
     rule: Line = [(FAINT, "─" * width)]
-    right = fit([corner], min(width_of(corner[1]), width - 14))
+    right = [(corner[0], _shortened(corner[1], width - 14))]
     heading = [*fit([(STRONG, f" {title}")], width - width_of(text_of(right)) - 3), ("", "  ")]
     rows = height - CHROME
     lines = [heading + right, rule, *body[:rows], *[[]] * (rows - len(body)), rule]
@@ -108,6 +118,14 @@ def frame(
     lines.append(fit(typed, width))
     lines.append(_key_bar(list(keys), width, picture.buttons))
     return picture
+
+
+def _shortened(text: str, width: int) -> str:
+    """Cut in the middle, since long names come first and what matters comes last."""
+    if width_of(text) <= width:
+        return text
+    start = clip(text, width // 3) + "…"
+    return start + clip(text[::-1], width - width_of(start))[::-1]
 
 
 def beside(left: Sequence[Line], right: Sequence[Line], width: int, rows: int) -> list[Line]:

@@ -34,6 +34,8 @@ class FullScreen(Front):
         super().__init__(memory, name, ascii, attended)
         self._terminal = Terminal(self)
         self._screen: Screen[Any] = BusyScreen("")
+        #: The table that the person sits at, though a menu or the rules may be in front of it.
+        self._table: GameScreen | None = None
         self._picture = Picture([])
         self._fits = True
         self._queue, self._inputs = trio.open_memory_channel[Input](math.inf)
@@ -57,13 +59,14 @@ class FullScreen(Front):
             return [Item("Back to the board", None), *listed]
 
         async with open_tasks() as nursery:
-            screen = GameScreen(self, party, nursery, self._terminal.ring)
-            while party.seated:
-                command = await self._show(screen) or await self.choose(
-                    Menu(party.title, items, corner=party.status)
-                )
-                if command:
-                    await screen.carry_out(command)
+            screen = self._table = GameScreen(self, party, nursery, self._terminal.ring)
+            try:
+                while party.seated:
+                    menu = Menu(party.title, items, corner=party.status)
+                    if command := await self._show(screen) or await self.choose(menu):
+                        await screen.carry_out(command)
+            finally:
+                self._table = None
 
     async def step_through(self, playback: Playback) -> None:
         async with open_tasks() as nursery:
@@ -104,7 +107,11 @@ class FullScreen(Front):
     # What the terminal calls
 
     def draw(self, width: int, height: int) -> Picture:
+        if self._table:
+            self._table.catch_up()
         picture = self._screen.draw(max(width, MIN_COLUMNS), max(height, MIN_ROWS))
+        if self._table:
+            picture.title = f"{self._table.party.status()} - {picture.title}"
         self._fits = width >= MIN_COLUMNS and height >= MIN_ROWS
         if not self._fits:
             picture = Picture(too_small(width, height), picture.title)

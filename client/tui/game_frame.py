@@ -28,15 +28,20 @@ class GameFrame(Screen[Command]):
         self.board_width = 0
         #: How many lines back the chat is scrolled.
         self.scrolled = 0
+        #: The game has only just ended. An Enter that was meant for a move must not clear it away.
+        self.just_over = False
 
     @property
     def table(self) -> Table:
         return self.party.table
 
     def draw(self, width: int, height: int) -> Picture:
-        picture = self._cover(width, height) if self.party.covered else self._table(width, height)
-        picture.title = f"{self.party.status()} - {picture.title}"
-        return picture
+        return self._cover(width, height) if self.party.covered else self._table(width, height)
+
+    def keyed(self) -> dict[str, Command]:
+        """The commands that a key would carry out now."""
+        held = "enter" if self.just_over or self.chatting or self.move.text else ""
+        return {c.key: c for c in commands(self.front, self.party) if c.key not in ("", held)}
 
     def _table(self, width: int, height: int) -> Picture:
         party, table, board, rows = self.party, self.table, self.board, height - CHROME
@@ -94,12 +99,11 @@ class GameFrame(Screen[Command]):
             keys = [Button("Enter", "send", "enter")]
         elif self.board and not self.table.closed:
             helps = self.board.keys()
-            keys = [Button(key.name, key.does, key.key, spare=0 if key.key else 3) for key in helps]
+            keys = [Button(key.name, key.does, key.key, spare=0 if key.key else 1) for key in helps]
         keys += [
-            Button(command.key.title(), command.short, command.key, 0 if command.urgent else 2)
-            for command in commands(self.front, self.party)
-            if command.key and not (self.typing and command.key == "enter")
+            Button(key.title(), command.short, key, spare=0 if command.urgent else 3)
+            for key, command in self.keyed().items()
         ]
         if not self.party.solo:
-            keys.insert(len(keys) - 1, Button("Tab", "chat", "tab", spare=1))
+            keys.insert(len(keys) - 1, Button("Tab", "chat", "tab", spare=2))
         return [*keys, Button("Esc", "clear" if self.move.text else "menu", "escape")]

@@ -6,8 +6,7 @@ from collections.abc import Awaitable, Callable
 import trio
 
 from pencilgames.client.tui.boards.board import Action, Gesture
-from pencilgames.client.tui.commands import Command, commands, find_command, say
-from pencilgames.client.tui.frame import Picture
+from pencilgames.client.tui.commands import Command, find_command, say
 from pencilgames.client.tui.front import Front
 from pencilgames.client.tui.game_frame import NO_NOTICE, GameFrame
 from pencilgames.client.tui.party import Party
@@ -19,6 +18,8 @@ _TICK = 0.1
 _LONG_WAIT = 3
 #: Enter lifts a cover only after this long, so that a second press of it shows nobody's secrets.
 _BOUNCE = 1
+#: The result is on show for this long before Enter asks for another game.
+_RESULT_SECONDS = 0.5
 _EDITING = ("left", "right", "space", "backspace", "enter")
 _BOARD_KEYS = ("up", "down", "f2", "f5", *_EDITING)
 
@@ -36,7 +37,8 @@ class GameScreen(GameFrame):
         self._since = time.monotonic()
         self._to_move = party.table.my_turn
 
-    def _catch_up(self) -> None:
+    def catch_up(self) -> None:
+        """Take in what has happened at the table, and ring if the turn has come."""
         board = self.party.catch_up(self.front.ascii)
         if board is not self.board:
             self.board = board
@@ -53,11 +55,12 @@ class GameScreen(GameFrame):
         ):
             self._ring()
         self._stage, self._since, self._to_move, self.notice = stage, now, to_move, NO_NOTICE
+        self.just_over = bool(update and update.outcome)
         if not self.table.playing:
             self._set_move("")
 
     def advance(self) -> float | None:
-        self._catch_up()
+        self.catch_up()
         self.party.keep_marks()
         board, now, table = self.board, time.monotonic(), self.table
         if board and board.animating and self._ticked and now - self._ticked >= _TICK:
@@ -65,16 +68,15 @@ class GameScreen(GameFrame):
             self._ticked = now
         self._ticked = self._ticked or now if board and board.animating else None
         waits = [max(0, self._ticked + _TICK - now)] if self._ticked else []
+        self.just_over = self.just_over and now < self._since + _RESULT_SECONDS
+        if self.just_over:
+            waits.append(self._since + _RESULT_SECONDS - now)
         if table.update and table.playing and not table.visit.lost and (clocks := table.clocks()):
             waits += [clocks[seat] % 1 + 0.01 for seat in table.update.to_move if clocks[seat]]
         return min(waits, default=None)
 
     def ready(self) -> bool:
         return self.party.settled or bool(self.table.visit.lost)
-
-    def draw(self, width: int, height: int) -> Picture:
-        self._catch_up()
-        return super().draw(width, height)
 
     def type(self, text: str) -> None:
         if self.chatting:
@@ -87,7 +89,7 @@ class GameScreen(GameFrame):
             self._tell_board()
 
     def press(self, key: str) -> None:
-        keyed = {command.key: command for command in commands(self.front, self.party)}
+        keyed = self.keyed()
         if self.party.covered and key != "escape":
             steady = time.monotonic() > self._since + _BOUNCE
             self.party.covered = not (key == "space" or (key == "enter" and steady))
@@ -95,7 +97,7 @@ class GameScreen(GameFrame):
             self.scrolled = max(0, self.scrolled + (3 if key == "pageup" else -3))
         elif (key == "tab" and not self.party.solo) or (key == "escape" and self.chatting):
             self.chatting, self.notice = not self.chatting, NO_NOTICE
-        elif key in keyed and not (key == "enter" and (self.chatting or self.move.text)):
+        elif key in keyed:
             self.finish(keyed[key])
         elif self.chatting:
             self._press_in_chat(key)
@@ -206,10 +208,10 @@ class GameScreen(GameFrame):
     ) -> None:
         try:
             if notice := await run():
-                self._catch_up()
+                self.catch_up()
                 self.notice = NOTE, notice
         except Failure as failure:
-            self._catch_up()
+            self.catch_up()
             self.notice = BAD, str(failure)
             undo()
         self.front.refresh()

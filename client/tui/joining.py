@@ -127,6 +127,9 @@ class _Finder:
         question = Question("Type an address", text, "Address", begun)
         while answer := await self.front.ask(question):
             server, _, room = answer.removeprefix("pencilgames join").strip().partition(" ")
+            for seen in self._sightings.values():
+                if seen.address and server.upper() in [listed.room for listed in seen.rooms]:
+                    return Place(str(seen.address), server)
             try:
                 read_addresses(server)
                 return Place(server, room.strip() or None)

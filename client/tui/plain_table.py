@@ -98,10 +98,9 @@ class PlainTable:
                 self._remark = number
                 self.write(f"Chat from {name}: {text}" if name else text)
         if (news := party.news()) != self._news:
-            again = "Connected again." if "is lost" in self._news and not self._lost else ""
             urgent = [c.word for c in commands(self.front, party) if c.urgent and not c.asks]
             words = f"Type {' or '.join(urgent)}." if news and urgent else ""
-            self.write(*filter(None, [again, f"{news} {words}".strip()]))
+            self.write(*filter(None, [f"{news} {words}".strip()]))
             self._news = news
 
     def _tell_game(self, board: Board[Any]) -> None:

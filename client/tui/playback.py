@@ -6,7 +6,7 @@ from typing import Any
 from pencilgames.client.bots import advice
 from pencilgames.client.tui.boards import make_board
 from pencilgames.client.tui.boards.board import Board, Scene, counted
-from pencilgames.client.tui.wording import verdict
+from pencilgames.client.tui.wording import because, verdict
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.messages import Last, Update
@@ -70,7 +70,7 @@ class Playback:
             return f"{board.sentence(last)} {self.mistakes.get(self.at, '')}".strip()
         why = self.game.explain(act.reason or "resigned")
         who = "Play stopped" if act.seat is None else f"{self.record.players[act.seat]} is out"
-        return f"{who}: {why}."
+        return f"{because(who, why)}."
 
     def result(self) -> str:
         """What the moves lead to, whatever the record says."""

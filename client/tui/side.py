@@ -48,12 +48,15 @@ def side(
 
 
 def player_line(board: Board[Any], seat: int, name: str, tail: Line, width: int) -> Line:
-    """A mark if it is the seat's turn, its badge and name, and `tail` at the right."""
+    """A mark if it is the seat's turn, its badge and name, and `tail` at the right.
+
+    Where there is too little room the name gives way, down to its first letters.
+    """
     turn = seat in board.scene.update.to_move
     badge = board.badge(seat)
     head: Line = [(STRONG, "> " if turn else "  "), *badge, ("", " " if badge else "")]
     head.append((f"{seat_style(seat)} {STRONG if turn else ''}", name))
-    room = min(width_of(text_of(tail)), width - min(width_of(text_of(head)), 9) - 2)
+    room = min(width_of(text_of(tail)), width - min(width_of(text_of(head)), 7) - 2)
     return [*fit(head, width - room - 2), ("", " "), *fit(tail, room)]
 
 
@@ -65,7 +68,8 @@ def _players(table: Table, board: Board[Any] | None, width: int) -> list[Line]:
             tail: Line = [("", board.facts(seat))]
             here = next((p for p in table.info.players if p and p.name == table.names[seat]), None)
             if not here or not here.connected:
-                tail.insert(0, (BAD, "away " if here else "left "))
+                gone = BAD, "away" if here else "left"
+                tail = [gone] if clocks else [gone, ("", " "), *tail]
             if clocks:
                 style = BAD if clocks[seat] < _HURRY else STRONG
                 tail.append((style, f" {time_left(clocks[seat]):>5}"))

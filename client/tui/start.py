@@ -1,6 +1,7 @@
 """Starting the client for a person."""
 
 import codecs
+import gc
 import getpass
 import os
 import sys
@@ -41,6 +42,7 @@ def start(
         async with front.computer:
             await main(front)
 
+    gc.freeze()  # or a full collection, now and then, holds up a key while it walks the modules
     try:
         front.run(with_computer)
     finally:

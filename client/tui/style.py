@@ -5,6 +5,7 @@ a mid-tone that stands out from both black and white. Colour never carries a mea
 """
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 Span = tuple[str, str]  # style, text
 Line = list[Span]
@@ -65,9 +66,10 @@ def in_ascii(text: str) -> str:
 
 
 def text_of(line: Iterable[Span]) -> str:
-    return "".join(text for _, text in line)
+    return "".join([text for _, text in line])
 
 
+@lru_cache(maxsize=4096)
 def width_of(text: str) -> int:
     """The columns that `text` takes, counted as prompt_toolkit counts them."""
     if text.isascii():

@@ -29,7 +29,11 @@ def verdict(game: str, outcome: Outcome, names: Sequence[str], you: int | None =
     who = f"{listed(winners)} {verb}" if winners else "A tie"
     reason = outcome.reason
     why = GAMES[game].explain(reason) if game in GAMES else REASONS.get(reason, reason)
-    return f"{who} {why}" if why.startswith(("by ", "on ")) else f"{who}: {why}"
+    return because(who, why)
+
+
+def because(what: str, why: str) -> str:
+    return f"{what} {why}" if why.startswith(("by ", "on ")) else f"{what}: {why}"
 
 
 def clock_in_words(clock: Clock | None) -> str:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.end_to_end.test_typing import invitation
+from tests.end_to_end.test_typing import invitation, take_turns
 from tests.terminal import Terminal
 
 pytest_plugins = ["tests.network"]
@@ -17,10 +17,7 @@ def joining(machine):
 
 
 def play_to_the_end(ada, sam):
-    for terminal, move in zip((ada, sam) * 3, ("a1", "a2", "b1", "b2", "c1"), strict=False):
-        terminal.wait_for("Your turn")
-        terminal.enter(move)
-        terminal.wait_until_gone("Your turn")
+    take_turns((ada, sam), ["a1", "a2", "b1", "b2", "c1"])
     ada.wait_for("You win")
     sam.wait_for("Ada wins")
 
@@ -36,7 +33,7 @@ def test_a_game_is_found_and_played_through_a_hosts_second_interface(machine, se
         address, room = invitation(ada)
         assert address == "192.0.2.1"
         sam.wait_for(room)
-        sam.press("enter")
+        sam.enter(room.lower() if ":" in second[0] else "")  # by its code, or as it is offered
         play_to_the_end(ada, sam)
 
 

@@ -1,6 +1,7 @@
 """Every game, played to its end by typing, between two real clients at 80 by 24."""
 
 from contextlib import contextmanager
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -23,6 +24,13 @@ def invitation(terminal):
 def two_players(game, *arguments):
     with host(game, *arguments) as ada, Terminal("join", *invitation(ada), "--name", "Sam") as sam:
         yield ada, sam
+
+
+def take_turns(terminals, moves):
+    for terminal, move in zip(cycle(terminals), moves):
+        terminal.wait_for("Your turn")
+        terminal.enter(move)
+        terminal.wait_until_gone("Your turn")
 
 
 def short_game(game):
@@ -83,8 +91,9 @@ def test_chat_a_spectator_resigning_and_a_rematch():
                 ada.click_on("Yes, resign")
                 kim.wait_for("Sam wins by resignation")
             sam.wait_for("Games Ada 0  Sam 1")
-            sam.press("enter")
+            sam.click_on("Enter play again")
             ada.wait_for("Sam would like a rematch.")
+            ada.wait_for("Enter play again")
             ada.press("enter")
             ada.wait_for("Your turn")
         ada.wait_for("away")

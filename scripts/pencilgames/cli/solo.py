@@ -158,6 +158,7 @@ async def _play(front: Front, setup: Setup, folder: Path, note: Callable[[bool],
                 front.busy(f"Starting {bot.name}.")
                 nursery.start_soon(_seat_bot, front, party, other, bot, memory)
                 await mine.until(partial(_is_taken, table, seat))
+        await mine.until(lambda: table.update)  # or the keyboard goes to whoever hears first
         await front.sit(party)
 
 

@@ -113,7 +113,8 @@ class BattleshipBoard(Board[BattleshipView]):
         seen = [seat for seat in (0, 1) if self.view.fleets[seat]]
         near = seen[0] if self.seat is None and len(seen) == 1 else self._near
         chart.paint_grids(canvas, both, self.view, near, chart.Pencil())
-        chart.paint_titles(canvas, both, [f"Seat {s}'s fleet" for s in (near, 1 - near)], near)
+        names = [f"Seat {name}" if name.isdecimal() else name for name in self.scene.names]
+        chart.paint_titles(canvas, both, [f"{names[s]}'s fleet" for s in (near, 1 - near)], near)
         chart.paint_hits(canvas, both[1], self.view, near)
         return canvas.text()
 
