@@ -1,11 +1,13 @@
 """A network that a test can break, between a client and a real server on loopback."""
 
-from contextlib import asynccontextmanager, suppress
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 
 import trio
 
 from pencilgames.client.tasks import open_tasks
+from pencilgames.server import Config, open_server
 
 
 class Relay:
@@ -56,3 +58,24 @@ async def open_relay(target):
         listeners = await nursery.start(partial(trio.serve_tcp, relay._serve, 0, host="127.0.0.1"))
         relay.port = listeners[0].socket.getsockname()[1]
         yield relay
+
+
+@contextmanager
+def relayed_server(folder, **settings):
+    """A server and its relay on a thread of their own, for a test that blocks on a terminal."""
+    ready, stop = Future(), trio.Event()
+
+    async def serve():
+        config = Config(host="127.0.0.1", port=0, data=folder, durability="fast", **settings)
+        async with open_server(config) as server, open_relay(server.port) as relay:
+            ready.set_result((relay, trio.lowlevel.current_trio_token()))
+            await stop.wait()
+
+    with ThreadPoolExecutor(1) as pool:
+        serving = pool.submit(trio.run, serve)
+        relay, token = ready.result(timeout=60)
+        try:
+            yield relay
+        finally:
+            token.run_sync_soon(stop.set)
+            serving.result()

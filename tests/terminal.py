@@ -34,6 +34,7 @@ KEYS = {
     "end": "\x1b[F",
     "c-c": "\x03",
     "c-d": "\x04",
+    "c-l": "\x0c",
     "c-u": "\x15",
     **{f"f{n}": f"\x1bO{letter}" for n, letter in enumerate("PQRS", 1)},
     **{f"f{n}": f"\x1b[{code}~" for n, code in enumerate((15, 17, 18, 19, 20, 21), 5)},
@@ -44,9 +45,12 @@ _PAINT_BEGINS, _PAINT_ENDS = b"\x1b[?2026h", b"\x1b[?2026l"
 
 
 class Terminal:
-    """Runs `pencilgames ARGUMENTS`. `prefix` goes in front, as in `ip netns exec NAME`."""
+    """Runs `pencilgames ARGUMENTS`. `prefix` goes in front, as in `ip netns exec NAME`.
 
-    def __init__(self, *arguments, columns=80, rows=24, env=None, prefix=()):
+    `first` is Python code to run ahead of the program, in its process.
+    """
+
+    def __init__(self, *arguments, columns=80, rows=24, env=None, prefix=(), first="", cwd=None):
         self.screen = pyte.Screen(columns, rows)
         self.output = b""
         self._stream = pyte.ByteStream(self.screen)
@@ -54,16 +58,11 @@ class Terminal:
         self._set_size(columns, rows)
         self._modes = self.modes()
         inherited = {k: v for k, v in os.environ.items() if k not in ("NO_COLOR", "COLORTERM")}
+        code = f"{first}\nfrom pencilgames.cli import main\nmain()"
+        program = ("-c", code) if first else ("-m", "pencilgames")
         self.process = subprocess.Popen(
-            [
-                "setsid",
-                "--ctty",
-                *prefix,
-                sys.executable,
-                "-m",
-                "pencilgames",
-                *map(str, arguments),
-            ],
+            ["setsid", "--ctty", *prefix, sys.executable, *program, *map(str, arguments)],
+            cwd=cwd,
             stdin=slave,
             stdout=slave,
             stderr=slave,
@@ -86,6 +85,11 @@ class Terminal:
     @property
     def text(self):
         return "\n".join(self.lines)
+
+    @property
+    def bells(self):
+        """How often the bell has rung. The same character ends a window's title."""
+        return re.sub(rb"\x1b\][^\a]*\a", b"", self.output).count(b"\a")
 
     def type(self, text):
         os.write(self._master, text.encode())

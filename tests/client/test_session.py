@@ -1,5 +1,7 @@
 import json
 import stat
+from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 import trio
@@ -192,6 +194,16 @@ def test_play_goes_on_where_nothing_can_be_written(tmp_path):
         remembered.name = "Ada"
     assert memory.read().name == "Ada"
     assert "Cannot write" in memory.trouble
+
+
+def test_a_system_without_file_locks_still_remembers(tmp_path, monkeypatch):
+    monkeypatch.setattr("pencilgames.client.memory.sys", SimpleNamespace(platform="win32"))
+    memory = Memory(tmp_path)
+    with ExitStack() as held, memory.change() as remembered:
+        assert memory.claim("Ada", held)
+        remembered.name = "Ada"
+    assert Memory(tmp_path).read().name == "Ada"
+    assert not (tmp_path / "locks").exists()
 
 
 def test_clients_keep_each_others_changes(tmp_path):

@@ -1,0 +1,115 @@
+"""What happens between people besides moves: offers, clocks, absences and broken connections."""
+
+from contextlib import contextmanager
+
+from tests.end_to_end.test_typing import host, invitation, take_turns, two_players
+from tests.relay import relayed_server
+from tests.terminal import Terminal
+
+
+def visitor(port, name, *room):
+    return Terminal("join", f"127.0.0.1:{port}", *room, "--name", name)
+
+
+@contextmanager
+def relayed_game(folder, **settings):
+    """Ada comes through the relay, and Sam straight to the server."""
+    with relayed_server(folder, **settings) as relay, visitor(relay.port, "Ada") as ada:
+        for label in ("New game", "Tick-Tack-Toe", "Open the room"):
+            ada.click_on(label)
+        with visitor(relay.target, "Sam", invitation(ada)[1]) as sam:
+            yield relay, ada, sam
+
+
+def test_a_move_whose_connection_is_cut_is_made_once_when_it_is_back(tmp_path):
+    with relayed_game(tmp_path / "server") as (relay, ada, sam):
+        for lost, move, answer in (("requests", "a1", "a2"), ("replies", "b1", "b2")):
+            ada.wait_for("Your turn")
+            relay.swallow, relay.down = lost, True
+            ada.enter(move)
+            ada.wait_for("Your move will be sent.")
+            assert "Reconnecting" in ada.lines[0]
+            sam.wait_for("Ada is away")
+            assert (f"X {move}" in sam.text) == (lost == "replies")
+            relay.down = False
+            take_turns([sam], [answer])
+            ada.wait_for(f"O {answer}")
+        take_turns([ada], ["c1"])
+        for terminal in (ada, sam):
+            terminal.wait_for("three in a row")
+            assert [terminal.text.count(f"X {move}") for move in ("a1", "b1", "c1")] == [1, 1, 1]
+        assert "Connected again." in ada.text
+
+
+def test_a_player_who_has_gone_is_counted_out(tmp_path):
+    with relayed_game(tmp_path / "server", absence_seconds=1e-6) as (_, ada, sam):
+        sam.wait_for("Ada's turn")
+        ada.process.kill()
+        sam.click_on("F9 count out")
+        sam.wait_for("You win")
+        sam.wait_for("Waiting for a new player")
+
+
+def test_take_backs_and_draws_need_consent():
+    with two_players("tictactoe") as (ada, sam):
+        take_turns([ada], ["a1"])
+        ada.click_on("F4 take back")
+        sam.wait_for("Ada asks to take back a move.")
+        sam.press("f8")
+        ada.wait_for("The move stands.")
+
+        take_turns([sam], ["b2"])
+        sam.click_on("F4 take back")
+        ada.click_on("F7 accept")
+        sam.wait_for("A move was taken back.")
+        assert "O b2" not in sam.text
+
+        take_turns([sam], ["c3"])
+        assert "A move was taken back." in sam.lines[-4]
+        sam.enter("draw")
+        ada.wait_for("Sam offers a draw.")
+        ada.enter("decline")
+        sam.wait_for("No draw. Play on.")
+
+        take_turns([ada], ["b2"])
+        ada.enter("draw")
+        sam.click_on("F7 accept")
+        for terminal in (ada, sam):
+            terminal.wait_for("A tie by agreement")
+
+
+def test_the_bell_and_the_title_tell_of_a_turn_even_behind_the_rules():
+    with two_players("tictactoe") as (ada, sam):
+        sam.wait_for("Ada's turn")
+        sam.press("f1")
+        sam.wait_for("How to play")
+        assert (sam.bells, sam.screen.title[:10]) == (0, "Ada's turn")
+        take_turns([ada], ["a1"])
+        sam.wait_for("Your turn")
+        assert (sam.bells, sam.screen.title[:9]) == (1, "Your turn")
+        assert "How to play" in sam.text
+
+
+def test_a_clock_runs_down_on_the_screen_and_loses_the_game():
+    with Terminal("play", "tictactoe", "--vs", "human", "--name", "Ada", "--clock", "1s") as ada:
+        ada.wait_for("Player 2 wins on time")
+        ada.wait_for_match(r"Ada +0:00")
+
+
+def test_a_host_starts_with_those_who_came_is_warned_on_quitting_and_resumes():
+    with host("boxes", "--seats", 4) as ada:
+        address, room = invitation(ada)
+        with Terminal("join", address, room, "--name", "Sam") as sam:
+            ada.click_on("F7 start now")
+            take_turns([ada], ["a1-b1"])
+            ada.press("c-c")
+            ada.wait_for("You are hosting 1 game in play.")
+            ada.click_on("Yes, stop")
+            assert ada.wait_for_exit() == 0
+            sam.wait_for("Reconnecting")
+            sam.enter("a1-a2")
+            place = "--host", "127.0.0.1", "--port", address.partition(":")[2]
+            with Terminal("host", *place, "--name", "Ada") as again:
+                again.wait_for("S a1-a2")
+                again.wait_for("A a1-b1")
+                assert room in again.lines[0]

@@ -1,0 +1,117 @@
+"""A server's lobby, and what is left of a game: its rating, its history and its record."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.end_to_end.test_typing import host, invitation, take_turns
+from tests.relay import relayed_server
+from tests.terminal import Terminal
+
+RECORDS = Path(__file__).parents[1] / "fixtures" / "format-1"
+#: Answering a corner from the edge loses by force.
+BLUNDER = """pencilgames record 1
+game: tictactoe
+player 0: Ada
+player 1: Zoë
+first: 0
+result: 0 wins, resigned
+
+0 a1
+1 b1
+0 b2
+1 (resigned)
+"""
+
+
+def replay(*arguments, **environment):
+    command = sys.executable, "-m", "pencilgames", "replay", *map(str, arguments)
+    return subprocess.run(command, input=b"", capture_output=True, env=os.environ | environment)
+
+
+def test_a_quick_match_is_rated_listed_replayed_and_saved(tmp_path):
+    with (
+        relayed_server(tmp_path / "server", password="open sesame") as relay,
+        Terminal("join", f"127.0.0.1:{relay.port}", "--name", "Ada", cwd=tmp_path) as ada,
+        Terminal("join", f"127.0.0.1:{relay.port}", "--name", "Sam") as sam,
+    ):
+        for terminal in (ada, sam):
+            terminal.wait_for("Password>")
+            terminal.enter("open sesame")
+            terminal.click_on("Quick match")
+            terminal.click_on("Three in a row")
+            terminal.wait_for("· rated")
+            assert b"sesame" not in terminal.output
+        ada.wait_for("turn")
+        assert "hint" not in ada.text + sam.text
+        sam.enter("resign")
+        sam.click_on("Yes, resign")
+        ada.wait_for("You win")
+
+        ada.enter("leave")
+        ada.click_on("Leaderboards")
+        ada.click_on("Three in a row")
+        ada.wait_for_match(r"Ada +#1 +\d+ +1 won +0 tied +0 lost")
+        ada.click_on("Ada")
+        ada.click_on("won against Sam, rated")
+        ada.click_on("Replay it")
+        ada.wait_for("Move 0 of 1")
+        ada.press("right")
+        ada.wait_for("Sam is out by resignation.")
+        ada.click_on("Esc close")
+        ada.click_on("Save it as a file")
+        ada.wait_for("File> tictactoe-1.txt")
+        ada.press("enter")
+        ada.wait_for("Saved as")
+    assert b"Ada wins by resignation" in replay("--verify", tmp_path / "tictactoe-1.txt").stdout
+
+
+def test_a_private_room_is_unlisted_and_entered_by_its_code():
+    with host("tictactoe", "--private") as ada:
+        address, room = invitation(ada)
+        with Terminal("join", address, "--name", "Sam") as sam:
+            sam.wait_for("There are no rooms here yet.")
+            sam.click_on("Enter a room code")
+            sam.wait_for("Code>")
+            sam.enter(room.lower())
+            take_turns([ada, sam], ["a1", "b2"])
+            ada.wait_for("O b2")
+
+
+def test_a_review_leads_to_the_move_that_threw_the_game_away(tmp_path):
+    (record := tmp_path / "game.txt").write_text(BLUNDER, encoding="utf-8")
+    with Terminal("replay", record) as terminal:
+        terminal.click_on("F3 review")
+        terminal.wait_for("The review found 1")
+        terminal.press("f3")
+        terminal.wait_for("Move 2 of 4")
+        assert "(proven). Better: b2." in terminal.text
+        terminal.press("end")
+        terminal.wait_for("Ada wins by resignation")
+        terminal.press("escape")
+        assert terminal.wait_for_exit() == 0
+
+
+def test_a_record_is_told_move_by_move_to_a_pipe():
+    lines = replay(RECORDS / "battleship.txt").stdout.decode().splitlines()
+    assert lines[0].startswith("Battleship between Ada and Zoë")
+    assert sum(" fired " in line for line in lines) > 10
+    assert lines[-1].endswith("wins: the whole fleet is sunk.")
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
+def test_a_record_is_verified_as_windows_saves_it_and_in_an_ascii_locale(tmp_path, encoding):
+    (record := tmp_path / "game.txt").write_text(BLUNDER, encoding=encoding, newline="\r\n")
+    ran = replay("--verify", record, PYTHONIOENCODING="ascii")
+    assert ran.stdout.startswith(b"Verified: Tick-Tack-Toe between Ada and Zo? follows the rules.")
+
+
+def test_a_changed_record_gets_one_line(tmp_path):
+    (record := tmp_path / "game.txt").write_text(BLUNDER.replace("1 b1", "1 a1"), encoding="utf-8")
+    ran = replay("--verify", record)
+    [line] = ran.stderr.decode().splitlines()
+    assert ran.returncode == 1
+    assert "Move 2" in line and "a1 is taken" in line

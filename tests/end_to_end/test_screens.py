@@ -1,0 +1,145 @@
+"""The client in terminals of every size and kind, and what it leaves behind in them."""
+
+import signal
+import subprocess
+import sys
+
+import pytest
+
+from tests.end_to_end.hands import locate
+from tests.terminal import Terminal
+
+SOLO = "play", "tictactoe", "--vs", "human", "--name", "Ada", "--name", "Sam"
+
+
+def cells(terminal):
+    return [cell for row in terminal.screen.buffer.values() for cell in row.values()]
+
+
+def test_the_board_grows_with_the_window_and_takes_no_move_while_it_is_too_small():
+    with Terminal(*SOLO) as terminal:
+        terminal.wait_for("Ada's turn")
+        small = locate(terminal, "c", 3)
+        terminal.type("a")
+
+        terminal.resize(40, 10)
+        terminal.wait_for("too small: 40 by 10")
+        terminal.enter("3")
+        terminal.press("c-l")  # a repaint, which shows that the keys before it have been read
+        terminal.output = b""
+        terminal.wait_until(lambda: b"small" in terminal.output)
+
+        terminal.resize(132, 44)
+        terminal.wait_until(lambda: "Esc clear" in terminal.lines[43])
+        assert terminal.lines[1] == "─" * 132
+        assert terminal.lines[42].strip() == "Move> a"
+        x, y = terminal.find(" 9 ")
+        assert x > small[0] + 20 and y > small[1] + 10
+        terminal.click(x, y)
+        terminal.wait_for("X c3")
+
+        terminal.resize(80, 24)
+        terminal.wait_until(lambda: "Esc menu" in terminal.lines[23] and "X c3" in terminal.text)
+        assert locate(terminal, "c", 3) == small
+
+
+def test_without_colour_a_mill_and_the_men_to_take_can_still_be_told_apart():
+    with Terminal("play", "morris", *SOLO[2:], env={"NO_COLOR": "1"}) as terminal:
+        terminal.wait_for("Ada's turn")
+        terminal.enter("a7\rb6\rd7\rd6")
+        terminal.wait_for(" 2. d7       d6")
+        terminal.click(*locate(terminal, "g", 7))
+        terminal.wait_for("take a man")
+        assert terminal.text.count(">○<") == 2
+        assert "> ● Ada" in terminal.text
+        assert {(cell.fg, cell.bg) for cell in cells(terminal)} == {("default", "default")}
+
+
+@pytest.mark.parametrize(
+    "how", [{"flags": ["--ascii"]}, {"env": {"PYTHONIOENCODING": "ascii"}}], ids=["flag", "locale"]
+)
+def test_in_ascii_no_other_byte_is_sent(how):
+    with Terminal(*SOLO, *how.get("flags", ()), env=how.get("env")) as terminal:
+        terminal.wait_for("Ada's turn")
+        terminal.enter("a1\ra2\rb1\rb2\rc1")
+        terminal.wait_for("Ada wins")
+        terminal.press("f1")
+        terminal.wait_for("has just typed")
+        assert terminal.output.isascii()
+        assert "?" not in terminal.text
+
+
+def test_wide_and_accented_names_keep_the_columns_straight():
+    names = "山田太郎" * 6, "Zoe\u0308 Ångström"
+    small = "--option", "practice", "--option", "rows=2", "--option", "cols=3", "--clock", "5+3"
+    people = "--vs", "human", "--name", names[0], "--name", names[1]
+    with Terminal("play", "boxes", *small, *people) as terminal:
+        terminal.wait_for("draw a line")
+        terminal.enter("a1-b1\ra2-b2\ra1-a2\rb1-c1\rb1-b2")
+        terminal.wait_for("b1-b2 +1")
+        rows = [terminal.screen.buffer[y] for y in range(2, 21)]
+        assert {row[53].data for row in rows} == {"│"}
+        assert [row[76].data for row in rows[:2]] == [":", ":"]  # the clocks
+        assert "山" in [row[x].data for row in rows for x in range(53)]
+        assert "Zoë" in terminal.text
+
+
+BUG_IN_DRAWING = """
+from pencilgames.client.tui import pages
+pages.MenuScreen.draw = lambda *_: 1 / 0
+"""
+BUG_IN_A_TASK = """
+from pencilgames.client import table
+table.Table.move = lambda *_: 1 / 0
+"""
+
+
+@pytest.mark.parametrize(
+    ("end", "bug"),
+    [
+        pytest.param(lambda terminal: terminal.enter("quit"), "", id="quit"),
+        pytest.param(lambda terminal: terminal.press("c-c"), "", id="Ctrl-C"),
+        pytest.param(lambda terminal: terminal.process.send_signal(signal.SIGTERM), "", id="TERM"),
+        pytest.param(lambda terminal: terminal.press("f1"), BUG_IN_DRAWING, id="bug in drawing"),
+        pytest.param(lambda terminal: terminal.enter("b2"), BUG_IN_A_TASK, id="bug in a task"),
+    ],
+)
+def test_the_terminal_is_restored(end, bug):
+    with Terminal(*SOLO, first=bug) as terminal:
+        terminal.wait_for("Ada's turn")
+        assert not terminal.is_restored()
+        end(terminal)
+        assert terminal.wait_for_exit() == (1 if bug else 0)
+        assert terminal.is_restored()
+        afterwards = terminal.output.rpartition(b"\x1b[?1049l")[2]
+        assert (b"ZeroDivisionError" in afterwards) == bool(bug)
+
+
+def test_plain_only_ever_adds_lines():
+    with Terminal(*SOLO, "--plain") as terminal:
+        terminal.wait_for("Ada's turn: you are X.")
+        terminal.enter("b2")
+        terminal.wait_for("Row 2: free, X, free.")
+        terminal.enter("b2")
+        terminal.wait_for("b2 is taken")
+        terminal.enter("resign")
+        terminal.wait_for("Give up this game, Sam? Type yes or no.")
+        terminal.enter("yes")
+        terminal.wait_for("Ada wins by resignation. Games: Ada 1, Sam 0")
+        terminal.press("c-d")
+        assert terminal.wait_for_exit() == 0
+        assert b"\x1b" not in terminal.output
+
+
+def test_a_pipe_goes_through_the_menu_and_plays_a_game_that_was_written_down():
+    lines = "2", "1", "1", "a1", "a2", "undo", "c3", "b1", "b2", "c1"
+    command = sys.executable, "-m", "pencilgames", "--name", "Ada"
+    ran = subprocess.run(command, input="\n".join(lines), capture_output=True, text=True)
+    assert (ran.returncode, ran.stderr) == (0, "")
+    assert "A move was taken back." in ran.stdout
+    assert ran.stdout.splitlines()[-5:-1] == [
+        "Row 1: X, X, X.",
+        "Row 2: free, O, free.",
+        "Row 3: free, free, O.",
+        "Three in a row: a1, b1, c1.",
+    ]
