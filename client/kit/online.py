@@ -43,8 +43,8 @@ class Plan:
 class Visit:
     """One bot's stay on a server.
 
-    `tell` hears what happens, a line at a time, and `complain` why the bot resigns, with its
-    traceback.
+    `tell` hears what happens, a line at a time, and `complain` in which room the bot resigns,
+    why, and its traceback.
     """
 
     def __init__(
@@ -53,7 +53,7 @@ class Visit:
         mind: Mind,
         plan: Plan,
         tell: Callable[[str], None],
-        complain: Callable[[str, str], None],
+        complain: Callable[[str, str, str], None],
     ) -> None:
         self._session, self._mind, self._plan, self._tell = session, mind, plan, tell
         self._complain = complain
@@ -191,8 +191,7 @@ class Visit:
 
     def _give_up(self, code: str, reason: str, detail: str) -> None:
         self._given_up += 1
-        name = self._session.welcome.name
-        self._complain(printable(f"{name} resigns in room {code}: {reason}"), detail)
+        self._complain(code, printable(reason), detail)
 
     def _report(self, code: str, text: str) -> None:
         self._tell(printable(f"room {code}: {text}"))

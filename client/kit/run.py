@@ -60,8 +60,8 @@ def run_bot(
     def hear(text: str) -> None:
         print(printable_lines(text.rstrip()), file=sys.stderr)
 
-    def complain(line: str, traceback: str) -> None:
-        hear(f"{line}\n{traceback}")
+    def complain(room: str, reason: str, traceback: str) -> None:
+        hear(f"room {room}: resigning: {reason}\n{traceback}")
 
     async def visit() -> None:
         async with open_mind(chosen, move_time, hear) as mind:
@@ -86,5 +86,9 @@ async def seat_bot(
     `hear` gets what the bot prints, on another thread, and `complain` why it resigns, as one line
     and a traceback.
     """
+
+    def resigning(room: str, reason: str, traceback: str) -> None:
+        complain(reason, traceback)
+
     async with open_mind(spec, None, hear) as mind, open_session(login, memory) as session:
-        await Visit(session, mind, Plan([room]), lambda line: None, complain).run()
+        await Visit(session, mind, Plan([room]), lambda line: None, resigning).run()

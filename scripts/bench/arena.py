@@ -1,12 +1,13 @@
-"""How fast the arena is, as a Markdown table.
+"""How fast the arena is, and how the guide's bot does, as a Markdown table.
 
     python -m scripts.bench.arena
 
-Each figure is the median of three runs of the real command, timed from outside, so starting it,
+Each speed is the median of three runs of the real command, timed from outside, so starting it,
 starting the bots and writing the journal are all counted.
 """
 
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -16,6 +17,9 @@ from pathlib import Path
 from statistics import median
 from typing import NamedTuple
 
+from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.report import Player
+from pencilgames.client.arena.run import run_arena
 from pencilgames.client.arena.workers import cores
 from pencilgames.protocol.games import GAMES
 
@@ -25,13 +29,15 @@ QUICK_GAMES = 40_000
 OVERHEAD_GAMES = {
     "tictactoe": 4000,
     "boxes": 800,
-    "battleship": 700,
-    "morris": 200,
-    "tiptaptoe": 1000,
+    "battleship": 550,
+    "morris": 350,
+    "tiptaptoe": 850,
 }
 #: It thinks exactly as much as the level `random`, so any further time is the kit's.
 BOT = "def choose(view):\n    return view.random_move()\n"
-PROGRAM = Path(__file__).parents[2] / "examples" / "exec_bot.py"
+ROOT = Path(__file__).parents[2]
+PROGRAM = ROOT / "examples" / "exec_bot.py"
+SEEDS = range(1, 51)
 
 
 class Run(NamedTuple):
@@ -67,6 +73,20 @@ def overhead(game: str, bot: str) -> str:
     return f"{median(each_move(bot) - each_move('random') for _ in range(RUNS)) * 1e6:.0f} µs"
 
 
+def careful_against_easy(games: int, seed: int) -> Player:
+    """The bot is taken from the guide as it stands."""
+    [source] = re.findall(
+        r"# careful\.py\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        (bot := Path(folder, "careful.py")).write_text(source)
+        match = Match("tictactoe", [str(bot), "easy"], games, seed)
+        report = run_arena(match, folder=Path(folder), keep=0)
+    if not report.finished:
+        raise KeyboardInterrupt
+    return report.players[0]
+
+
 def row(*cells: str) -> None:
     print(f"| {' | '.join(cells)} |", flush=True)
 
@@ -83,6 +103,12 @@ def main() -> None:
     program = "exec:" + shlex.join([sys.executable, str(PROGRAM)])
     measure = "overhead for a move of `examples/exec_bot.py`, Tick-Tack-Toe"
     row(measure, "under 200 µs", overhead("tictactoe", program))
+    player = careful_against_easy(10_000, 0)
+    low, high = player.score_interval
+    score = f"{player.score:.1%} ({low:.1%} to {high:.1%})"
+    row("score of the guide's `careful.py` against `easy`, 10,000 games", "above 50%", score)
+    shown = sum(careful_against_easy(100, seed).score_interval[0] > 0.5 for seed in SEEDS)
+    row("seeds with which 100 games show that it is stronger", "none", f"{shown} of {len(SEEDS)}")
 
 
 if __name__ == "__main__":

@@ -1,3 +1,5 @@
+import signal
+
 import pytest
 from typer.testing import CliRunner
 
@@ -6,7 +8,7 @@ from pencilgames.cli.app import app
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.games import GAMES
 from tests.end_to_end.club import open_club
-from tests.processes import started_here
+from tests.processes import all_end, started_here
 
 
 async def create(club, game, **more):
@@ -56,6 +58,50 @@ async def test_two_bots_meet_in_the_queue_again_and_again(tmp_path):
         assert [(game.rated, game.outcome.reason != "resigned") for game in history.games] == [
             (True, True)
         ] * 6
+
+
+async def test_a_bot_in_ten_games_is_killed_and_resumes_them_all(tmp_path):
+    (file := tmp_path / "dice.py").write_text("def choose(view): return view.random_move()")
+    async with open_club(tmp_path) as club:
+        # Not Tip Tap Toe, which one lucky tap would end too soon.
+        games = ["morris", "boxes", "battleship", *["tictactoe"] * 7]
+        rooms = [await create(club, game) for game in games]
+        running = await club.bot(file, *(f"--room={room}" for room in rooms))
+        for room in rooms:
+            await club.move(await club.my_turn(room))
+        await club.my_turn(rooms[0])  # the others are caught in mid-thought, or just after
+        await running.stop(signal.SIGKILL)
+        assert all_end()
+        await club.move(await club.my_turn(rooms[0]))
+
+        running = await club.bot(file, "--games", 10)
+        for room in rooms:
+            assert (await club.play_out(room)).reason in GAMES[club.ada.rooms[room].game].reasons
+        assert await running.end() == 0
+    assert not started_here()
+
+
+async def test_a_bot_that_goes_wrong_loses_that_game_alone(tmp_path):
+    (file := tmp_path / "shaky.py").write_text(
+        "def choose(view):\n"
+        "    if view.game == 'battleship': 1 / 0\n"
+        "    if view.game == 'tiptaptoe': __import__('signal').pause()\n"
+        "    return 'z9' if view.game == 'morris' else view.random_move()\n"
+    )
+    async with open_club(tmp_path) as club:
+        rooms = [await create(club, game) for game in ("battleship", "morris", "tictactoe")]
+        timed = await create(club, "tiptaptoe", options={"first": 1}, clock=wire.Clock(per_move=1))
+        flags = [f"--room={room}" for room in (*rooms, timed)]
+        running = await club.bot(file, *flags, "--games", 4)
+        await club.until(lambda: getattr(club.ada.updates.get(rooms[0]), "outcome", None))
+        reasons = [(await club.play_out(room)).reason for room in (*rooms, timed)]
+        assert reasons[:2] == ["resigned"] * 2
+        assert reasons[2] in GAMES["tictactoe"].reasons
+        assert club.ada.updates[timed].outcome.winners == (0,)
+        assert await running.end() == 0
+    assert "ZeroDivisionError: division by zero (shaky.py, line 2)" in running.output
+    assert "it played 'z9'" in running.output
+    assert not started_here()
 
 
 async def test_a_stopped_bot_leaves_the_queue(tmp_path):

@@ -1,0 +1,1 @@
+from tests.client.kit.author import desk  # noqa: F401 (a fixture)

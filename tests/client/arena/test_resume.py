@@ -1,0 +1,123 @@
+"""An interrupted run carries on, and ends as if it had not been."""
+
+import json
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.run import Watcher, run_arena
+from pencilgames.protocol.errors import Failure
+from tests.client.kit.author import RANDOM, ROOT, arena, results, run, write
+from tests.processes import all_end
+
+#: Stops its arena in game 30, while a file `stop` names the signal.
+STOPPER = """
+    import os, pathlib, signal
+    def choose(view):
+        stop = pathlib.Path("stop")
+        if view.game_id.startswith("30-") and stop.exists():
+            arena, how = map(int, stop.read_text().split())
+            os.kill(arena, how)
+            signal.pause()
+        return view.random_move()
+"""
+FORMAT_1 = ROOT / "tests/fixtures/format-1/arena"
+
+
+class Interrupter(Watcher):
+    """Presses Ctrl-C once there are new games."""
+
+    earlier = 0
+
+    def resumed(self, games, folder):
+        self.earlier = games
+
+    def advanced(self, tally):
+        if tally.games > self.earlier:
+            raise KeyboardInterrupt
+
+
+@pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_the_same_command_resumes(how, status):
+    command = f"pencilgames arena tictactoe {write(STOPPER)} random --games 40 --jobs 1 --json"
+    with subprocess.Popen(["sh", "-c", f"echo $$ {how:d} >stop; exec {command} >first"]) as first:
+        assert first.wait() == status
+    assert all_end()
+    Path("stop").unlink()
+
+    second = run(command)
+    report = json.loads(second.stdout)
+    assert second.stderr.startswith("Resuming after")
+    assert (report["games"], report["finished"]) == (40, True)
+    whole = arena("bot.py", "random", games=40, seed=report["seed"])
+    assert report["players"][0]["elo_interval"] == list(whole.players[0].elo_interval)
+    assert report["players"][0]["moves"] == whole.players[0].moves
+    texts = [[Path(p).read_text() for p in paths] for paths in (report["records"], whole.records)]
+    assert texts[0] == texts[1]
+
+
+def test_the_latest_run_is_the_one_to_resume():
+    def interrupted(**how):
+        return run_arena(Match("tictactoe", ["random"] * 2), jobs=1, watcher=Interrupter(), **how)
+
+    old, new, resumed = interrupted(), interrupted(fresh=True), interrupted()
+    assert old.folder != new.folder == resumed.folder
+    assert resumed.seed == new.seed
+    assert not resumed.finished
+    assert resumed.games > new.games
+    assert arena("random", "random", games=100, seed=None).folder == new.folder
+    assert interrupted().folder not in (old.folder, new.folder)
+
+
+def test_a_changed_bot_is_not_mixed_with_its_old_games():
+    arena(write(RANDOM), "random", folder="run")
+    with pytest.raises(Failure, match="differs in: files"):
+        arena(write(RANDOM + "  # better"), "random", folder="run")
+
+
+def test_a_line_cut_short_is_played_again():
+    whole = arena("random", "easy", games=10, folder="run")
+    journal = Path("run/games.jsonl")
+    journal.write_bytes(journal.read_bytes()[:-9])
+    assert results(arena("random", "easy", games=10, folder="run")) == results(whole)
+    assert len([json.loads(line) for line in journal.read_text().splitlines()]) == 11
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "advice"),
+    [
+        (b'"version":1', b'"version":2', "from a newer pencilgames"),
+        (b'"version":1', b"", "damaged"),
+        (b"[[1,0],", b"[[1,7],", "damaged"),
+        (b"[[1,0],", b"[\xff", "damaged"),
+    ],
+)
+def test_a_journal_that_cannot_be_read_is_left_alone(old, new, advice):
+    arena("random", "random", folder="run")
+    journal = Path("run/games.jsonl")
+    journal.write_bytes(spoilt := journal.read_bytes().replace(old, new))
+    with pytest.raises(Failure, match=advice):
+        arena("random", "random", folder="run")
+    assert journal.read_bytes() == spoilt
+
+
+def test_a_run_in_format_1_is_read_and_extended():
+    """The fixture is never to be written again: it stands for the folders that users have."""
+    shutil.copytree(FORMAT_1, ".", dirs_exist_ok=True)
+    match = {"game": "boxes", "seats": 3, "seed": None, "folder": "run"}
+    match["options"] = {"rows": 5, "cols": 5}
+    bots = "shaky.py", "random", "random"
+    report = msgspec.json.decode(msgspec.json.encode(arena(*bots, games=6, **match)))
+    then = json.loads(Path("report.json").read_text())
+    assert then["faults"]
+    for key in ("seed", "games", "distinct_games", "players", "pairings", "faults", "records"):
+        assert report[key] == then[key]
+    assert arena(*bots, games=9, **match).games == 9
+    assert (
+        Path("run/games.jsonl").read_text().startswith((FORMAT_1 / "run/games.jsonl").read_text())
+    )

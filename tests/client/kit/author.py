@@ -1,0 +1,46 @@
+"""What a bot's author does: write a file in the working folder, and type commands."""
+
+import os
+import shlex
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import pytest
+
+from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.run import run_arena
+
+ROOT = Path(__file__).parents[3]
+RANDOM = "def choose(view): return view.random_move()"
+
+
+@pytest.fixture(autouse=True)
+def desk(tmp_path, monkeypatch):
+    """An empty working folder, and this environment's commands first on the path."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+
+
+def write(source, name="bot.py"):
+    Path(name).write_text(textwrap.dedent(source), encoding="utf-8")
+    return name
+
+
+def program(source, name="program.py"):
+    """A bot that speaks JSON lines."""
+    return "exec:" + shlex.join([sys.executable, "-S", write(source, name)])
+
+
+def run(line, typed=""):
+    return subprocess.run(shlex.split(line), input=typed, capture_output=True, text=True)
+
+
+def arena(*bots, game="tictactoe", games=2, seed=1, jobs=1, folder=None, keep=100, **more):
+    match = Match(game, bots, games, seed, **more)
+    return run_arena(match, jobs=jobs, folder=folder and Path(folder), keep=keep)
+
+
+def results(report):
+    return [(p.wins, p.draws, p.losses, p.forfeits) for p in report.players]

@@ -1,0 +1,124 @@
+"""The async and blocking connections, and `run_bot` with a function or a class."""
+
+import socket
+import threading
+from functools import partial
+
+import pytest
+import trio
+
+from pencilgames.client import Failure, GameOver, Refused, connect, connect_blocking, run_bot
+from pencilgames.protocol import messages as wire
+from tests.end_to_end.club import open_club
+from tests.relay import open_relay
+
+
+async def test_each_turn_comes_once_though_the_line_keeps_breaking(tmp_path):
+    async with (
+        open_club(tmp_path) as club,
+        open_relay(club.port) as relay,
+        connect(f"127.0.0.1:{relay.port}", "Robo") as server,
+    ):
+        room = await server.create("tictactoe")
+        await club.ada.ask(wire.Join(room), wire.Joined)
+        club.nursery.start_soon(club.play_out, room)
+        marks = []
+        async for event in server:
+            if isinstance(event, GameOver):
+                break
+            marks.append(len(event.board))
+            with pytest.raises(Refused) as refusal:
+                await server.move(event, "z9")
+            assert refusal.value.code == "bad_notation"
+            relay.swallow = ("requests", "replies")[len(marks) % 2]
+            await server.move(event, event.legal_moves[0])
+        assert marks == [0, 2, 4, 6, 8][: max(3, len(marks))]
+        assert (event.room, event.seat, event.won) == (room, 0, 0 in event.outcome.winners)
+
+
+async def test_two_connections_queue_resume_resign_and_play_again(tmp_path):
+    async with open_club(tmp_path) as club, connect(club.address, "One") as one:
+        async with connect(club.address, "Two") as two:
+            room = await one.quick_match("battleship")
+            assert await two.quick_match("battleship") == room
+        async with connect(club.address, "Two") as two:
+            assert two.rooms == (room,)
+            first, theirs = await anext(two), await anext(one)
+            assert (first.phase, first.time_left) == ("placing", 5)
+            with pytest.raises(TypeError, match="this connection gave"):
+                await two.move(theirs, theirs.random_move())
+            await one.resign(room)
+            assert [(await anext(each)).won for each in (one, two)] == [False, True]
+            with pytest.raises(Refused) as refusal:
+                await two.move(first, first.random_move())
+            assert refusal.value.code == "game_over"
+            await one.rematch(room)
+            await two.rematch(room)
+            assert (await anext(two)).game_id != first.game_id
+            await two.leave(room)
+            assert two.rooms == ()
+
+
+async def test_a_blocking_connection_comes_back_while_its_program_thinks(tmp_path):
+    async with open_club(tmp_path) as club, open_relay(club.port) as relay:
+        room = (await club.ada.ask(wire.Create("tictactoe"), wire.Joined)).room
+
+        async def drop_and_return():
+            await club.move(await club.my_turn(room))
+            relay.down = True
+            relay.cut()
+            await club.until(lambda: not club.ada.rooms[room].players[1].connected)
+            relay.down = False
+            await club.until(lambda: club.ada.rooms[room].players[1].connected)
+            club.nursery.start_soon(club.play_out, room)
+
+        def play():
+            with connect_blocking(f"127.0.0.1:{relay.port}", "Robo") as server:
+                assert (server.join(room.lower()), server.rooms) == (room, (room,))
+                trio.from_thread.run(drop_and_return)
+                with pytest.raises(Refused):
+                    server.join("ZZZZ")
+                while not isinstance(event := next(server), GameOver):
+                    server.move(event, event.random_move())
+            with pytest.raises(Failure, match="closed"):
+                server.leave(room)
+            return event
+
+        assert (await trio.to_thread.run_sync(play)).outcome.reason != "resigned"
+
+
+def test_a_server_that_is_not_there_is_a_failure():
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        address = f"127.0.0.1:{unheard.getsockname()[1]}"
+        with pytest.raises(Failure, match=address), connect_blocking(address, "Robo"):
+            pass
+
+
+async def test_a_long_thought_in_one_game_holds_up_no_other(tmp_path):
+    done_elsewhere = threading.Event()
+
+    class Slow:
+        def choose(self, view):
+            assert view.game == "boxes" or done_elsewhere.wait(60)
+            return view.random_move()
+
+    async with open_club(tmp_path) as club, trio.open_nursery() as nursery:
+        slow, quick = [
+            (await club.ada.ask(wire.Create(game), wire.Joined)).room
+            for game in ("tictactoe", "boxes")
+        ]
+        visit = partial(run_bot, Slow, club.address, rooms=[slow, quick], games=2)
+        nursery.start_soon(trio.to_thread.run_sync, visit)
+        await club.move(await club.my_turn(slow))
+        assert (await club.play_out(quick)).reason == "all_closed"
+        done_elsewhere.set()
+        assert (await club.play_out(slow)).reason != "resigned"
+
+
+@pytest.mark.parametrize(
+    "settings", [{"at_once": 0}, {"games": 0}, {"move_time": 0}, {"options": {"rows": 6}}]
+)
+def test_settings_that_cannot_work_are_refused_before_connecting(settings):
+    with pytest.raises(Failure, match="Give"):
+        run_bot("random", "", **settings)
