@@ -1,5 +1,6 @@
 """The computer as a player. It thinks in other processes, so no screen or server waits for it."""
 
+import math
 import os
 import random
 from collections.abc import AsyncIterator, Callable
@@ -82,7 +83,8 @@ class Computer:
     async def _choose(self, level: str, update: Update, options: dict[str, object]) -> str:
         game, seat, asked = find_game(update.game), update.seat, trio.current_time()
         assert seat is not None
-        seconds = min(self._seconds, update.clocks[seat] * CLOCK_SHARE if update.clocks else _STUCK)
+        spare = update.clocks[seat] * CLOCK_SHARE if update.clocks else math.inf
+        seconds = min(self._seconds, spare)
         async with self._least_busy() as worker:
             while (level := level_up_to(game, level)) != "random":
                 async with worker.queue:
@@ -97,7 +99,9 @@ class Computer:
                             game.name, game_id, seat, options, view, last, left, seed, level
                         )
                         return await _in_thread(worker.process.choose, turn, left + _STUCK)
-                if update.clocks and trio.current_time() - asked > seconds:
+                # Only the strongest level compiles. The others wait just for the process to start.
+                patience = seconds / 2 if update.clocks and level == LEVELS[-1] else spare
+                if trio.current_time() - asked > patience:
                     level = LEVELS[LEVELS.index(level) - 1]
         await trio.lowlevel.checkpoint()
         return game.random_move(update.view, seat, random.Random())

@@ -90,15 +90,14 @@ class Medium(_Player):
 
 
 class Hard(_Player, Critic[TickTackToeView]):
-    """Perfect but for its first reply, which one time in four is made without thought."""
+    """Perfect, but sets no traps on purpose."""
 
     @classmethod
     def prepare(cls, options: Options, progress: Progress) -> None:
         _result(0, 0)
 
     def choose(self, view: TickTackToeView, seconds: float) -> str:
-        careless = len(view.board) == 1 and self.rng.random() < 0.25
-        return self.pick((_free if careless else _perfect)(*self.marks(view)))
+        return self.pick(_perfect(*self.marks(view)))
 
     def judge(self, view: TickTackToeView, move: str, seconds: float) -> Verdict | None:
         mine, theirs = self.marks(view)

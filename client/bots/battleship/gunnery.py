@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from pencilgames.client.bots.battleship.posterior import GONE, Posterior
-from pencilgames.client.bots.cache import compiled
+from pencilgames.client.bots.native import compiled
 from pencilgames.protocol.games.fleet import SIZE
 
 #: What can be announced of one kind: 3 * hits + ships sunk.

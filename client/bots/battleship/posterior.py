@@ -5,10 +5,9 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba import extending, types
 
 from pencilgames.client.bots.battleship.evidence import Berth, Evidence
-from pencilgames.client.bots.cache import compiled
+from pencilgames.client.bots.native import compiled, popcount
 
 #: Pads a row of squares, and stands for any square that has been fired at.
 GONE = 100
@@ -58,9 +57,9 @@ def _as_bits(table: Any) -> Any:
     return np.packbits(padded, axis=1).view(np.int64)
 
 
-@extending.intrinsic
-def _ones(typing: Any, word: Any) -> Any:
-    return types.int64(types.int64), lambda context, code, signature, words: code.ctpop(words[0])
+@popcount
+def _ones(word: int) -> int:
+    return word.bit_count()
 
 
 @compiled

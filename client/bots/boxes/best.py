@@ -10,8 +10,8 @@ from pencilgames.client.bots.boxes import exact, playouts, space
 from pencilgames.client.bots.boxes.engine import Loops, lengths
 from pencilgames.client.bots.boxes.hard import Hard
 from pencilgames.client.bots.boxes.space import Space
-from pencilgames.client.bots.cache import compiled
 from pencilgames.client.bots.level import Progress
+from pencilgames.client.bots.native import compiled
 from pencilgames.protocol.options import Options
 
 

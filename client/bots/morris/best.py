@@ -26,6 +26,7 @@ _CONTEMPT = 25
 @cache
 def _compile(rules: int) -> None:
     Engine(load_weights(), rules).think(Position(0, 0, 18), [], depth=1)
+    entry(load_tables(rules), 0b111, 0b111000)
 
 
 class Best(Analyst):

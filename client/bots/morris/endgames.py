@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from pencilgames.client.bots.cache import cached, compiled
+from pencilgames.client.bots.cache import cached
 from pencilgames.client.bots.morris.bits import (
     BOARD,
     MOST_MOVES,
@@ -26,7 +26,7 @@ from pencilgames.client.bots.morris.bits import (
     play,
     takeable,
 )
-from pencilgames.client.bots.morris.native import shared
+from pencilgames.client.bots.morris.native import compiled, shared
 
 #: The men of the mover and of the other, in groups that are solved together, in this order.
 _GROUPS = (((3, 3),), ((3, 4), (4, 3)))
@@ -53,9 +53,8 @@ _loaded: dict[int, Any] = {}
 @shared
 def _rank(tables: Any, men: int) -> int:
     ranks = tables.ranks
-    rank: int = ranks[0, 0, men & 255] + ranks[1, count(men & 255), men >> 8 & 255]
-    rank += ranks[2, count(men & 0xFFFF), men >> 16]
-    return rank
+    outer_two = ranks[0, 0, men & 255] + ranks[1, count(men & 255), men >> 8 & 255]
+    return int(outer_two + ranks[2, count(men & 0xFFFF), men >> 16])
 
 
 @compiled
@@ -71,7 +70,7 @@ def _index(tables: Any, own: int, other: int) -> int:
     return int(tables.starts[count(own), size] + tables.shape[number] * width + least)
 
 
-@shared
+@compiled
 def entry(tables: Any, own: int, other: int) -> int:
     """The entry of a position with no men in hand and at most MOST_MEN on the board."""
     return 1 if count(own) < 3 else int(tables.entries[_index(tables, own, other)]) + 0

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import extending, types
+from llvmlite import ir  # type: ignore[import-untyped]
+from numba import types
 from numpy.typing import NDArray
 
 from pencilgames.client.bots.morris.bits import (
@@ -30,7 +30,7 @@ from pencilgames.client.bots.morris.bits import (
     flies,
     lines,
 )
-from pencilgames.client.bots.morris.native import shared
+from pencilgames.client.bots.morris.native import intrinsic, shared
 
 WEIGHTS = Path(__file__).with_name("weights.txt")
 #: A score of s stands for an expected result of tanh(s / UNIT). Weights are in 1 / UNIT too.
@@ -94,7 +94,7 @@ def patterns(own: int, other: int) -> tuple[int, ...]:
     )
 
 
-@extending.intrinsic  # type: ignore[misc]
+@intrinsic
 def _network(typing: Any, rows: Any, sets: Any, extras: Any) -> Any:
     """One stage's output. Written as vector code, which numba does not find for itself."""
     short, word, width = ir.IntType(16), ir.IntType(32), SHAPE[2]
@@ -128,5 +128,5 @@ def _network(typing: Any, rows: Any, sets: Any, extras: Any) -> Any:
 def evaluate(weights: Any, own: int, other: int, hand: int, rules: int) -> int:
     """The score for the mover, who has no capture to make. For compiled code only."""
     rows = weights[stage(own, other, hand, rules)]
-    opinion: int = _network(rows, patterns(own, other), (hand, rules & NO_FLYING))
+    opinion = _network(rows, patterns(own, other), (hand, rules & NO_FLYING))
     return opinion // UNIT + MAN * (count(own) - count(other) + (hand & 1))

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from pencilgames.client.bots.cache import compiled
 from pencilgames.client.bots.morris.bits import (
     FORCED,
     MOST_MOVES,
@@ -20,7 +19,7 @@ from pencilgames.client.bots.morris.bits import (
 )
 from pencilgames.client.bots.morris.endgames import MOST_MEN, entry
 from pencilgames.client.bots.morris.evaluation import SHAPE, evaluate
-from pencilgames.client.bots.morris.native import shared
+from pencilgames.client.bots.morris.native import compiled, shared
 from pencilgames.protocol.games.morris import QUIET_LIMIT
 
 DEEPEST = 100
@@ -129,7 +128,7 @@ def search(
         guess = evaluate(work.weights, own, other, hand, rules) + (scrambled >> 61)
         guess = guess * (256 - quiet) >> 8  # an edge fades as the limit on quiet moves nears
         if depth <= 0 or (guess - 40 * depth >= beta > -FORCED and not threats):
-            return guess
+            return int(guess)
 
     slot, hinted = scrambled >> 16 & work.mask & ~1, 0
     if depth > 0:
@@ -152,7 +151,8 @@ def search(
     for number in range(total):
         move = _pick(moves, number, total)
         taking = move >> 10 != NOWHERE
-        if depth <= 0 and not taking:
+        # Past the horizon only captures are tried, but a loss is not taken on their word alone.
+        if depth <= 0 and not taking and best > -FORCED:
             break
         next_own, next_other, next_hand = play(own, other, hand, move)
         next_quiet = 0 if taking or hand else quiet + 1

@@ -111,10 +111,9 @@ class Best(Hard):
             standing = standing._replace(taps=None)
         ways = (seats + 1) ** wedges * (standing.taps or seats)
         if min(ways, (wedges + 1) ** (standing.taps or math.inf)) <= _SOLVABLE:
+            exact = seats == 2 and taps == standing.taps
             with suppress(OutOfTime):
-                return _solver(count).solve(
-                    standing, deadline
-                ), seats == 2 and taps == standing.taps
+                return _solver(count).solve(standing, deadline), exact
         return guess
 
 

@@ -96,13 +96,13 @@ def _last_players_chance(count: int, standing: Standing) -> float:
         other - mine + a_tap * (turn < round(taps) % seats if cut_short else 1 - (turn + 1) / seats)
         for turn, other in enumerate(others)
     ]
-    on_points = sum(
+    on_points: float = sum(
         weight * math.prod(math.erfc(lead / spread - z / 2**0.5) / 2 for lead in ahead)
         for z, weight in _NORMAL
     )
     if mine + sum(points) < max(others):
         on_points = 0
-    centre = 1 - (1 - usual.centre) ** taps
+    centre = 1 - math.pow(1 - usual.centre, taps)
     return (1 - centre) * on_points + centre / seats
 
 

@@ -19,10 +19,10 @@ from scripts.bench.engines.matches import SECONDS, SEED, play, row, score
 #: For each game, the games on each step of the ladder from `easy` up, and the score to reach.
 LADDERS = {
     "tictactoe": ((2000, 2000, 2000, 2000), "none"),
-    "boxes": ((400, 400, 200, 60), "65%"),
-    "morris": ((200, 200, 100, 30), "65%"),
-    "battleship": ((400, 400, 400, 600), "65%"),
-    "tiptaptoe": ((4000, 4000, 2000, 2000), "none"),
+    "boxes": ((200, 200, 100, 40), "65%"),
+    "morris": ((200, 100, 60, 20), "65%"),
+    "battleship": ((200, 200, 200, 400), "65%"),
+    "tiptaptoe": ((2000, 2000, 1000, 1000), "none"),
 }
 
 

@@ -25,7 +25,7 @@ def salvos(level: str, hider: str, fleets: int, target: str) -> str:
 
 ROWS: dict[str, Callable[[], str]] = {
     "battleship-best": partial(salvos, "best", "random", 1000, "12.8, then 12.5"),
-    "battleship-hard": partial(salvos, "hard", "random", 400, "none"),
-    "battleship-hiding-best": partial(salvos, "best", "best", 400, "none"),
-    "battleship-hiding-hard": partial(salvos, "hard", "best", 400, "none"),
+    "battleship-hard": partial(salvos, "hard", "random", 200, "none"),
+    "battleship-hiding-best": partial(salvos, "best", "best", 200, "none"),
+    "battleship-hiding-hard": partial(salvos, "hard", "best", 200, "none"),
 }

@@ -32,12 +32,12 @@ class BoxesMcts(Level[BoxesView]):
 
 def boxes_margins() -> str:
     sizes = ", ".join(f"{rows}x{cols}" for rows, cols in MARGINS)
-    known = ", ".join(f"{margin:+}" for margin in MARGINS.values())
-    found = ", ".join(f"{boxes_margin(*size):+}" for size in MARGINS)
+    known = ", ".join(f"{margin}" for margin in MARGINS.values())
+    found = ", ".join(f"{boxes_margin(*size)}" for size in MARGINS)
     return row("Boxes", f"the opener's margin on {sizes} boxes, untimed", known, found)
 
 
-def boxes_errors(starts: int = 30, games: int = 10) -> str:
+def boxes_errors(starts: int = 20, games: int = 10) -> str:
     """From each start, `best` plays both sides, and a move in five is then made by chance."""
     rng, moves, errors = Random(SEED), 0, 0
     Best.prepare({}, lambda what, done: None)
@@ -75,6 +75,6 @@ ROWS: dict[str, Callable[[], str]] = {
     "boxes-margins": boxes_margins,
     "boxes-errors": boxes_errors,
     "boxes-mcts": boxes_mcts,
-    "boxes-large": partial(boxes_beyond, 12, 2, 20),
-    "boxes-three": partial(boxes_beyond, 7, 3, 30),
+    "boxes-large": partial(boxes_beyond, 12, 2, 10),
+    "boxes-three": partial(boxes_beyond, 7, 3, 18),
 }

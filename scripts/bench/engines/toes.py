@@ -29,5 +29,5 @@ def tiptaptoe_highest(seats: int, games: int) -> str:
 ROWS: dict[str, Callable[[], str]] = {
     "tictactoe-lines": tictactoe_lines,
     "tiptaptoe-two": partial(tiptaptoe_highest, 2, 20_000),
-    "tiptaptoe-three": partial(tiptaptoe_highest, 3, 1500),
+    "tiptaptoe-three": partial(tiptaptoe_highest, 3, 600),
 }

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from pencilgames.client.bots import find_level, tictactoe
-from pencilgames.client.bots.boxes.best import Best
+from pencilgames.client.bots import find_level
 from pencilgames.client.bots.boxes.position import Position
 from pencilgames.client.bots.morris import bits
 from pencilgames.client.bots.morris.endgames import entry, load_tables
@@ -18,10 +17,16 @@ from tests.protocol.table import Table
 MARGINS = {(1, 1): -1, (1, 2): 0, (2, 2): 2, (2, 3): -2, (2, 4): 2, (2, 5): -2, (3, 3): -3}
 
 
+def seated(table, level, seat=None, rng=None, depth=None):
+    """A level in a seat, which is the mover's unless it is given."""
+    seat = table.mover if seat is None else seat
+    return find_level(table.game, level)(table.game, table.options, seat, rng or Random(1), depth)
+
+
 def boxes_margin(rows, cols):
     """The opener's margin, as the engine finds it."""
     table = Table("boxes", rows=rows + 1, cols=cols + 1, practice=True)
-    engine = Best(table.game, table.options, 0, Random(1)).engine
+    engine = seated(table, "best").engine
     engine.load(Position.of(table.view()))
     with engine.limit(10**9, None):
         return max(margin for margin, _ in engine.improve(1))
@@ -54,7 +59,7 @@ def every_ending():
             walk(game.play(state, mover, move).state, best)
 
     for seat in (0, 1):
-        walk(table.state, tictactoe.Best(game, table.options, seat, rng))
+        walk(table.state, seated(table, "best", seat, rng))
     return endings
 
 
@@ -165,7 +170,7 @@ def salvos_to_sink(fleet, level, rng, **options):
     """How many salvos of four a level needs against a fleet that does not fire back."""
     table = Table("battleship", **options)
     table.play(table.random_move(rng), fleet)
-    gunner = find_level(table.game, level)(table.game, table.options, 0, rng)
+    gunner = seated(table, level, 0, rng)
     while not table.outcome:
         table.state = replace(table.state, to_move=(0,))
         table.play(gunner.choose(table.view(0), 1))

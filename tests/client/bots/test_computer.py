@@ -1,12 +1,15 @@
 import os
 import signal
 
+import pytest
 import trio
 import trio.testing
 
+from pencilgames.client.bots.advice import hint
 from pencilgames.client.bots.computer import Computer
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Update
+from tests.client.bots.oracles import morris_table
 from tests.processes import started_here
 from tests.protocol.table import Table
 
@@ -54,3 +57,21 @@ async def test_with_no_time_left_it_still_moves():
     async with Computer() as computer:
         move = await computer.choose("hard", update(table, clocks=(0.0, 9.0)), table.options)
     assert move in table.view().legal
+
+
+@pytest.fixture
+def stuck_cache(tmp_path, monkeypatch):
+    """Morris's `best` never gets ready, because its tables are a pipe that nobody writes to."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    (tmp_path / "pencilgames").mkdir()
+    os.mkfifo(tmp_path / "pencilgames" / "morris-endgames-0.v1")
+
+
+async def test_a_lower_level_stands_in_while_best_gets_ready(stuck_cache, monkeypatch):
+    monkeypatch.setattr("pencilgames.client.bots.advice._PATIENCE", 0.1)
+    table = morris_table("a7 d7 g4 b2", "c5 e3 f2")
+    async with Computer(0.2) as computer:
+        move = await computer.choose("best", update(table, clocks=(3600, 3600)), table.options)
+        assert move.startswith("g4-g7x")
+        assert (await hint(computer, update(table), table.options)).startswith("g4-g7x")
+    assert not started_here()

@@ -1,40 +1,108 @@
+import math
+import subprocess
+import sys
+from collections import Counter
 from random import Random
 
 import pytest
+from numba.core import event
 
 from pencilgames.client import bots
-from pencilgames.client.bots import check_level, find_level, level_up_to
+from pencilgames.client.bots import LEVELS, check_level, find_level, level_up_to
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
-from pencilgames.protocol.options import Switch
+from tests.client.bots.oracles import seated
 from tests.protocol.table import Table
 
+#: Each game at its usual settings, and at the far ends of its options and its number of seats.
+TABLES = [
+    *((name, 2, {}) for name in GAMES),
+    ("boxes", 2, {"rows": 2, "cols": 2, "practice": True}),
+    ("boxes", 3, {"rows": 5, "cols": 6, "first": 2}),
+    ("boxes", 8, {"rows": 6, "cols": 5}),
+    ("battleship", 2, {"corner_touch": True, "reveal_hits": True}),
+    ("morris", 2, {"no_flying": True, "safe_mills": True, "first": 1}),
+    ("tiptaptoe", 3, {"wedges": 4, "fives": True, "pebbles": True}),
+    ("tiptaptoe", 8, {"wedges": 24, "rounds": 1, "first": 5}),
+]
 
-def play(table, levels, rng):
-    players = [
-        find_level(table.game, level)(table.game, table.options, seat, rng)
-        for seat, level in enumerate(levels)
-    ]
-    while not table.outcome:
-        table.play(players[table.mover].choose(table.view(table.mover), 1))
-    return table.outcome
+
+def play(table, levels, rng, moves=math.inf):
+    """The moves that were made."""
+    players = [seated(table, level, seat, rng, depth=1) for seat, level in enumerate(levels)]
+    made = []
+    while not table.outcome and len(made) < moves:
+        made.append(players[table.mover].choose(table.view(table.mover), 1))
+        table.play(made[-1])
+    return made
 
 
 @pytest.mark.parametrize("name", GAMES)
 def test_easy_beats_random(name):
-    rng, wins, losses = Random(1), 0, 0
+    rng, winners = Random(1), Counter()
     for number in range(200 if name == "tiptaptoe" else 30):
         table = Table(name, first=number % 2, seed=b"%d" % number)
-        winners = play(table, ["easy", "random"], rng).winners
-        wins, losses = wins + (winners == (0,)), losses + (winners == (1,))
-    assert wins > 1.3 * losses
+        play(table, ["easy", "random"], rng)
+        winners[table.outcome.winners] += 1
+    assert winners[0,] > 1.3 * winners[1,]
 
 
-@pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-def test_easy_plays_a_full_table_with_every_switch_on(game):
-    switches = {option.name: True for option in game.options if isinstance(option, Switch)}
-    table = Table(game.name, game.max_seats, **switches)
-    assert play(table, ["easy"] * game.max_seats, Random(2)).reason in game.reasons
+@pytest.mark.parametrize("level", LEVELS[1:])
+@pytest.mark.parametrize(("name", "seats", "options"), TABLES, ids=str)
+def test_a_prepared_level_plays_a_whole_game_and_compiles_nothing(name, seats, options, level):
+    table = Table(name, seats, **options)
+    find_level(table.game, level).prepare(table.options, lambda what, done: None)
+    with event.install_recorder("numba:compiler_lock") as compiling:
+        play(table, [level] * (seats - 1) + ["easy"], Random(2))
+    assert table.outcome.reason in table.game.reasons
+    assert not compiling.buffer
+
+
+@pytest.mark.parametrize("name", ["boxes", "tiptaptoe"])
+@pytest.mark.parametrize("level", ["hard", "best"])
+def test_play_goes_on_after_one_of_three_resigns(name, level):
+    table = Table(name, 3, **{"boxes": {"rows": 5, "cols": 5}, "tiptaptoe": {"wedges": 5}}[name])
+    play(table, ["easy"] * 3, Random(3), moves=4)
+    play(table.resign(1), [level] * 3, Random(3))
+    assert table.outcome.reason in table.game.reasons
+    assert 1 not in table.outcome.winners
+
+
+@pytest.mark.parametrize("level", LEVELS[1:])
+@pytest.mark.parametrize("name", GAMES)
+def test_play_follows_the_seed_and_varies_with_it(name, level):
+    if (name, level) in [("tiptaptoe", "hard"), ("tiptaptoe", "best")]:
+        tables = [Table(name, seed=b"%d" % seed, wedges=5) for seed in (0, 0, 1, 2)]
+    else:
+        tables = [Table(name) for _ in range(4)]
+    one, again, *others = (
+        play(table, [level] * 2, Random(seed), moves=5)
+        for table, seed in zip(tables, (0, 0, 1, 2), strict=True)
+    )
+    assert one == again
+    assert others != [one, one]
+
+
+def test_the_levels_below_best_need_neither_numpy_nor_numba():
+    script = """
+import sys
+sys.modules.update(numpy=None, numba=None, llvmlite=None)
+from pencilgames.client.bots import advice, check_level, find_level, installed_levels
+from pencilgames.protocol.games import GAMES
+for game in GAMES.values():
+    assert advice.can_review(game)
+    for level in installed_levels():
+        find_level(game, level).prepare(game.resolve({}, 2), print)
+print(*installed_levels())
+try:
+    check_level("best")
+except Exception as failure:
+    print(failure)
+"""
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    levels, advice = run.stdout.splitlines()
+    assert levels == "random easy medium hard"
+    assert "pip install '.[engines]'" in advice
 
 
 def test_an_unknown_level_names_the_nearest():
@@ -43,16 +111,9 @@ def test_an_unknown_level_names_the_nearest():
         check_level("medum")
 
 
-def test_best_says_how_to_get_it(monkeypatch):
-    monkeypatch.setattr(bots, "find_spec", lambda name: None)
-    assert "best" not in bots.installed_levels()
-    with pytest.raises(Failure, match="engines"):
-        check_level("best")
-
-
 def test_a_game_without_bots_has_random(monkeypatch):
     monkeypatch.delitem(bots.MODULES, "boxes")
     assert level_up_to(GAMES["boxes"], "hard") == "random"
-    assert play(Table("boxes"), ["random", "random"], Random(3)).reason == "all_closed"
+    assert len(play(Table("boxes"), ["random", "random"], Random(3))) == 40
     with pytest.raises(Failure, match="no level easy. Choose from: random"):
         find_level(GAMES["boxes"], "easy")
