@@ -163,6 +163,15 @@ def test_battleship_a_salvo_can_be_changed_before_it_is_fired():
     assert table.last == "3-C 4-D 5-D 6-D"
 
 
+def test_battleship_enter_aims_a_hinted_salvo_and_then_fires_it():
+    table = Table("battleship").play_at_random(2)
+    table.board.hint = "2-C 2-I 4-I 9-H"
+    table.press("enter")
+    assert len(table.moves) == 2
+    table.press("enter")
+    assert table.moves[-1].move == "2-C 2-I 4-I 9-H"
+
+
 def test_battleship_numbers_a_salvo_that_hit_and_logs_it():
     table = battle().play("9-A 9-B 9-C 9-D", "9-A 9-B 9-C 9-D", "1-E 2-E 1-C 8-J")
     assert [square(table, name) for name in ("9-A", "1-E", "8-J", "7-J")] == ["o", "2", "2", "·"]

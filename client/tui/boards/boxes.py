@@ -227,10 +227,9 @@ class BoxesBoard(Board[BoxesView]):
 
     def keys(self) -> list[KeyHelp]:
         if self.my_turn:
-            return [
-                KeyHelp("Arrows", "move"),
-                KeyHelp("Enter", f"draw {_line(self.cursor)}", "enter"),
-            ]
+            line = _line(self.cursor)
+            does = f"draw {line}" if line in self.view.legal else "draw"
+            return [KeyHelp("Arrows", "move"), KeyHelp("Enter", does, "enter")]
         whole = self.window.columns >= self.view.cols - 1 and self.window.rows >= self.view.rows - 1
         return [] if whole else [KeyHelp("Arrows", "scroll")]
 

@@ -72,7 +72,10 @@ async def play_solo(front: Front, setup: Setup) -> None:
         slots = (setup.game if n == 1 else f"{setup.game}-{n}" for n in count(1))
         slot = next(slot for slot in slots if front.memory.claim(f"solo {slot}", held))
         if saved := front.memory.read().unfinished.get(slot):
-            items = [Item("Carry on with it", True), Item("Start a new game instead", False)]
+            items = [
+                Item("Carry on with it", True),
+                Item("Start a new game instead", False, "the unfinished one is thrown away"),
+            ]
             intro = [f"You have an unfinished game of {describe(saved)}."]
             resume = await front.choose(Menu(title_of(setup.game), lambda: items, lambda: intro))
             if resume is None:

@@ -212,6 +212,8 @@ class BattleshipBoard(Board[BattleshipView]):
             return Action()
         if key == "backspace":
             return Action(text=_salvo_text(aimed[:-1]))
+        if key == "enter" and self.hint and not aimed:
+            return Action(text=_salvo_text(squares_in(self.hint)))
         if key == "enter" and (len(aimed) >= self.view.shots or self.cursor in aimed):
             return self._fire()
         return self._pick() if key in ("space", "enter") else None
