@@ -6,7 +6,7 @@ python -m scripts.pictures [NAME...]
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from random import Random
@@ -14,7 +14,8 @@ from random import Random
 from pencilgames.protocol.games import GAMES
 from scripts.pictures.svg import DARK, LIGHT, Theme, picture
 from tests.end_to_end.hands import Keys
-from tests.end_to_end.test_typing import host, invitation
+from tests.end_to_end.test_looking_back import RECORDS
+from tests.end_to_end.test_typing import host, invitation, take_turns
 from tests.network import Machine
 from tests.terminal import Terminal
 
@@ -41,14 +42,6 @@ def table(game: str, *options: str, seats: int = 2) -> Iterator[list[Terminal]]:
         yield terminals
 
 
-def take_turns(terminals: Sequence[Terminal], moves: Sequence[str]) -> None:
-    for ply, move in enumerate(moves):
-        terminal = terminals[ply % len(terminals)]
-        terminal.wait_for("Your turn")
-        terminal.enter(move)
-        terminal.wait_until_gone("Your turn")
-
-
 def say(terminal: Terminal, text: str) -> None:
     terminal.press("tab")
     terminal.enter(text)
@@ -57,6 +50,7 @@ def say(terminal: Terminal, text: str) -> None:
 def tictactoe() -> None:
     with table("tictactoe") as terminals:
         take_turns(terminals, ["a1", "b2", "c3", "c1", "a3", "a2", "b3"])
+        terminals[0].wait_for("play again")
         save("tictactoe", terminals[0])
 
 
@@ -72,6 +66,8 @@ def boxes() -> None:
             for terminal in terminals:
                 terminal.wait_for(f" {line} ")
                 terminal.wait_until_gone(f"> {line}")
+        terminals[0].press("down")
+        terminals[0].wait_for("╎")
         save("boxes", terminals[0])
 
 
@@ -132,8 +128,16 @@ def beach() -> None:
         save("tiptaptoe-beach", terminals[0], LIGHT)
 
 
+def replay() -> None:
+    with Terminal("replay", RECORDS / "boxes.txt", "--review") as terminal:
+        terminal.wait_for("The review found")
+        terminal.press("end", "pageup", "pageup", "f3")
+        terminal.wait_for("Better")
+        save("replay", terminal)
+
+
 def menu() -> None:
-    with Terminal() as terminal:
+    with Terminal("--name", "Ada") as terminal:
         terminal.wait_for("Host")
         save("menu", terminal)
 
@@ -151,7 +155,7 @@ def lan() -> None:
 
 SCENES: dict[str, Callable[[], None]] = {
     scene.__name__: scene
-    for scene in (menu, lan, tictactoe, boxes, battleship, morris, tiptaptoe, beach)
+    for scene in (menu, lan, tictactoe, boxes, battleship, morris, tiptaptoe, beach, replay)
 }
 
 
@@ -163,7 +167,6 @@ def main() -> None:
     for name in names:
         with tempfile.TemporaryDirectory() as home:
             os.environ.update({f"XDG_{kind}_HOME": home for kind in ("CONFIG", "DATA", "STATE")})
-            os.environ.update(USER="Ada", LOGNAME="Ada")
             SCENES[name]()
 
 
