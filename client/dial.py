@@ -71,7 +71,10 @@ async def _open(
         number = getattr(first_of(error.__cause__ or error), "errno", None)
         why = os.strerror(number).lower() if number else "no way through"
     except trio.BrokenResourceError:
-        raise Unreachable(f"{address} does not answer in TLS. Try it without tls://.") from None
+        # Whoever can cut a connection must not be able to talk a player out of TLS.
+        if not address.pin and str(address) not in memory.read().pins:
+            raise Unreachable(f"{address} does not answer in TLS. Try it without tls://.") from None
+        why = "it hung up"
     raise Unreachable(f"Cannot reach {address}: {why}. Check the address, and that it is running.")
 
 

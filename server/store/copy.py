@@ -1,5 +1,6 @@
 """Moving a server from SQLite to PostgreSQL."""
 
+import os
 import sqlite3
 import time
 from pathlib import Path
@@ -14,8 +15,8 @@ def copy_to_postgres(data: Path, url: str) -> dict[str, int]:
     from pencilgames.server.store.postgres import setup
 
     path = data / sqlite.FILE_NAME
-    if not path.is_file():
-        raise Failure(f"There is no {path}. Give the server's data folder.")
+    if not os.path.isfile(path):
+        raise Failure(f"Cannot find {path}. Give the server's data folder, as its owner.")
     counts = {}
     with sqlite.open_database(data) as source, setup.prepared(setup.read_url(url)) as (target, _):
         target.execute(f"LOCK TABLE {', '.join(schema.TABLES)}".encode())

@@ -66,10 +66,11 @@ Reason = Annotated[str, typer.Option(metavar="TEXT", help="The players are told 
 def _pick(
     ctx: typer.Context,
     config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="The server's config file.")
+        Path | None, typer.Option(metavar="FILE", readable=False, help="The server's config file.")
     ] = None,
     data: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Or the server's data folder.")
+        Path | None,
+        typer.Option(metavar="DIR", readable=False, help="Or the server's data folder."),
     ] = None,
     port: Annotated[
         int | None, typer.Option(metavar="NUMBER", help="Picks among servers in one folder.")
@@ -198,7 +199,10 @@ def reload(ctx: typer.Context) -> None:
 def backup(
     ctx: typer.Context,
     to: Annotated[
-        Path, typer.Argument(metavar="PATH", help="A new file, or a folder to put one in.")
+        Path,
+        typer.Argument(
+            metavar="PATH", readable=False, help="A new file, or a folder to put one in."
+        ),
     ],
 ) -> None:
     """Copy the database while play goes on."""

@@ -13,7 +13,9 @@ app.add_typer(config, name="config")
 File = Annotated[
     Path | None,
     typer.Argument(
-        metavar="[FILE]", help="Without one, the file that `serve` reads without --config."
+        metavar="[FILE]",
+        readable=False,
+        help="Without one, the file that `serve` reads without --config.",
     ),
 ]
 

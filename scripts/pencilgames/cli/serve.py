@@ -17,10 +17,12 @@ def serve(
         int | None, typer.Option(metavar="NUMBER", help="7414 unless set; 0 picks one.")
     ] = None,
     data: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The folder for the database.")
+        Path | None,
+        typer.Option(metavar="DIR", readable=False, help="The folder for the database."),
     ] = None,
     config: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="See `pencilgames config write`.")
+        Path | None,
+        typer.Option(metavar="FILE", readable=False, help="See `pencilgames config write`."),
     ] = None,
     database: Annotated[
         str | None, typer.Option(metavar="URL", help="Use PostgreSQL in place of SQLite.")

@@ -140,6 +140,7 @@ async def test_each_mistake_gets_one_line(office):
         (("backup", office.file), "exists already"),
         (("backup", office.data / "none/copy.db"), "Make it first"),
         (("copy",), "postgresql://"),
+        (("copy", "sqlite:///games"), "postgresql://"),
     ]:
         assert remedy in await office.refusal(*arguments), arguments[0]
     assert await office.admin("bans") == "Nobody is banned.\n"

@@ -96,13 +96,16 @@ async def test_a_self_signed_certificate_is_pinned_on_first_use(tmp_path, instal
         assert await visit(office, second) == await visit(office) == ""
 
 
-async def test_nothing_can_be_read_on_the_way(tmp_path, install):
+async def test_nothing_can_be_read_on_the_way_and_a_cut_suggests_no_downgrade(tmp_path, install):
     install()
     async with (
         open_office(tmp_path, *TLS, 'password = "hunter2"') as office,
         open_relay(office.port) as relay,
     ):
         await visit(relay, password="hunter2")
+        relay.down = True
+        with pytest.raises(Failure, match="it hung up. Check"):  # and not: try it without TLS
+            await visit(relay, password="hunter2")
     ((token,),) = [tokens.values() for tokens in Memory().read().tokens.values()]
     assert relay.seen and b"hunter2" not in relay.seen and token.encode() not in relay.seen
 
