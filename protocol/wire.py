@@ -53,40 +53,37 @@ def frame(message: AnyRequest | AnyReply | AnyPush) -> bytes:
 class Frames:
     """Cuts a stream of bytes into the bodies of frames."""
 
-    __slots__ = ("_at", "_buffer", "_limit")
+    __slots__ = ("_at", "_limit", "held")
 
     def __init__(self, limit: int) -> None:
         self._limit = limit
-        self._buffer = b""
+        #: Empty once everything that was fed has been taken.
+        self.held = b""
         self._at = 0
 
-    def __len__(self) -> int:
-        """How many bytes have been fed and not yet taken."""
-        return len(self._buffer) - self._at
-
     def feed(self, data: bytes) -> None:
-        self._buffer = self._buffer[self._at :] + data if self._buffer else data
+        self.held = self.held[self._at :] + data if self.held else data
         self._at = 0
 
     def pop(self) -> bytes | None:
         """The next whole body, or None if more bytes are needed."""
-        buffer, start = self._buffer, self._at + 4
-        if len(buffer) < start:
+        held, start = self.held, self._at + 4
+        if (size := len(held)) < start:
             return None
-        (length,) = _LENGTH.unpack_from(buffer, self._at)
+        (length,) = _LENGTH.unpack_from(held, self._at)
         if length > self._limit:
             raise Malformed(
                 "bad_frame",
                 f"Send a 4-byte big-endian length, then at most {self._limit} bytes of msgpack.",
             )
         end = start + length
-        if end > len(buffer):
+        if end > size:
             return None
-        if end == len(buffer):
-            self._buffer, self._at = b"", 0
+        if end == size:
+            self.held, self._at = b"", 0
         else:
             self._at = end
-        return buffer[start:end]
+        return held[start:end]
 
 
 def read_request(body: bytes) -> AnyRequest:

@@ -4,7 +4,8 @@ import heapq
 import logging
 import math
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
 from itertools import count
 
 import trio
@@ -44,6 +45,20 @@ class Agenda:
         if self._sleep:
             self._wake()
 
+    @contextmanager
+    def turn(self) -> Iterator[None]:
+        """Do at the block's end what it has put off, which spares trio a switch of tasks."""
+        sleep, self._sleep = self._sleep, None
+        first = self._alarms[:1]
+        try:
+            yield
+            due, self._soon = self._soon, []
+            _do(due)
+        finally:
+            self._sleep = sleep
+            if self._soon or self._alarms[:1] != first:
+                self._wake()
+
     def at(self, when: float, work: Work) -> None:
         """Call `work` at a time. There is no cancelling, so it checks whether it still matters."""
         heapq.heappush(self._alarms, (when, next(self._order), work))
@@ -64,11 +79,7 @@ class Agenda:
             now = self.now() + 1e-6  # adding the offset rounds
             while self._alarms and self._alarms[0][0] <= now:
                 due.append(heapq.heappop(self._alarms)[2])
-            for work in due:
-                try:
-                    work()
-                except Exception:
-                    logger.exception("A deferred call failed")
+            _do(due)
             if self._soon:
                 await trio.lowlevel.checkpoint()
                 continue
@@ -76,6 +87,14 @@ class Agenda:
             with trio.CancelScope(deadline=deadline) as self._sleep:
                 await trio.sleep_forever()
             self._sleep = None
+
+
+def _do(due: list[Work]) -> None:
+    for work in due:
+        try:
+            work()
+        except Exception:
+            logger.exception("A deferred call failed")
 
 
 async def _contained(work: Callable[..., Awaitable[object]], *args: object) -> None:

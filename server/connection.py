@@ -40,7 +40,7 @@ class Connection:
 
     __slots__ = (
         *("address", "asked", "closed", "heir", "link", "rooms", "visit", "who"),
-        *("_busy", "_due", "_ended", "_frames", "_handler", "_out", "_paid_until", "_spent"),
+        *("_busy", "_ended", "_frames", "_handler", "_out", "_paid_until", "_spent"),
     )
     link: Link
 
@@ -57,9 +57,8 @@ class Connection:
         self.closed = False
         self._handler = handler
         self._frames = Frames(TO_SERVER_LIMIT)
-        self._out: list[bytes] = []
+        self._out: bytearray | None = None
         self._busy = False
-        self._due = False
         self._ended = False
         self._spent = 0
         self._paid_until = 0.0
@@ -93,7 +92,7 @@ class Connection:
                 self.finish(refusal)
             except Exception:
                 self.crash()
-        if len(frames) > _UNREAD_LIMIT and not self.closed:
+        if frames.held and len(frames.held) > _UNREAD_LIMIT and not self.closed:
             self.link.listen(False)
         return None
 
@@ -119,7 +118,8 @@ class Connection:
     def finish(self, refusal: Refused | None) -> None:
         """Answer the request in hand with `ok` or an error."""
         if refusal is None:
-            return self.reply(frame(Ok(id=self.asked)))
+            self._busy = False
+            return self.send(frame(Ok(id=self.asked)))
         self.reply(frame(Error(refusal.code, refusal.message, id=self.asked)))
         if refusal.code == "bad_frame" or self.who is NOBODY:
             self.close()
@@ -127,11 +127,11 @@ class Connection:
 
     def send(self, data: bytes) -> None:
         """Whatever is sent in one turn of the server leaves in one write."""
-        if not self.closed:
-            self._out.append(data)
-            if not self._due:
-                self._due = True
-                self._handler.agenda.soon(self._flush)
+        if self._out:
+            self._out += data
+        elif not self.closed:
+            self._out = bytearray(data)
+            self._handler.agenda.soon(self._flush)
 
     def send_if_room(self, data: bytes) -> None:
         """Send what can be missed, unless that would help to fill the outbox."""
@@ -139,18 +139,16 @@ class Connection:
             self.send(data)
 
     def _flush(self) -> None:
-        self._due = False
-        if self.closed:
+        link, data, self._out = self.link, self._out, None
+        if not data:
             return
-        link, data = self.link, b"".join(self._out)
-        self._out.clear()
         if link.backlog and link.backlog + len(data) > self._handler.limits.outbox_kib * 1024:
             logger.info("Dropped %s, which does not read", self.address)
             self._drop()
             link.abort()
             return
         link.write(data)
-        if self._frames or self._ended:
+        if self._frames.held or self._ended:
             self._work()
 
     def expel(self, code: str, message: str) -> None:
@@ -166,7 +164,7 @@ class Connection:
 
     def close(self) -> None:
         if not self.closed:
-            data = b"".join(self._out)
+            data = self._out
             self._drop()
             if data:
                 self.link.write(data)
@@ -179,5 +177,5 @@ class Connection:
     def _drop(self) -> None:
         if not self.closed:
             self.closed = True
-            self._out.clear()
+            self._out = None
             self._handler.dropped(self)

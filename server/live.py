@@ -202,7 +202,7 @@ class LiveRoom:
         connection.send(pushes.room_frame(self.room, self._venue.is_connected))
         if play := self.room.play:
             now = self._venue.agenda.now()
-            connection.send(pushes.update_frames(self.room, play, {seat}, now)[seat])
+            connection.send(pushes.update_frames(self.room, play, [seat], now)[seat])
 
     def dismiss(self, connection: Connection) -> None:
         self.members.pop(connection, None)
@@ -220,9 +220,9 @@ class LiveRoom:
         room = self.room
         table, play = room.table, room.play
         if table is not before.table:
-            if table.closed or table.players != before.table.players:
+            if table.closed or table.players is not before.table.players:
                 self._reseat()
-            if table != before.table or room.status != before.status:
+            if room.status != before.status or table != before.table:
                 self.show_table()
         if play and (
             room.moved
@@ -231,7 +231,7 @@ class LiveRoom:
         ):
             members = self.members
             now = self._venue.agenda.now() if table.clock else 0
-            frames = pushes.update_frames(room, play, set(members.values()), now)
+            frames = pushes.update_frames(room, play, members.values(), now)
             for connection, seat in members.items():
                 connection.send(frames[seat])
         self._venue.changed(self)

@@ -1,8 +1,8 @@
 """What a room looks like from a seat. Everything sent about a room in play is made here."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from msgspec.structs import replace
+from msgspec.structs import force_setattr, replace
 
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.game import AnyGame
@@ -54,15 +54,22 @@ def update(room: Room, play: Play, seat: int | None, view: object, now: float) -
 
 
 def update_frames(
-    room: Room, play: Play, seats: set[int | None], now: float
+    room: Room, play: Play, seats: Iterable[int | None], now: float
 ) -> dict[int | None, bytes]:
     """The update for each of `seats`. One frame serves all spectators, under None."""
     game, state = room.game, play.state
-    common = None if game.private_views else encode_view(game, state, None)
-    frames = {}
+    if game.private_views:
+        return {
+            seat: frame(update(room, play, seat, encode_view(game, state, seat), now))
+            for seat in set(seats)
+        }
+    frames: dict[int | None, bytes] = {}
+    common = update(room, play, None, encode_view(game, state, None), now)
     for seat in seats:
-        view = encode_view(game, state, seat) if common is None else common
-        frames[seat] = frame(update(room, play, seat, view, now))
+        if seat not in frames:
+            force_setattr(common, "seat", seat)
+            force_setattr(common, "turn", None if seat is None else room.turns[seat])
+            frames[seat] = frame(common)
     return frames
 
 

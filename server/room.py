@@ -130,7 +130,10 @@ class Room(Struct, frozen=True, gc=False):
 
     @property
     def host(self) -> int | None:
-        return next(iter(self.people()), None)
+        for seat, who in enumerate(self.table.players):
+            if who and not who.level:
+                return seat
+        return None
 
     def seat_of(self, player: int) -> int | None:
         for seat, who in enumerate(self.table.players):
@@ -143,7 +146,9 @@ class Room(Struct, frozen=True, gc=False):
 
 
 def put(values: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
-    return (*values[:index], value, *values[index + 1 :])
+    changed = list(values)
+    changed[index] = value
+    return tuple(changed)
 
 
 def new_room(
@@ -192,7 +197,7 @@ def after_move(room: Room, play: Play, played: Played[State], moved: Moved) -> R
     play = Play(
         play.deal,
         played.state,
-        (*play.acts, Act(seat, move)),
+        play.acts + (Act(seat, move),),
         Last(seat, move, played.result),
         play.ply + 1,
         (*play.times, moved.clocks) if moved.clocks else (),

@@ -81,7 +81,7 @@ async def _shielded_nursery(task_status: trio.TaskStatus[trio.Nursery]) -> None:
 async def _open_store(config: Config, agenda: Agenda, stack: AsyncExitStack) -> Store:
     durable = config.durability == "full"
     if not config.database:
-        return stack.enter_context(open_sqlite(config.data, durable, agenda.now))
+        return stack.enter_context(open_sqlite(config.data, durable, agenda))
     postgres.check_installed()
     from pencilgames.server.store.postgres.store import open_postgres
 

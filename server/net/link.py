@@ -19,7 +19,7 @@ class Link(Protocol):
     def backlog(self) -> int:
         """How many bytes are written but not yet sent."""
 
-    def write(self, data: bytes) -> None: ...
+    def write(self, data: bytearray) -> None: ...
 
     def listen(self, wanted: bool) -> None:
         """Stop reading, or go on."""

@@ -28,21 +28,28 @@ class Poller:
             try:
                 while True:
                     await trio.lowlevel.wait_readable(epoll.fileno())
-                    for descriptor, events in epoll.poll(0, _SOCKETS_IN_A_TURN):
-                        if link := links.get(descriptor):
-                            link.ready(events)
+                    with self.agenda.turn():
+                        # All the reading comes first: a system call leaves the caches cold.
+                        arrivals = [
+                            (link.receiver, data)
+                            for descriptor, events in epoll.poll(0, _SOCKETS_IN_A_TURN)
+                            if (link := links.get(descriptor))
+                            and (data := link.read(events)) is not None
+                        ]
+                        for receiver, data in arrivals:
+                            receiver.received(data)
             finally:
                 for link in list(links.values()):
                     link.abort()
 
 
 class PolledLink:
-    __slots__ = ("_linger", "_listening", "_poller", "_receiver", "_unsent", "backlog", "sock")
+    __slots__ = ("_linger", "_listening", "_poller", "_unsent", "backlog", "receiver", "sock")
 
     def __init__(self, poller: Poller, sock: socket.socket, receiver: Receiver) -> None:
         self._poller = poller
         self.sock = sock
-        self._receiver = receiver
+        self.receiver = receiver
         self._unsent = bytearray()
         self.backlog = 0
         self._listening = True
@@ -51,28 +58,32 @@ class PolledLink:
         poller.epoll.register(sock, select.EPOLLIN)
         poller.links[sock.fileno()] = self
 
-    def ready(self, events: int) -> None:
+    def read(self, events: int) -> bytes | None:
+        """Act on what epoll has reported. Returns anything that has come for the receiver."""
         try:
             if events != select.EPOLLIN:
                 if events & select.EPOLLOUT:
                     self._drain()
                 if not events & select.EPOLLIN:
-                    return self.abort() if events & ~select.EPOLLOUT else None
+                    if events & ~select.EPOLLOUT:
+                        self.abort()
+                    return None
             data = self.sock.recv(READ_BYTES)
         except BlockingIOError:
             return None
         except OSError:
-            return self.abort()
+            self.abort()
+            return None
         if self._linger is None:
             if not data:
                 self.listen(False)
-            return self._receiver.received(data)
+            return data
         self._linger -= len(data)
         if not data or self._linger < 0:
             self.listen(False)  # the kernel reports a hang-up once both sides have finished
         return None
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytearray) -> None:
         if not self.backlog:
             try:
                 sent = self.sock.send(data)
@@ -121,4 +132,4 @@ class PolledLink:
             self._poller.epoll.unregister(self.sock)  # a forked child may hold it open
             self.sock.close()
             self._unsent, self.backlog = bytearray(), 0
-            self._receiver.lost()
+            self.receiver.lost()

@@ -14,7 +14,7 @@ class StreamLink:
         self.sock = sock
         self._stream = stream
         self._receiver = receiver
-        self._unsent: list[bytes] = []
+        self._unsent: list[bytearray] = []
         self.backlog = 0
         self._listening = True
         self._closing = False
@@ -61,7 +61,7 @@ class StreamLink:
         except (*_BROKEN, trio.BusyResourceError):
             self.abort()
 
-    def write(self, data: bytes) -> None:
+    def write(self, data: bytearray) -> None:
         self._unsent.append(data)
         self.backlog += len(data)
         self._writer.unpark()

@@ -8,6 +8,7 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 import trio
 
 from pencilgames.protocol.errors import Refused
+from pencilgames.server.agenda import Agenda
 from pencilgames.server.bulletins import AnyBulletin
 from pencilgames.server.room import Room
 from pencilgames.server.store import rooms
@@ -48,10 +49,11 @@ class Store(ABC):
     #: Whether other servers write to it too.
     shared = False
 
-    def __init__(self, now: Callable[[], float]) -> None:
-        self.now = now
+    def __init__(self, agenda: Agenda) -> None:
+        self._agenda = agenda
+        self.now = agenda.now
         #: When play last became possible. No clock is charged for time before it.
-        self.resumed = now()
+        self.resumed = self.now()
         self.failing = False
         self.commits = 0
         self._changes: list[tuple[Room, Room]] = []
@@ -154,11 +156,12 @@ class Store(ABC):
                 logger.warning("The store works again")
                 self.failing, self.resumed = False, self.now()
                 listener.recover()
-        for finish, result in zip(saved + [finish for _, finish in jobs], results, strict=True):
-            try:
-                finish(result)
-            except Exception:
-                logger.exception("Could not act on a commit")
+        with self._agenda.turn():
+            for finish, result in zip(saved + [finish for _, finish in jobs], results, strict=True):
+                try:
+                    finish(result)
+                except Exception:
+                    logger.exception("Could not act on a commit")
 
 
 def _carry_out(db: Sql, changes: list[tuple[Room, Room]], jobs: list[_Job]) -> list[Any]:

@@ -8,10 +8,13 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
 from pencilgames.protocol.errors import Failure
+from pencilgames.server.agenda import Agenda
 from pencilgames.server.bulletins import AnyBulletin
 from pencilgames.server.log import Row
 from pencilgames.server.store import schema
@@ -48,14 +51,13 @@ class SqliteSql:
         return self._cursor.execute(statement, args).rowcount
 
     def each(self, statement: str, *args: object, keys: Sequence[object]) -> None:
-        if keys:
-            rows = [(*args, key) for key in keys]
-            self._cursor.executemany(statement.replace("ANY(?)", "?"), rows)
+        for some in _lots(keys):
+            self._cursor.execute(_with_keys(statement, len(some)), (*args, *some))
 
     def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
-        if rows:
-            places = ", ?" * (len(rows[0]) - 1)
-            self._cursor.executemany(f"INSERT INTO {table} VALUES (?{places})", rows)
+        for some in _lots(rows):
+            values = list(chain.from_iterable(some))
+            self._cursor.execute(_insertion(table, len(some), len(some[0])), values)
 
     def game_ids(self, count: int) -> Sequence[int]:
         last = self.rows("SELECT max(id) FROM games")[0][0] or 0
@@ -68,9 +70,29 @@ class SqliteSql:
         """There is nobody to tell."""
 
 
+def _lots(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """A statement for many rows is quicker than one for each. Few sizes keep them all cached."""
+    start = 0
+    for size in (32, 8, 2, 1):
+        while len(items) - start >= size:
+            yield items[start : start + size]
+            start += size
+
+
+@cache
+def _with_keys(statement: str, count: int) -> str:
+    return statement.replace("= ANY(?)", f"IN ({', '.join('?' * count)})")
+
+
+@cache
+def _insertion(table: str, rows: int, columns: int) -> str:
+    row = f"({', '.join('?' * columns)})"
+    return f"INSERT INTO {table} VALUES {', '.join([row] * rows)}"
+
+
 class SqliteStore(Store):
-    def __init__(self, connection: sqlite3.Connection, path: Path, now: Callable[[], float]):
-        super().__init__(now)
+    def __init__(self, connection: sqlite3.Connection, path: Path, agenda: Agenda) -> None:
+        super().__init__(agenda)
         self.path = path
         self._connection = connection
         self._db = SqliteSql(connection)
@@ -94,15 +116,15 @@ class SqliteStore(Store):
 
 
 @contextmanager
-def open_sqlite(folder: Path, durable: bool, now: Callable[[], float]) -> Iterator[SqliteStore]:
+def open_sqlite(folder: Path, durable: bool, agenda: Agenda) -> Iterator[SqliteStore]:
     path = folder / FILE_NAME
     with open_database(folder) as connection:
         connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         connection.execute(f"PRAGMA fullfsync = {durable}")  # macOS's fsync stops short of the disk
-        store = SqliteStore(connection, path, now)
+        store = SqliteStore(connection, path, agenda)
         try:
             statement = "UPDATE players SET server = NULL, seen = ? WHERE server IS NOT NULL"
-            connection.execute(statement, [now()])
+            connection.execute(statement, [agenda.now()])
         except sqlite3.Error:
             store.failing = True  # recovering does the same
         yield store

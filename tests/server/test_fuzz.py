@@ -115,7 +115,7 @@ def test_frames_come_out_the_same_however_the_stream_is_cut(bodies, sizes):
         found += iter(frames.pop, None)
         if not (stream := stream[size:]):
             break
-    assert (found, len(frames)) == (bodies, 0)
+    assert (found, frames.held) == (bodies, b"")
 
 
 async def pester(rng):

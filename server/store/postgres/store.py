@@ -37,7 +37,7 @@ class PostgresStore(Store):
             db = self._sql(connection)
             # Servers charge clocks by one another's times, so all take the database's.
             agenda.set_time(db.rows("SELECT extract(epoch FROM clock_timestamp())::float8")[0][0])
-            super().__init__(agenda.now)
+            super().__init__(agenda)
             self.resumed = servers.join(db, self.now())
             heard = dict(db.rows("SELECT id, posted FROM servers"))
         self._news = news.News(self._server, heard)
