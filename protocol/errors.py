@@ -11,6 +11,9 @@ class Failure(Exception):
 class Refused(Failure):
     """A request was turned down and changed nothing. `message` tells a person what to do."""
 
+    code: str
+    message: str
+
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
         self.code = code
@@ -22,8 +25,6 @@ class Refused(Failure):
 
 class BadMove(Refused):
     """A move was refused: `rule` is what it broke, and `example` a move that would work."""
-
-    code: str
 
     def __init__(self, rule: str, example: str | None = None) -> None:
         super().__init__(self.code, f"{rule} Try {example}" if example else rule)

@@ -1,4 +1,7 @@
-"""The authority: it checks every move, and has it on disk before anyone hears of it."""
+"""The authority: it checks every move, and has it on disk before anyone hears of it.
+
+These names are for the command line. Other programs run `pencilgames serve` and speak the protocol.
+"""
 
 from pencilgames.server.config import Config, Limits
 from pencilgames.server.serve import Server, open_server

@@ -4,6 +4,8 @@ import sys
 from importlib import import_module
 from typing import NoReturn
 
+from typer import Typer
+
 from pencilgames.cli.app import app
 from pencilgames.protocol.errors import Failure
 
@@ -11,11 +13,15 @@ from pencilgames.protocol.errors import Failure
 _COMMANDS = ("play", "rules", "replay", "bot", "arena", "serve", "config", "admin")
 
 
-def main() -> NoReturn:
+def load_app() -> Typer:
     for module in _COMMANDS:
         import_module(f"{__name__}.{module}")
+    return app
+
+
+def main() -> NoReturn:
     try:
-        status = app(standalone_mode=False)
+        status = load_app()(standalone_mode=False)
     except Exception as error:
         while isinstance(error, ExceptionGroup):
             error = error.exceptions[0]
