@@ -106,7 +106,7 @@ def game_id(index: int, seat: int) -> str:
 
 
 def seat_seed(match_seed: int | None, index: int, seat: int) -> int:
-    """A seat's chance in one game of a match. It tells nothing of any other seat's."""
+    """A seat's chance in one game of a match, independent of any other seat's."""
     return derive_seed("seat", match_seed, index, seat)
 
 

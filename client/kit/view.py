@@ -138,7 +138,9 @@ class View(_Shown, Generic[F]):
     last: Last | None
 
     def __init__(self, turn: Turn) -> None:
-        self._turn, self._rules = turn, GAMES.get(turn.game)
+        self._rules, self._options = GAMES.get(turn.game), turn.options
+        #: For a game whose rules this process lacks.
+        self._listed, self._example = turn.legal_moves or None, turn.random_move or ""
         self.game, self.game_id, self.seat = turn.game, turn.game_id, turn.seat
         self.options, self.time_left, self.last = dict(turn.options), turn.time_left, turn.last
         rules, last = self._rules, turn.last
@@ -152,8 +154,8 @@ class View(_Shown, Generic[F]):
     @property
     def legal_moves(self) -> tuple[str, ...]:
         """Every legal move, in a game that has few enough to list."""
-        moves = self._rules.legal_moves(self.fields) if self._rules else self._turn.legal_moves
-        if moves is None or moves is msgspec.UNSET:
+        moves = self._rules.legal_moves(self.fields) if self._rules else self._listed
+        if moves is None:
             raise TypeError(f"{self.game} has too many moves to list. Use view.random_move().")
         return tuple(moves)
 
@@ -161,15 +163,15 @@ class View(_Shown, Generic[F]):
         """A legal move, drawn afresh at each call."""
         if self._rules:
             return self._rules.random_move(self.fields, self.seat, CHANCE)
-        return CHANCE.choice(self._turn.legal_moves or [str(self._turn.random_move)])
+        return CHANCE.choice(self._listed or [self._example])
 
     @cached_property
     def state(self) -> Position:
         """The position, to try moves on, in a game without secrets or luck."""
         if not self._rules:
             raise TypeError(f"To search {self.game}, import the module that registers it.")
-        state = self._rules.restore(self.fields, self._turn.options, self.seat)
-        return Position(self._rules, self._turn.options, state)
+        state = self._rules.restore(self.fields, self._options, self.seat)
+        return Position(self._rules, self._options, state)
 
     def __str__(self) -> str:
         return self._diagram(self.seat)

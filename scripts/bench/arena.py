@@ -3,10 +3,12 @@
     python -m scripts.bench.arena
 
 Each speed is the median of three runs of the real command, timed from outside, so starting it,
-starting the bots and writing the journal are all counted.
+starting the bots and writing the journal are all counted. Processor time is that of all its
+processes together.
 """
 
 import json
+import os
 import re
 import shlex
 import subprocess
@@ -24,7 +26,7 @@ from pencilgames.client.arena.workers import cores
 from pencilgames.protocol.games import GAMES
 
 RUNS = 3
-QUICK_GAMES = 40_000
+QUICK_GAMES = 30_000
 #: For each game, as many as make about 30,000 moves.
 OVERHEAD_GAMES = {
     "tictactoe": 4000,
@@ -42,7 +44,13 @@ SEEDS = range(1, 51)
 
 class Run(NamedTuple):
     seconds: float
+    processor: float
     moves: int
+
+
+def processor_time() -> float:
+    times = os.times()
+    return times.children_user + times.children_system
 
 
 def run(game: str, bot: str, games: int, jobs: int) -> Run:
@@ -51,13 +59,13 @@ def run(game: str, bot: str, games: int, jobs: int) -> Run:
         Path(folder, "bot.py").write_text(BOT)
         command = [sys.executable, "-m", "pencilgames", "arena", game, bot, bot, "--json"]
         command += [f"--games={games}", f"--jobs={jobs}", "--seed=1", "--out=run"]
-        began = time.perf_counter()
+        began, spent = time.perf_counter(), processor_time()
         output = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
-        seconds = time.perf_counter() - began
+        times = time.perf_counter() - began, processor_time() - spent
     report = json.loads(output)
     if report["faults"] or report["games"] != games:
         raise RuntimeError(f"Not every game was played out: {report['faults']}")
-    return Run(seconds, sum(player["moves"] for player in report["players"]))
+    return Run(*times, sum(player["moves"] for player in report["players"]))
 
 
 def games_a_second(jobs: int) -> str:
@@ -66,11 +74,12 @@ def games_a_second(jobs: int) -> str:
 
 
 def overhead(game: str, bot: str) -> str:
-    def each_move(bot: str) -> float:
-        seconds, moves = run(game, bot, OVERHEAD_GAMES[game], 1)
-        return seconds / moves
-
-    return f"{median(each_move(bot) - each_move('random') for _ in range(RUNS)) * 1e6:.0f} µs"
+    """How much longer a move takes than one by the level `random`."""
+    games = OVERHEAD_GAMES[game]
+    runs = [(run(game, bot, games, 1), run(game, "random", games, 1)) for _ in range(RUNS)]
+    wall = median(a.seconds / a.moves - b.seconds / b.moves for a, b in runs)
+    processor = median(a.processor / a.moves - b.processor / b.moves for a, b in runs)
+    return f"{wall * 1e6:.0f} µs ({processor * 1e6:.0f} µs of processor time)"
 
 
 def careful_against_easy(games: int, seed: int) -> Player:

@@ -1,4 +1,5 @@
 import signal
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -7,6 +8,7 @@ from pencilgames.cli import bot, rules  # noqa: F401 (they add their commands)
 from pencilgames.cli.app import app
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.games import GAMES
+from tests.client.kit.author import ROOT
 from tests.end_to_end.club import open_club
 from tests.processes import all_end, started_here
 
@@ -102,6 +104,23 @@ async def test_a_bot_that_goes_wrong_loses_that_game_alone(tmp_path):
     assert "ZeroDivisionError: division by zero (shaky.py, line 2)" in running.output
     assert "it played 'z9'" in running.output
     assert not started_here()
+
+
+async def test_a_broken_bot_does_not_haunt_the_queue(tmp_path):
+    (file := tmp_path / "broken.py").write_text("def choose(view): return 'z9'")
+    async with open_club(tmp_path) as club:
+        await club.bot("random", "--game", "tictactoe")
+        running = await club.bot(file, "--game", "tictactoe")
+        assert await running.end() == 1
+    assert "gave up 10 games in a row" in running.output
+
+
+async def test_the_raw_client_plays_a_game_without_a_list_of_moves(tmp_path):
+    async with open_club(tmp_path) as club:
+        room, example = await create(club, "battleship"), ROOT / "examples/raw_client.py"
+        running = await club.start(sys.executable, example, club.address, room)
+        assert (await club.play_out(room)).reason in GAMES["battleship"].reasons
+        assert await running.end() == 0
 
 
 async def test_a_stopped_bot_leaves_the_queue(tmp_path):

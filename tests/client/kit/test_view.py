@@ -1,5 +1,6 @@
 """What a bot is given: the view, positions to search, and fleets."""
 
+import pickle
 import random
 from random import Random
 
@@ -48,6 +49,7 @@ def test_a_view_has_the_games_fields_a_board_and_a_legal_move(game):
         if view.last and view.last.result:
             assert isinstance(view.last.result, game.result_type)
     assert str(view).isascii()
+    assert pickle.loads(pickle.dumps(view)).fields == view.fields  # as a process pool needs
     assert str(view) != str(opening(game.name))
 
 
@@ -62,6 +64,7 @@ def test_a_position_plays_as_the_rules_do_and_never_changes(game):
         assert after.to_move == next(iter(truth.to_move), None)
         assert (position.to_move, position.legal_moves) == (view.seat, view.legal_moves)
         assert (position.fields, str(position)) == (view.fields, str(view))
+    assert pickle.loads(pickle.dumps(position)).play(move) == after
     with pytest.raises(Refused):
         position.play("nowhere")
 
