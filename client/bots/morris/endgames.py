@@ -152,7 +152,10 @@ def _blank() -> Any:
 def _solve(rules: int, progress: Callable[[float], None]) -> bytes:
     progress(0)
     tables, end, moves = _blank(), 0, np.zeros(MOST_MOVES, np.int64)
-    for group in _GROUPS:
+    progress(0.05)
+    entry(tables, 0b111, 0b111000)  # compiling is much of the wait, so the bar counts it too
+    progress(0.25)
+    for number, group in enumerate(_GROUPS):
         parts, begin = [], end
         for sizes in group:
             mine, theirs = (slice(*tables["first"][size : size + 2]) for size in sizes)
@@ -169,7 +172,7 @@ def _solve(rules: int, progress: Callable[[float], None]) -> bytes:
                 )
                 _sweep(tables, owns, others, start, places, level, rules, moves)
             level += 1
-            progress((begin > 0) / 2 + level / (level + 5) / 2)
+            progress(0.6 + 0.2 * (number + level / (level + 5)))
     return bytes(tables.tobytes())
 
 

@@ -13,7 +13,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Iterator
-from functools import cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -86,17 +86,18 @@ def fit(net: Any, rows: Any, steps: int, generator: np.random.Generator) -> floa
     return error
 
 
-class Holder(Best):
-    """`best` with a fixed effort."""
+class FixedEffort(Engine):
+    def think(self, *position: Any, **limits: Any) -> tuple[int, int]:
+        return super().think(*position, **limits, nodes=TRIAL_NODES)
 
+
+class Holder(Best):
     def weights(self) -> Path:
         return WEIGHTS
 
     @cached_property
-    def engine(self) -> Any:
-        engine: Any = Engine(np.loadtxt(self.weights(), np.int16).reshape(SHAPE), self.rules)
-        engine.think = partial(engine.think, nodes=TRIAL_NODES)
-        return engine
+    def engine(self) -> Engine:
+        return FixedEffort(np.loadtxt(self.weights(), np.int16).reshape(SHAPE), self.rules)
 
 
 class Challenger(Holder):
@@ -107,7 +108,7 @@ class Challenger(Holder):
 def trial(file: Path) -> str:
     os.environ["CHALLENGER"] = str(file.absolute())
     report = run("morris", [Challenger, Holder], 2000, openings=4, sprt=Sprt(0, 15))
-    return f"Against the weights of best: {score(report.players[0])}; {report.sprt}"
+    return f"Against the weights of best: {score(report.players[0])}. Verdict: {report.sprt and report.sprt.verdict}"
 
 
 def main() -> None:
