@@ -8,15 +8,17 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
 
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.games.boxes import grid
+from tests.end_to_end.test_typing import invitation
 from tests.network import Machine
 from tests.terminal import Terminal
 
-STARTS, ARROWS, MOVES, IDLE_SECONDS = 5, 300, 40, 10
+STARTS, ARROWS, MOVES, IDLE_SECONDS = 5, 300, 40, 20
 
 
 class TimedTerminal(Terminal):
@@ -26,7 +28,7 @@ class TimedTerminal(Terminal):
         self._home = tempfile.TemporaryDirectory()
         home = {f"XDG_{kind}_HOME": self._home.name for kind in ("CONFIG", "DATA", "STATE")}
         self.began = self.heard = time.perf_counter()
-        super().__init__(*arguments, "--name", "Ada", env=home, **settings)
+        super().__init__(*arguments, env=home, **settings)
         feed = self._stream.feed
 
         def stamp_and_feed(data: bytes) -> None:
@@ -47,24 +49,24 @@ class TimedTerminal(Terminal):
         self.wait_until(lambda: self.output and done())
         return 1000 * (self.heard - began)
 
-    def cpu_seconds(self) -> float:
-        return _cpu_seconds(self.process.pid)
+    def time_to(self, text: str) -> float:
+        """Milliseconds from the command to the repaint that shows `text`."""
+        self.wait_for(text)
+        return 1000 * (self.heard - self.began)
 
 
 def _cpu_seconds(pid: int) -> float:
-    """Of a process's threads, and of the processes that it started."""
-    seconds = 0.0
+    """Of a process, threads that have ended included, and of the processes that it started."""
+    seconds = time.clock_gettime(~pid << 3 | 2)  # the clock that clock_getcpuclockid(3) gives
     for thread in Path(f"/proc/{pid}/task").iterdir():
-        seconds += int((thread / "schedstat").read_text().split()[0]) / 1e9
         seconds += sum(map(_cpu_seconds, map(int, (thread / "children").read_text().split())))
     return seconds
 
 
 def report(what: str, target: str, milliseconds: list[float]) -> None:
     median, worst = statistics.median(milliseconds), max(milliseconds)
-    print(
-        f"| {what} | {target} | median {median:.1f} ms, worst {worst:.1f} ms of {len(milliseconds)} |"
-    )
+    result = f"median {median:.1f} ms, worst {worst:.1f} ms of {len(milliseconds)}"
+    print(f"| {what} | {target} | {result} |")
 
 
 def command_to_board() -> None:
@@ -72,8 +74,7 @@ def command_to_board() -> None:
         times = []
         for _ in range(STARTS):
             with TimedTerminal("play", game) as terminal:
-                terminal.wait_for("Your turn")
-                times.append(1000 * (terminal.heard - terminal.began))
+                times.append(terminal.time_to("Your turn"))
         report(f"`play {game}` to the board", "1 s", times)
 
 
@@ -102,7 +103,7 @@ def key_to_repaint(columns: int, rows: int) -> None:
             terminal.type(line)
             terminal.wait_for(f"> {line}")
             moves.append(terminal.time_key("enter", lambda line=line: listed(terminal, line)))
-        report(f"Enter to the stored move on screen, {columns} by {rows}", "", moves)
+        report(f"Enter to the stored move on screen, {columns} by {rows}", "30 ms", moves)
 
 
 def listed(terminal: Terminal, line: str) -> bool:
@@ -110,14 +111,25 @@ def listed(terminal: Terminal, line: str) -> bool:
     return any(f" {line} " in row.rpartition("│")[2] for row in terminal.lines[2:-3])
 
 
-def idle(what: str, terminal: TimedTerminal, sign: str) -> None:
-    with terminal:
-        terminal.wait_for(sign)
-        time.sleep(3)  # for whatever starts in the background
-        before = terminal.cpu_seconds()
-        time.sleep(IDLE_SECONDS)
-        used = 1000 * (terminal.cpu_seconds() - before)
-        print(f"| CPU while idle, {what} | none | {used:.1f} ms in {IDLE_SECONDS} s |")
+def idle(what: str, terminal: TimedTerminal) -> None:
+    time.sleep(5)  # for whatever starts in the background
+    before = _cpu_seconds(terminal.process.pid)
+    time.sleep(IDLE_SECONDS)
+    used = 1000 * (_cpu_seconds(terminal.process.pid) - before)
+    print(f"| CPU while idle, {what} | none | {used:.1f} ms in {IDLE_SECONDS} s |")
+
+
+def on_a_network(one: Machine, other: Machine) -> None:
+    one.cable(other, "eth0", "192.0.2.1/24", "192.0.2.2/24")
+    with TimedTerminal("host", "boxes", prefix=one.prefix) as host:
+        _, room = invitation(host)
+        idle("hosting and announcing", host)
+        times = []
+        for _ in range(STARTS):
+            with TimedTerminal("join", prefix=other.prefix) as guest:
+                times.append(guest.time_to(room))
+            time.sleep(1)  # multicast DNS answers the same question once a second at most
+        report("`join` to the host's room in the list", "2 s", times)
 
 
 def main() -> None:
@@ -126,15 +138,16 @@ def main() -> None:
     command_to_board()
     key_to_repaint(80, 24)
     key_to_repaint(160, 50)
-    idle("at the board against the computer", TimedTerminal("play", "boxes"), "Your turn")
-    try:
-        machine = Machine()
-    except OSError as error:
-        print(f"\nHosting was not measured, since it needs a network namespace: {error}")
-    else:
-        host = TimedTerminal("host", "boxes", prefix=machine.prefix)
-        idle("hosting and announcing", host, "pencilgames join")
-        machine.close()
+    with TimedTerminal("play", "boxes") as terminal:
+        terminal.wait_for("Your turn")
+        idle("at the board against the computer", terminal)
+    with ExitStack() as stack:
+        try:
+            machines = [stack.enter_context(closing(Machine())) for _ in range(2)]
+        except OSError as error:
+            print(f"\nLAN play was not measured, since it needs network namespaces: {error}")
+        else:
+            on_a_network(*machines)
 
 
 if __name__ == "__main__":
