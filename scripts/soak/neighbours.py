@@ -21,7 +21,7 @@ from ..bench.speed import machine
 from ..bench.speed.figures import Series
 from ..bench.speed.load import Load, Pace
 from ..bench.speed.process import on_cores
-from ..bench.speed.report import Report
+from ..bench.speed.report import COLUMNS, Report
 from ..bench.speed.rig import ROOMS, Rig
 from .servers import LOOPBACK, within
 
@@ -97,7 +97,8 @@ class _Pests:
     async def _flood(self) -> None:
         """It sends as fast as the socket takes, into an honest room."""
         room = self._rooms[0]
-        requests = m.Ping(), m.Say(room, "x" * 400), m.Move(room, 0, "a1"), m.List(), m.Watch(room)
+        requests: list[m.AnyRequest] = [m.Ping(), m.List(), m.Watch(room)]
+        requests += m.Say(room, "x" * 400), m.Move(room, 0, "a1")
         flood, frames = b"".join(map(frame, requests)) * 100, Frames(TO_CLIENT_LIMIT)
 
         async def send() -> None:
@@ -140,19 +141,24 @@ def neighbours(scratch: Path, rng: Random, length: float) -> list[str]:
     return []
 
 
+def _peaks(memory: list[float]) -> tuple[float, float]:
+    half = len(memory) // 2
+    return max(memory[:half]), max(memory[half:])
+
+
 def _report(
     quiet: Series, noisy: Series, calm: list[float], memory: list[float], counts: Counter[str]
 ) -> None:
-    half, report = len(memory) // 2, Report()
+    report = Report()
+    columns = "p50 ms", "p99 ms", "worst ms", "server busy", "all else"
     rows = [
-        (name, *(series.latency(rank).value for rank in (50, 99, 100)))
-        + (f"{series.percent(lambda s: s.server_cpu):.0f}%", max(first), max(second))
-        for name, series, first, second in (
-            ("alone, before and after", quiet, calm[: len(calm) // 2], calm[len(calm) // 2 :]),
-            ("with bad neighbours", noisy, memory[:half], memory[half:]),
+        (name, *(COLUMNS[head](series) for head in columns), *_peaks(mib))
+        for name, series, mib in (
+            ("alone, before and after", quiet, calm),
+            ("with bad neighbours", noisy, memory),
         )
     ]
-    heads = ["", "p50 ms", "p99 ms", "worst ms", "server busy", "MiB, first half", "second half"]
+    heads = ["", *columns, "peak MiB, first half", "second half"]
     report.table(f"{ROOMS} honest rooms at {_PACE.rate:,} moves a second", heads, rows)
     report.say(
         f"The server dropped {counts['silent']:,} connections that said no hello, and the client "
@@ -161,6 +167,6 @@ def _report(
     )
     allowed = round(2 * quiet.latency(99).value + 5, 1)
     report.target("p99 with bad neighbours", noisy.latency(99).value, "at most", allowed, "ms")
-    growth = max(memory[half:]) - max(memory[:half])
-    report.target("growth of memory", growth, "at most", _FLAT_MIB, "MiB")
+    first, second = _peaks(memory)
+    report.target("growth of memory", second - first, "at most", _FLAT_MIB, "MiB")
     report.conclude()
