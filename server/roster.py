@@ -120,7 +120,12 @@ class Roster:
 
     def _sign_out(self, player: int, visit: int) -> None:
         now = self._now()
-        self._store.send(lambda db: players.sign_out(db, player, visit, now))
+
+        def then(done: bool | Refused) -> None:
+            if done is False:  # after a refusal, `reconcile` sees to it
+                self._rooms.agenda.at(now + 1, partial(self._sign_out, player, visit))
+
+        self._store.send(lambda db: players.sign_out(db, player, visit, now), then)
 
     def hear(self, presence: Presence) -> None:
         player, rooms = presence.player, self._rooms

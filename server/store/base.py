@@ -101,24 +101,23 @@ class Store(ABC):
             results.append(result)
             done.set()
 
-        self._enqueue((lambda db: job(db, *args, **kwargs), finish))
+        self.send(lambda db: job(db, *args, **kwargs), finish)
         await done.wait()
         if isinstance(results[0], Refused):
             raise results[0]
         return results[0]
 
-    def send(self, job: Callable[[Sql], object]) -> None:
-        """Run `job` in the next commit, without waiting to hear how it went."""
-        self._enqueue((job, lambda result: None))
+    def send(
+        self, job: Callable[[Sql], T], then: Callable[[T | Refused], None] = lambda result: None
+    ) -> None:
+        """Run `job` in the next commit, without waiting for that."""
+        self._jobs.append((job, then))
+        self._idle.unpark()
 
     def post(self, bulletin: AnyBulletin) -> None:
         """Tell the other servers."""
         if self.shared:
             self.send(lambda db: db.post(bulletin))
-
-    def _enqueue(self, job: _Job) -> None:
-        self._jobs.append(job)
-        self._idle.unpark()
 
     async def run(self, listener: Listener) -> None:
         """Commit for as long as the server runs. A failing store is tried until it answers."""

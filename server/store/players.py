@@ -76,10 +76,17 @@ def _rooms(db: Sql, player: int) -> list[str]:
     return [room for (room,) in rows]
 
 
-def sign_out(db: Sql, player: int, visit: int, now: float) -> None:
-    statement = "UPDATE players SET server = NULL, seen = ? WHERE id = ? AND visit = ?"
-    if db.run(statement, now, player, visit):
-        db.post(Presence(player, visit, False, _rooms(db, player)))
+def sign_out(db: Sql, player: int, visit: int, now: float) -> bool:
+    """False if another server is signing the player in, which may yet fail: then ask again.
+
+    Waiting for that server would deadlock whenever a crowd moves from here to there.
+    """
+    visiting = "SELECT id FROM players WHERE id = ? AND visit = ?"
+    statement = "UPDATE players SET server = NULL, seen = ?"
+    if not db.run(f"{statement} WHERE id = ({visiting}{db.unless_locked})", now, player, visit):
+        return not db.rows(visiting, player, visit)
+    db.post(Presence(player, visit, False, _rooms(db, player)))
+    return True
 
 
 def _visits(db: Sql, server: int) -> dict[int, int]:

@@ -14,6 +14,8 @@ class Sql(Protocol):
     server: int
     #: Ends a SELECT whose rows nobody else may change before the commit.
     for_update: str
+    #: The same, but it leaves out rows that somebody else holds.
+    unless_locked: str
 
     def rows(self, query: str, *args: object) -> list[Any]: ...
 

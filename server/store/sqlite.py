@@ -39,7 +39,7 @@ _HEADER_BYTES = 100
 
 class SqliteSql:
     server = 1
-    for_update = ""
+    for_update = unless_locked = ""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._cursor = connection.cursor()

@@ -11,6 +11,7 @@ from pencilgames.server.store.postgres import news, pool, servers
 from tests.postgres import sql
 from tests.relay import open_relay
 from tests.server.harness import WIN_FOR_OPENER, Process, open_site, play, seat
+from tests.server.staging import go_away
 
 
 @pytest.fixture
@@ -79,6 +80,17 @@ async def test_a_hello_that_waited_at_a_frozen_server_puts_nobody_out(steady, do
     doomed.process.send_signal(signal.SIGCONT)
     assert [word["type"] for word in await given_up.last_words()] == ["error"]
     await play(room, [ada, sam], WIN_FOR_OPENER)
+
+
+async def test_a_sign_out_holds_up_no_move_and_outlasts_a_sign_in_that_fails(steady, database):
+    room, ada, sam = await steady.table()
+    kim = await steady.player("Kim")
+    with psycopg.connect(database) as other_server:
+        other_server.execute("SELECT 1 FROM players WHERE name = 'Kim' FOR UPDATE")
+        await go_away(kim)
+        await play(room, [ada, sam], WIN_FOR_OPENER)
+    while (await (await steady.connect()).ask("hello", version=1, name="Kim"))["type"] == "error":
+        pass
 
 
 async def test_a_server_that_stalls_in_a_commit_loses_the_room(steady, tmp_path, monkeypatch):

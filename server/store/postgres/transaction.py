@@ -23,6 +23,7 @@ _CLAIM = """
 
 class PostgresSql:
     for_update = " FOR UPDATE"
+    unless_locked = " FOR UPDATE SKIP LOCKED"
 
     def __init__(
         self, connection: psycopg.Connection, server: int, columns: Mapping[str, Sequence[str]]
