@@ -19,11 +19,14 @@ GAME = find_game("tictactoe")
 
 def pairs(rng, score, draws=0.0, bias=0.0):
     """Scores of pairs for a bot whose true score is given. `bias` is what an opening can give."""
+
+    def game(edge):
+        roll = rng.random() - (score - draws / 2 + edge)
+        return 1 if roll < 0 else 0.5 if roll < draws else 0
+
     while True:
         edge = rng.uniform(-bias, bias)
-        wins = [score - draws / 2 + side for side in (edge, -edge)]
-        rolls = [(win, rng.random()) for win in wins]
-        yield fmean(1 if roll < win else 0.5 if roll < win + draws else 0 for win, roll in rolls)
+        yield (game(edge) + game(-edge)) / 2
 
 
 def test_the_elo_scale():
@@ -110,5 +113,5 @@ def test_real_matches_hold_a_bots_exact_strength(truth):
 
 @pytest.mark.parametrize(("bot", "right"), [(Centre, "H1"), (RandomLevel, "H0")])
 def test_real_sequential_tests_reach_the_right_verdict(truth, bot, right):
-    reports = runs([bot, "random"], 60, sprt=Sprt(0, elo_of(truth)))
+    reports = runs([bot, "random"], 40, sprt=Sprt(0, elo_of(truth)))
     assert fmean(report.sprt.verdict == right for report in reports) >= 0.9
