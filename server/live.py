@@ -198,6 +198,8 @@ class LiveRoom:
         if connection.closed or self.room.table.closed:
             return
         self.members[connection] = seat = self.room.seat_of(connection.who.id)
+        if seat is not None:  # players come first, so that no crowd of spectators delays them
+            self.members = {connection: seat} | self.members
         connection.rooms.add(self.room.table.code)
         connection.send(pushes.room_frame(self.room, self._venue.is_connected))
         if play := self.room.play:

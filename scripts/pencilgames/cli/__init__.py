@@ -2,6 +2,7 @@
 
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from typing import NoReturn
 
 from typer import Typer
@@ -20,6 +21,8 @@ def load_app() -> Typer:
 
 
 def main() -> NoReturn:
+    if isinstance(sys.stdout, TextIOWrapper):  # a name may not fit the terminal's encoding
+        sys.stdout.reconfigure(errors="replace")
     try:
         status = load_app()(standalone_mode=False)
     except Exception as error:

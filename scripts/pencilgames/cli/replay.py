@@ -1,7 +1,6 @@
 """`pencilgames replay`: step through a saved game, or check it."""
 
 import codecs
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -40,8 +39,7 @@ def replay(
         return run_client(context, lambda front: front.step_through(playback), None, plain, ascii)
     luck = " The seed matches its hash." if record.seed_hash else ""
     game = f"{playback.game.title} between {listed(record.players)}"
-    line = f"Verified: {game} follows the rules. {playback.result()}.{luck}"
-    print(line.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+    print(f"Verified: {game} follows the rules. {playback.result()}.{luck}")
     return None
 
 
