@@ -119,7 +119,8 @@ class Game(ABC, Generic[S, M, V]):
         """The state behind a view in which `seat` is to move, in a game of open information."""
         raise TypeError(f"{self.title} has secrets or luck, so a view does not give its state.")
 
-    def is_secret(self, move: M) -> bool:
+    def is_secret(self, move: str) -> bool:
+        """Whether a move, in its canonical spelling, is shown only to its mover."""
         return False
 
     def scores(self, state: S) -> tuple[int, ...] | None:
@@ -162,7 +163,8 @@ class Game(ABC, Generic[S, M, V]):
             # Drawn from the mover's own view, the example cannot give a secret away.
             example = bad.example or self.random_move(self.view(state, seat), seat, Random(0))
             raise type(bad)(bad.rule, example) from None
-        return Played(after, self.spell(move), result, self.is_secret(move))
+        spelt = self.spell(move)
+        return Played(after, spelt, result, self.is_secret(spelt))
 
     def explain(self, reason: str) -> str:
         """An outcome's reason in words."""

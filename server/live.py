@@ -134,10 +134,10 @@ class LiveRoom:
         return None if self.members else self._venue.vacated(self)
 
     def _saved(self, after: Room, result: bool | Refused) -> None:
-        if result is False:
-            return self._venue.agenda.spawn(self._catch_up, True)
         if result is True:
             self._settle(after, None)
+        elif result is False:
+            return self._venue.agenda.spawn(self._catch_up, True)
         else:
             self._settle(self.room, result)
         return self._work()
@@ -146,12 +146,12 @@ class LiveRoom:
         before, self.room, self._caught_up = self.room, after, False
         try:
             self._orders.pop(0)[1](refusal)
-            arriving, self._arriving = self._arriving, None
             if after is not before:
                 self._publish(before)
-            while arriving and arriving.heir and after.seat_of(arriving.who.id) is not None:
-                arriving = arriving.heir
-            if arriving:
+            if arriving := self._arriving:
+                self._arriving = None
+                while arriving.heir and after.seat_of(arriving.who.id) is not None:
+                    arriving = arriving.heir
                 self.admit(arriving)
         except Exception:
             logger.exception("Could not tell room %s of a change", after.table.code)

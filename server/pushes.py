@@ -81,6 +81,6 @@ def moves(room: Room, seat: int | None) -> m.Moves:
 
 
 def _as_told(game: AnyGame, last: m.Last, seat: int | None) -> m.Last:
-    if last.seat != seat and last.move is not None and game.is_secret(game.read(last.move)):
+    if last.seat != seat and last.move is not None and game.is_secret(last.move):
         return replace(last, move=None)
     return last

@@ -1,6 +1,5 @@
 """Salvo Battleship: the shooter learns how many shots hit what kinds of ship, but not which."""
 
-import re
 from random import Random
 from typing import Literal, NamedTuple
 
@@ -29,7 +28,6 @@ _SPELLINGS = {
     for row, column in [name.lower().split("-")]
     for spelling in (f"{row}-{column}", row + column, column + row, f"{column}-{row}")
 }
-_SPARE_SPACE = re.compile(r" ?([:-]) ?")
 
 
 class Placing(NamedTuple):
@@ -128,7 +126,9 @@ class Battleship(Game[BattleshipState, Placing | Firing, BattleshipView]):
         return BattleshipState((Side(), Side()), first, *house_rules, to_move=(0, 1))
 
     def parse(self, text: str) -> Placing | Firing:
-        words = _SPARE_SPACE.sub(r"\1", text).replace(",", " ").split()
+        for mark in ":-":
+            text = text.replace(f" {mark}", mark).replace(f"{mark} ", mark)
+        words = text.replace(",", " ").split()
         if not words:
             raise BadNotation("Name the ships of a fleet, or the squares of a salvo.")
         if ":" not in text:
@@ -144,8 +144,8 @@ class Battleship(Game[BattleshipState, Placing | Firing, BattleshipView]):
             return spell_fleet(move.fleet)
         return " ".join([SQUARES[square] for square in move.squares])
 
-    def is_secret(self, move: Placing | Firing) -> bool:
-        return isinstance(move, Placing)
+    def is_secret(self, move: str) -> bool:
+        return ":" in move
 
     def apply(
         self, state: BattleshipState, seat: int, move: Placing | Firing

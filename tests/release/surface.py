@@ -6,6 +6,7 @@
 import inspect
 import json
 import pkgutil
+import zlib
 from pathlib import Path
 
 import msgspec
@@ -49,6 +50,9 @@ def python():
         thing = getattr(pencilgames.client, name)
         yield name
         yield from (of_class if inspect.isclass(thing) else of_call)(name, thing)
+    for game in GAMES:
+        actions = "|".join(pencilgames.client.pettingzoo_env(game).action_names).encode()
+        yield f"the action_names of {game} have the CRC {zlib.crc32(actions)}"
     for game, where in VIEWS.items():
         yield from of_class(f"the view of {game}", pkgutil.resolve_name(where))
 
