@@ -16,6 +16,10 @@ from pencilgames.protocol.games.fleet import (
     waters,
 )
 
+_SAMPLES = 300
+#: The fall in the chance that a shot hits, over a whole salvo, that a review calls a mistake.
+_MISSED = 0.4
+
 
 class Easy(Level[BattleshipView]):
     """Fires next to its last salvo that hit a ship still afloat, and deduces nothing."""
@@ -54,27 +58,34 @@ class Hard(Easy, Critic[BattleshipView]):
     """Fires at the squares that are likeliest to hold a ship."""
 
     def targets(self, view: BattleshipView) -> Iterable[int]:
-        fleets = sample_fleets(view, self.seat, 300, self.rng)
-        sampled = [square for fleet in fleets for ship in fleet for square in ship]
-        return [*sampled, *open_squares(view, self.seat)]
+        return [*self._sampled(view), *open_squares(view, self.seat)]
+
+    def _sampled(self, view: BattleshipView) -> list[int]:
+        fleets = sample_fleets(view, self.seat, _SAMPLES, self.rng)
+        return [square for fleet in fleets for ship in fleet for square in ship]
 
     def judge(self, view: BattleshipView, move: str, seconds: float) -> Verdict | None:
-        """Luck decides too much to say which salvo lost, so this names what is surely waste."""
+        """Luck decides too much to say which salvo lost, so this names those that were poor."""
         if view.phase == "placing":
             return None
-        possible = open_squares(view, self.seat)
-        salvo = {INDEX[square] for square in move.split()}
+        possible, salvo = open_squares(view, self.seat), _squares(move)
         if possible <= salvo:
             return None
-        wasted = len(salvo - possible)
-        if len(possible) <= view.shots:
-            cost = "passes up a certain win"
-        elif 2 * wasted >= len(salvo):
+        better, wasted = self.choose(view, seconds), len(salvo - possible)
+        if len(possible) <= len(salvo):
+            return Verdict(better, "passes up a certain win", proven=True)
+        if 2 * wasted >= len(salvo):
             shots = f"{wasted} of {len(salvo)} shots" if len(salvo) > 1 else "the only shot"
-            cost = f"spends {shots} where no ship could be"
-        else:
+            return Verdict(better, f"spends {shots} where no ship could be", proven=True)
+        ships = Counter(self._sampled(view))
+        hits, more = (sum(ships[s] for s in each) / _SAMPLES for each in (salvo, _squares(better)))
+        if more - hits < _MISSED * len(salvo):
             return None
-        return Verdict(self.choose(view, seconds), cost, proven=True)
+        return Verdict(better, f"expects {hits:.1f} hits, not {more:.1f}", proven=False)
+
+
+def _squares(salvo: str) -> set[int]:
+    return {INDEX[name] for name in salvo.split()}
 
 
 LEVELS = {"easy": Easy, "medium": Medium, "hard": Hard, "best": f"{__name__}.best:Best"}

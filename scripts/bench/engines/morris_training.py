@@ -108,7 +108,8 @@ class Challenger(Holder):
 def trial(file: Path) -> str:
     os.environ["CHALLENGER"] = str(file.absolute())
     report = run("morris", [Challenger, Holder], 2000, openings=4, sprt=Sprt(0, 15))
-    return f"Against the weights of best: {score(report.players[0])}. Verdict: {report.sprt and report.sprt.verdict}"
+    verdict = report.sprt and report.sprt.verdict or "none"
+    return f"Against the weights of best: {score(report.players[0])}. Verdict: {verdict}."
 
 
 def main() -> None:

@@ -95,6 +95,13 @@ def test_a_review_names_a_missed_win_and_wasted_shots():
     assert verdict.cost == "spends 3 of 4 shots where no ship could be"
 
 
+def test_a_review_minds_a_salvo_that_leaves_found_ships_alone():
+    table = fired("1-A 2-A 1-C 2-C")
+    verdict = seated(table, "hard").judge(table.view(0), "6-C 6-E 8-C 8-E", 1)
+    assert verdict.cost.startswith("expects 0.") and not verdict.proven
+    assert {"3-A", "4-A"} <= set(verdict.better.split())
+
+
 def test_best_hides_near_the_edges_but_could_be_anywhere():
     table = Table("battleship")
     placer = seated(table, "best")
