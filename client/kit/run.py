@@ -70,7 +70,13 @@ def run_bot(
             async with open_session(login) as session:
                 await Visit(session, mind, plan, partial(print, flush=True), complain).run()
 
-    trio.run(visit)
+    try:
+        # Otherwise Ctrl-C ends whichever task it meets, perhaps the one needed to leave the rooms.
+        trio.run(visit, restrict_keyboard_interrupt_to_checkpoints=True)
+    except BaseExceptionGroup as group:
+        if group.subgroup(KeyboardInterrupt):
+            raise KeyboardInterrupt from None
+        raise
 
 
 async def seat_bot(

@@ -21,13 +21,24 @@ REPLIES |= {name: name for name in ["moves", "history", "record", "leaderboard"]
 WORDS = {"integer": "int", "number": "float", "string": "text", "boolean": "bool", "null": "nil"}
 
 
+def components(types):
+    """msgspec's schemas, with null last among choices, where its releases differ."""
+
+    def null_last(shape):
+        if "anyOf" in shape:
+            shape["anyOf"].sort(key=lambda choice: choice == {"type": "null"})
+        return shape
+
+    return json.loads(json.dumps(msgspec.json.schema_components(types)), object_hook=null_last)
+
+
 def schema():
     types = dict(GROUPS)
     for game in GAMES.values():
         types[f"{game.name}.view"] = game.view_type
         if game.result_type:
             types[f"{game.name}.result"] = game.result_type
-    entries, parts = msgspec.json.schema_components(types.values())
+    entries, parts = components(types.values())
     for part in parts.values():
         if "description" in part:
             part["description"] = " ".join(inspect.cleandoc(part["description"]).split())
@@ -43,8 +54,7 @@ def in_words(shape):
     if "$ref" in shape:
         return shape["$ref"].rpartition("/")[2]
     if "anyOf" in shape:
-        words = [in_words(choice) for choice in shape["anyOf"]]
-        return " or ".join(sorted(words, key=lambda word: word == "nil"))
+        return " or ".join(map(in_words, shape["anyOf"]))
     if "enum" in shape:
         return " or ".join(f'"{value}"' for value in shape["enum"])
     if shape.get("type") == "array":

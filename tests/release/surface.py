@@ -9,7 +9,6 @@ import pkgutil
 import zlib
 from pathlib import Path
 
-import msgspec
 import typer
 
 import pencilgames.client
@@ -21,7 +20,7 @@ from pencilgames.protocol.games import GAMES
 from pencilgames.server.operating import orders, settings
 from pencilgames.server.store.bans import Ban
 from pencilgames.server.store.census import PlayerLine, RoomLine
-from tests.protocol.reference import schema
+from tests.protocol.reference import components, schema
 
 FILE = Path(__file__).with_name("surface.txt")
 
@@ -97,7 +96,7 @@ def games():
 
 
 def facts():
-    reports = msgspec.json.schema_components([Report, orders.Status, RoomLine, PlayerLine, Ban])[1]
+    reports = components([Report, orders.Status, RoomLine, PlayerLine, Ban])[1]
     kinds = {
         "python": python(),
         "command": command_line(),
