@@ -1,6 +1,7 @@
 """`python -m scripts.soak SCENARIO`: run it, print its table, and fail on any loss."""
 
 import argparse
+import gc
 import signal
 import sys
 import tempfile
@@ -49,6 +50,8 @@ def _run(arguments: argparse.Namespace) -> None:
         raise Failure("\n".join([*losses[:20], f"Failed, with {len(losses)} faults in all."]))
 
 
+# The players keep all that they hear, and a full collection of that would pass for an outage.
+gc.set_threshold(*gc.get_threshold()[:2], 10**9)
 signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
 try:
     _run(_arguments())

@@ -76,7 +76,7 @@ def cluster(scratch: Path, rng: Random, length: float) -> list[str]:
         port, config = reserve_port(stack), scratch / "haproxy.cfg"
         config.write_text(haproxy_config(port, [(s.port, s.health_port) for s in servers]))
         said = stack.enter_context((scratch / "haproxy.log").open("a+"))
-        crowd = Crowd(port, scratch / "players", _GAMES, _PAUSE, rng)
+        crowd = Crowd(port, _GAMES, _PAUSE, rng)
 
         async def run() -> tuple[list[float], int]:
             for server in servers:

@@ -30,7 +30,7 @@ def kills(scratch: Path, rng: Random, length: float) -> list[str]:
     each, audit = math.ceil(_KILLS * length / _LANES), Audit()
     with ExitStack() as stack:
         servers = [Server(scratch / f"server{lane}", stack) for lane in range(_LANES)]
-        crowds = [Crowd(s.port, scratch / f"players{s.port}", _GAMES, _PAUSE, rng) for s in servers]
+        crowds = [Crowd(s.port, _GAMES, _PAUSE, rng) for s in servers]
 
         async def run() -> None:
             async with trio.open_nursery() as nursery:

@@ -1,18 +1,17 @@
 """Players on the real client's session, who keep all that they are told."""
 
 import time
-from collections.abc import Sequence
-from contextlib import AbstractAsyncContextManager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import Path
 from random import Random
 
 import trio
 
 from pencilgames.client.address import Address
 from pencilgames.client.login import Login
-from pencilgames.client.memory import Memory
+from pencilgames.client.memory import FORMAT, Memory, Remembered
 from pencilgames.client.session import Event, Session, open_session
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Failure, Refused
@@ -21,11 +20,28 @@ from pencilgames.protocol.games import GAMES
 from .servers import LOOPBACK, within
 
 
+class _Head(Memory):
+    """Remembers without a file, since waiting for the disk would hold up every other player."""
+
+    def __init__(self) -> None:
+        self._remembered = Remembered(FORMAT)
+
+    def read(self) -> Remembered:
+        return self._remembered
+
+    @contextmanager
+    def change(self) -> Iterator[Remembered]:
+        yield self._remembered
+
+    def claim(self, what: str, until: ExitStack) -> bool:
+        return True
+
+
 @dataclass
 class Player:
     name: str
     port: int
-    folder: Path
+    memory: Memory = field(default_factory=_Head)
     #: The token and the seat, once they are acknowledged.
     token: str | None = None
     seat: m.Joined | None = None
@@ -37,7 +53,7 @@ class Player:
 
     def connect(self) -> AbstractAsyncContextManager[Session]:
         login = Login([Address(LOOPBACK, self.port)], self.name)
-        return open_session(login, Memory(self.folder / self.name))
+        return open_session(login, self.memory)
 
 
 class Table:
@@ -124,18 +140,16 @@ class Crowd:
     A newcomer gets a token and a seat, and goes away until the audit.
     """
 
-    def __init__(
-        self, port: int, folder: Path, games: Sequence[str], pause: float, rng: Random
-    ) -> None:
+    def __init__(self, port: int, games: Sequence[str], pause: float, rng: Random) -> None:
         """`pause` is the mean time that a player takes over a move."""
-        self._port, self._folder = port, folder
+        self._port = port
         self._names = (f"player {number}" for number in count(1))
         self.tables = [Table(game, [self._player(), self._player()], pause, rng) for game in games]
         self.newcomers: list[Player] = []
         self._arrivals = trio.CancelScope()
 
     def _player(self) -> Player:
-        return Player(next(self._names), self._port, self._folder)
+        return Player(next(self._names), self._port)
 
     async def begin(self, nursery: trio.Nursery) -> None:
         with within("the players to sit down"):

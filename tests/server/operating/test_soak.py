@@ -16,7 +16,7 @@ async def audited(crowd):
 
 async def test_the_audit_passes_a_whole_store_and_fails_one_that_lost_a_game(tmp_path):
     async with open_site(tmp_path / "server", durability="fast") as site:
-        crowd = Crowd(site.port, tmp_path, ["tiptaptoe"], 0, Random(1))
+        crowd = Crowd(site.port, ["tiptaptoe"], 0, Random(1))
         async with trio.open_nursery() as nursery:
             await crowd.begin(nursery)
             await crowd.moved_since(0, 1)
