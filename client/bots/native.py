@@ -27,7 +27,7 @@ def compiled(function: F) -> F:
     Numba's own cache trusts damaged files, needs a place that it can write to, and overlooks a
     change in a function's callees. This one is good for one state of the function's package.
     """
-    dispatcher: Any = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+    dispatcher: Any = numba.njit(nogil=True, error_model="numpy")(function)
     dispatcher._cache = _MachineCode(function)
     return cast(F, dispatcher)
 

@@ -22,7 +22,7 @@ _MISSED = 0.4
 
 
 class Easy(Level[BattleshipView]):
-    """Fires next to its last salvo that hit a ship still afloat, and deduces nothing."""
+    """One salvo in three is aimed next to its last hit on a ship still afloat. Deduces nothing."""
 
     def choose(self, view: BattleshipView, seconds: float) -> str:
         if view.phase == "placing":
@@ -40,6 +40,8 @@ class Easy(Level[BattleshipView]):
 
     def targets(self, view: BattleshipView) -> Iterable[int]:
         """The squares to fire at. One that comes up more often is a better target."""
+        if self.rng.random() < 2 / 3:
+            return ()
         for salvo in reversed(view.salvos[self.seat]):
             if any(salvo.hits[kind] for kind in view.afloat[1 - self.seat]):
                 squares = salvo.hit_squares or salvo.squares
