@@ -13,6 +13,7 @@ from random import Random
 
 import trio
 
+from pencilgames.client.tasks import first_of
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.wire import TO_CLIENT_LIMIT, Frames, frame
@@ -30,6 +31,7 @@ _PACE = Pace(1000)
 _QUIET_SECONDS, _NOISY_SECONDS = 7, 32
 #: Memory is flat if its peak in the second half is no further above its peak in the first.
 _FLAT_MIB = 2
+_IGNORED_SECONDS = 10
 
 
 class _Pests:
@@ -51,7 +53,8 @@ class _Pests:
                 yield
             finally:
                 self._stop.set()
-                running.result()
+                if error := running.exception():
+                    raise first_of(error)
 
     async def _run(self) -> None:
         async with trio.open_nursery() as nursery:
@@ -101,6 +104,8 @@ class _Pests:
         requests += m.Say(room, "x" * 400), m.Move(room, 0, "a1")
         flood, frames = b"".join(map(frame, requests)) * 100, Frames(TO_CLIENT_LIMIT)
 
+        ok = frame(m.Ok())[4:]
+
         async def send() -> None:
             while True:
                 await stream.send_all(flood)
@@ -108,11 +113,14 @@ class _Pests:
         stream = self._connect(self._hello(), m.Watch(room))
         async with stream, trio.open_nursery() as nursery:
             nursery.start_soon(send)
-            async for data in stream:
-                frames.feed(bytes(data))
-                while frames.pop() is not None:
-                    self.counts["flood"] += 1
-            raise Failure("The server dropped a client for sending too fast.")
+            with trio.move_on_after(_IGNORED_SECONDS) as patience:
+                async for data in stream:
+                    frames.feed(bytes(data))
+                    while (body := frames.pop()) is not None:
+                        self.counts["flood"] += 1
+                        if body == ok:
+                            patience.deadline = trio.current_time() + _IGNORED_SECONDS
+            raise Failure("The server stopped answering a client that sends too fast.")
 
 
 def neighbours(scratch: Path, rng: Random, length: float) -> list[str]:
