@@ -40,7 +40,7 @@ class Connection:
 
     __slots__ = (
         *("address", "asked", "closed", "heir", "link", "rooms", "visit", "who"),
-        *("_busy", "_ended", "_frames", "_handler", "_out", "_paid_until", "_spent"),
+        *("_busy", "_deaf", "_ended", "_frames", "_handler", "_out", "_paid_until", "_spent"),
     )
     link: Link
 
@@ -59,7 +59,7 @@ class Connection:
         self._frames = Frames(TO_SERVER_LIMIT)
         self._out: bytearray | None = None
         self._busy = False
-        self._ended = False
+        self._ended = self._deaf = False
         self._spent = 0
         self._paid_until = 0.0
 
@@ -77,6 +77,7 @@ class Connection:
             self.asked = UNSET
             try:
                 if (body := frames.pop()) is None:
+                    self._deaf = False
                     return self.close() if self._ended else self.link.listen(True)
                 self._busy = True
                 self._spent += 1 + len(body) // 128
@@ -93,6 +94,7 @@ class Connection:
             except Exception:
                 self.crash()
         if frames.held and len(frames.held) > _UNREAD_LIMIT and not self.closed:
+            self._deaf = True
             self.link.listen(False)
         return None
 
@@ -148,7 +150,7 @@ class Connection:
             link.abort()
             return
         link.write(data)
-        if self._frames.held or self._ended:
+        if self._frames.held or self._ended or self._deaf:
             self._work()
 
     def expel(self, code: str, message: str) -> None:

@@ -94,6 +94,8 @@ class Door:
                 stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock))
                 address = await proxy.read_header(stream)
                 self._admit(socket.socket(fileno=sock.detach()), address or balancer, deadline)
+        except proxy.Missing:
+            logger.warning("%s is in balancers, but sends no PROXY header", balancer)
         except (ValueError, OSError, trio.BrokenResourceError, trio.TooSlowError) as error:
             logger.debug("No PROXY header from %s: %r", balancer, error)
         finally:

@@ -9,6 +9,10 @@ _LONGEST_LINE = 107
 _ADDRESS_BYTES = {0x11: 4, 0x21: 16}  # TCP over IPv4 and over IPv6
 
 
+class Missing(ValueError):
+    """Something else has come in the header's place, so the balancer is not set to send one."""
+
+
 async def read_header(stream: trio.abc.ReceiveStream) -> str | None:
     """The client's address, or None for the balancer's own traffic. Raises `ValueError`.
 
@@ -41,4 +45,4 @@ async def read_header(stream: trio.abc.ReceiveStream) -> str | None:
             _, _, source, _, _, _ = words
             return str(ip_address(source))
         header += await take(1)
-    raise ValueError("there is no header")
+    raise Missing("there is no header")

@@ -100,6 +100,16 @@ async def test_a_flood_is_read_slowly_and_in_full(site):
     assert trio.current_time() - started > 0.4
 
 
+async def test_reading_goes_on_after_a_backlog_that_ends_with_a_frame(site):
+    eve = await site.player("Eve")
+    request = framed(msgpack.packb({"type": "list", "padding": "x" * 998}))
+    assert len(request) == 1024  # so every read ends where a frame does
+    await eve.send_raw(request * 96)
+    for _ in range(96):
+        assert (await eve.receive())["type"] == "rooms"
+    await eve.do("ping")
+
+
 def stop_reading(site, client):
     """Shrink the kernel's buffer, so that the outbox fills soon."""
     (link,) = [c.link for c in site.lobby.connections if c.who.name == client.name]
