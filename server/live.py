@@ -181,7 +181,7 @@ class LiveRoom:
             self._caught_up = True
         except Exception as error:
             if isinstance(error, Refused):
-                store.failing = True  # so that the log is read again when the store is back
+                store.mistrust()  # so that the log is read again when the store is back
             else:
                 logger.exception("Cannot read the log of room %s", code)
             self._ahead.clear()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from msgspec.structs import force_setattr, replace
+from msgspec.structs import replace
 
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.game import AnyGame
@@ -58,18 +58,11 @@ def update_frames(
 ) -> dict[int | None, bytes]:
     """The update for each of `seats`. One frame serves all spectators, under None."""
     game, state = room.game, play.state
-    if game.private_views:
-        return {
-            seat: frame(update(room, play, seat, encode_view(game, state, seat), now))
-            for seat in set(seats)
-        }
-    frames: dict[int | None, bytes] = {}
-    common = update(room, play, None, encode_view(game, state, None), now)
-    for seat in seats:
-        if seat not in frames:
-            force_setattr(common, "seat", seat)
-            force_setattr(common, "turn", None if seat is None else room.turns[seat])
-            frames[seat] = frame(common)
+    common = None if game.private_views else encode_view(game, state, None)
+    frames = {}
+    for seat in set(seats):
+        view = encode_view(game, state, seat) if common is None else common
+        frames[seat] = frame(update(room, play, seat, view, now))
     return frames
 
 

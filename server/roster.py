@@ -153,7 +153,7 @@ class Roster:
                 await trio.sleep(0.01)
             await self._reconcile()
         except Refused:
-            self._store.failing = True  # so that this is called again when it is back
+            self._store.mistrust()  # so that this is called again when it is back
         finally:
             self._reconciling = None
             self._overheard.clear()

@@ -50,13 +50,13 @@ async def open_server(config: Config, computer: Computer | None = None) -> Async
         listeners = sockets.bind(config.host, config.port, ports)
         agenda = Agenda()
         store = await _open_store(config, agenda, stack)
-        lobby = Lobby(config, agenda, store, computer)
+        lobby = store.listener = Lobby(config, agenda, store, computer)
         # The work goes on through a cancellation, until the players have been told.
         async with trio.open_nursery() as owner:
             workers: trio.Nursery = await owner.start(_shielded_nursery)
             try:
                 agenda.start(workers)
-                workers.start_soon(store.run, lobby)
+                workers.start_soon(store.run)
                 agenda.spawn(expiry.sweep_now_and_then, lobby)
                 door = Door(lobby, entrance)
                 async with trio.open_nursery() as accepting:

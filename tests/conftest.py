@@ -10,10 +10,12 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(autouse=True)
-def own_home(tmp_path, monkeypatch):
+def own_home(request, tmp_path, monkeypatch):
     """Keeps every test, and the programs that it starts, away from the user's own files."""
     for kind in ("CONFIG", "DATA", "STATE"):
         monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / kind.lower()))
+    # One cache serves every test, or each would compile the engines again.
+    monkeypatch.setenv("XDG_CACHE_HOME", str(request.config.rootpath / ".engines_cache"))
     for name in list(os.environ):
         if name.startswith("PENCILGAMES_"):
             monkeypatch.delenv(name)

@@ -5,6 +5,7 @@ A task for each socket, as in `streams`, costs more than all the rest of a move.
 
 import select
 import socket
+import time
 
 import trio
 
@@ -14,6 +15,7 @@ from pencilgames.server.net.link import LINGER_BYTES, LINGER_SECONDS, READ_BYTES
 AVAILABLE = hasattr(select, "epoll")
 
 _SOCKETS_IN_A_TURN = 256
+_SECONDS_AT_A_STRETCH = 0.003
 
 
 class Poller:
@@ -23,24 +25,27 @@ class Poller:
         self.links: dict[int, PolledLink] = {}
 
     async def run(self) -> None:
-        epoll, links = self.epoll, self.links
-        with epoll:
+        with self.epoll:
             try:
                 while True:
-                    await trio.lowlevel.wait_readable(epoll.fileno())
-                    with self.agenda.turn():
-                        # All the reading comes first: a system call leaves the caches cold.
-                        arrivals = [
-                            (link.receiver, data)
-                            for descriptor, events in epoll.poll(0, _SOCKETS_IN_A_TURN)
-                            if (link := links.get(descriptor))
-                            and (data := link.read(events)) is not None
-                        ]
-                        for receiver, data in arrivals:
-                            receiver.received(data)
+                    await trio.lowlevel.wait_readable(self.epoll.fileno())
+                    # More has usually come during the commit, and a trip through trio is dear.
+                    until = time.monotonic() + _SECONDS_AT_A_STRETCH
+                    while self._serve() and time.monotonic() < until:
+                        pass
             finally:
-                for link in list(links.values()):
+                for link in list(self.links.values()):
                     link.abort()
+
+    def _serve(self) -> bool:
+        """Take one turn, if any socket is ready."""
+        if not (ready := self.epoll.poll(0, _SOCKETS_IN_A_TURN)):
+            return False
+        with self.agenda.turn():
+            for descriptor, events in ready:
+                if (link := self.links.get(descriptor)) and (data := link.read(events)) is not None:
+                    link.receiver.received(data)
+        return True
 
 
 class PolledLink:

@@ -2,7 +2,8 @@
 
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 import trio
@@ -48,6 +49,7 @@ class Store(ABC):
 
     #: Whether other servers write to it too.
     shared = False
+    listener: Listener
 
     def __init__(self, agenda: Agenda) -> None:
         self._agenda = agenda
@@ -59,11 +61,15 @@ class Store(ABC):
         self._changes: list[tuple[Room, Room]] = []
         self._saved: list[Saved] = []
         self._jobs: list[_Job] = []
-        self._idle = trio.lowlevel.ParkingLot()
+        self._committing = self._retrying = False
 
     @abstractmethod
-    async def _transact(self, work: Callable[[Sql], T]) -> T:
-        """Run `work` in a transaction and commit, or raise `StoreError`."""
+    async def run(self) -> None:
+        """Do the store's own chores, for as long as the server runs."""
+
+    @abstractmethod
+    def _transact(self, work: Callable[[Sql], T], done: Callable[[T | Exception], None]) -> None:
+        """Run `work` in a transaction and commit. Now or later, give `done` its result or error."""
 
     @abstractmethod
     async def _query(self, work: Callable[[Sql], T]) -> T:
@@ -75,10 +81,9 @@ class Store(ABC):
 
     def append(self, before: Room, after: Room, saved: Saved) -> None:
         """Log a room's next entry. A room has only one under way at a time."""
-        if not self._changes:
-            self._idle.unpark()
         self._changes.append((before, after))
         self._saved.append(saved)
+        self._want_commit()
 
     async def read(
         self, query: Callable[Concatenate[Sql, P], T], *args: P.args, **kwargs: P.kwargs
@@ -112,58 +117,71 @@ class Store(ABC):
     ) -> None:
         """Run `job` in the next commit, without waiting for that."""
         self._jobs.append((job, then))
-        self._idle.unpark()
+        self._want_commit()
 
     def post(self, bulletin: AnyBulletin) -> None:
         """Tell the other servers."""
         if self.shared:
             self.send(lambda db: db.post(bulletin))
 
-    async def run(self, listener: Listener) -> None:
-        """Commit for as long as the server runs. A failing store is tried until it answers."""
-        while True:
-            if self._changes or self._jobs:
-                await trio.lowlevel.checkpoint()
-            elif self.failing:
-                with trio.move_on_after(_RETRY_SECONDS):
-                    await self._idle.park()
-                self._jobs.append((self._probe, lambda result: None))
-            else:
-                await self._idle.park()
-            await self._commit(listener)
+    def _want_commit(self) -> None:
+        if not self._committing:
+            self._committing = True
+            self._agenda.soon(self._commit)
 
-    def _probe(self, db: Sql) -> None:
-        db.run("INSERT INTO bans VALUES ('probe', '', 0, '') ON CONFLICT DO NOTHING")
-        db.run("DELETE FROM bans WHERE target = 'probe'")
-
-    async def _commit(self, listener: Listener) -> None:
+    def _commit(self) -> None:
         changes, saved, jobs = self._changes, self._saved, self._jobs[:_JOBS_IN_A_COMMIT]
         self._changes, self._saved = [], []
         del self._jobs[:_JOBS_IN_A_COMMIT]
-        results: Sequence[Any]
-        try:
-            results = await self._transact(lambda db: _carry_out(db, changes, jobs))
-        except Exception as error:
+        # A job may only have read, which shows nothing about a failing store.
+        is_proof = bool(changes) or (self.failing and any(job is _probe for job, _ in jobs))
+        done = partial(self._committed, saved + [then for _, then in jobs], is_proof)
+        self._transact(partial(_carry_out, changes, jobs), done)
+
+    def _committed(
+        self, waiting: list[Callable[[Any], None]], is_proof: bool, results: list[Any] | Exception
+    ) -> None:
+        if isinstance(results, Exception):
             if not self.failing:
-                bug = not isinstance(error, StoreError)
-                logger.error("Refusing moves until the store works: %s", error, exc_info=bug)
-            self.failing = True
-            results = [unavailable() for _ in range(len(changes) + len(jobs))]
+                bug = None if isinstance(results, StoreError) else results
+                logger.error("Refusing moves until the store works: %s", results, exc_info=bug)
+            self.mistrust()
+            results = [unavailable() for _ in waiting]
         else:
             self.commits += 1
-            if self.failing and (changes or any(job == self._probe for job, _ in jobs)):
+            if self.failing and is_proof:
                 logger.warning("The store works again")
                 self.failing, self.resumed = False, self.now()
-                listener.recover()
+                self.listener.recover()
         with self._agenda.turn():
-            for finish, result in zip(saved + [finish for _, finish in jobs], results, strict=True):
+            for then, result in zip(waiting, results, strict=True):
                 try:
-                    finish(result)
+                    then(result)
                 except Exception:
                     logger.exception("Could not act on a commit")
+        self._committing = False
+        if self._changes or self._jobs:
+            self._want_commit()
+
+    def mistrust(self) -> None:
+        """Count the store as failing, and try it until it answers. The listener then recovers."""
+        self.failing = True
+        if not self._retrying:
+            self._retrying = True
+            self._agenda.at(self.now() + _RETRY_SECONDS, self._retry)
+
+    def _retry(self) -> None:
+        self._retrying = False
+        if self.failing:
+            self.send(_probe)
 
 
-def _carry_out(db: Sql, changes: list[tuple[Room, Room]], jobs: list[_Job]) -> list[Any]:
+def _probe(db: Sql) -> None:
+    db.run("INSERT INTO bans VALUES ('probe', '', 0, '') ON CONFLICT DO NOTHING")
+    db.run("DELETE FROM bans WHERE target = 'probe'")
+
+
+def _carry_out(changes: list[tuple[Room, Room]], jobs: list[_Job], db: Sql) -> list[Any]:
     results: list[Any] = [True] * len(changes)
     if changes and (lost := rooms.append(db, changes)):
         results = [after.table.code not in lost for _, after in changes]

@@ -8,8 +8,6 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
-from functools import cache
-from itertools import chain
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -51,13 +49,14 @@ class SqliteSql:
         return self._cursor.execute(statement, args).rowcount
 
     def each(self, statement: str, *args: object, keys: Sequence[object]) -> None:
-        for some in _lots(keys):
-            self._cursor.execute(_with_keys(statement, len(some)), (*args, *some))
+        if keys:
+            rows = [(*args, key) for key in keys]
+            self._cursor.executemany(statement.replace("ANY(?)", "?"), rows)
 
     def insert(self, table: str, rows: Sequence[Sequence[object]]) -> None:
-        for some in _lots(rows):
-            values = list(chain.from_iterable(some))
-            self._cursor.execute(_insertion(table, len(some), len(some[0])), values)
+        if rows:
+            places = ", ?" * (len(rows[0]) - 1)
+            self._cursor.executemany(f"INSERT INTO {table} VALUES (?{places})", rows)
 
     def game_ids(self, count: int) -> Sequence[int]:
         last = self.rows("SELECT max(id) FROM games")[0][0] or 0
@@ -70,26 +69,6 @@ class SqliteSql:
         """There is nobody to tell."""
 
 
-def _lots(items: Sequence[T]) -> Iterator[Sequence[T]]:
-    """A statement for many rows is quicker than one for each. Few sizes keep them all cached."""
-    start = 0
-    for size in (32, 8, 2, 1):
-        while len(items) - start >= size:
-            yield items[start : start + size]
-            start += size
-
-
-@cache
-def _with_keys(statement: str, count: int) -> str:
-    return statement.replace("= ANY(?)", f"IN ({', '.join('?' * count)})")
-
-
-@cache
-def _insertion(table: str, rows: int, columns: int) -> str:
-    row = f"({', '.join('?' * columns)})"
-    return f"INSERT INTO {table} VALUES {', '.join([row] * rows)}"
-
-
 class SqliteStore(Store):
     def __init__(self, connection: sqlite3.Connection, path: Path, agenda: Agenda) -> None:
         super().__init__(agenda)
@@ -97,13 +76,20 @@ class SqliteStore(Store):
         self._connection = connection
         self._db = SqliteSql(connection)
 
-    async def _transact(self, work: Callable[[Sql], T]) -> T:
+    async def run(self) -> None:
+        """There are none."""
+
+    def _transact(self, work: Callable[[Sql], T], done: Callable[[T | Exception], None]) -> None:
+        result: T | Exception
         try:
             self._db.run("BEGIN IMMEDIATE")
             with self._connection:
-                return work(self._db)
+                result = work(self._db)
         except sqlite3.Error as error:
-            raise StoreError(f"{self.path}: {error}") from None
+            result = StoreError(f"{self.path}: {error}")
+        except Exception as bug:
+            result = bug
+        done(result)
 
     async def _query(self, work: Callable[[Sql], T]) -> T:
         try:
@@ -126,7 +112,7 @@ def open_sqlite(folder: Path, durable: bool, agenda: Agenda) -> Iterator[SqliteS
             statement = "UPDATE players SET server = NULL, seen = ? WHERE server IS NOT NULL"
             connection.execute(statement, [agenda.now()])
         except sqlite3.Error:
-            store.failing = True  # recovering does the same
+            store.mistrust()  # recovering does the same
         yield store
 
 

@@ -52,12 +52,12 @@ def failing_store(site):
     store = site.lobby.store
     transact = store._transact
 
-    async def fail(work):
+    def fail(work, done):
         def doomed(db):
             work(db)
             raise StoreError("the disk is full")
 
-        await transact(doomed)
+        transact(doomed, done)
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(store, "_transact", fail)

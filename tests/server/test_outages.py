@@ -1,5 +1,7 @@
 """Nobody hears of what is not stored, and play goes on when the store does."""
 
+from functools import partial
+
 import pytest
 import trio
 
@@ -36,12 +38,12 @@ async def test_a_move_is_heard_of_by_no_route_until_it_is_committed(site, monkey
     store, begun, release = site.lobby.store, trio.Event(), trio.Event()
     transact = store._transact
 
-    async def slowly(work):
+    async def slowly(work, done):
         begun.set()
         await release.wait()
-        return await transact(work)
+        transact(work, done)
 
-    monkeypatch.setattr(store, "_transact", slowly)
+    monkeypatch.setattr(store, "_transact", partial(site.lobby.agenda.spawn, slowly))
     moving = await ada.send("move", room=room, turn=2, move=WIN_FOR_OPENER[-1])
     await begun.wait()
     watching = await kim.send("watch", room=room)

@@ -47,12 +47,18 @@ class PostgresStore(Store):
     def _sql(self, connection: psycopg.Connection) -> PostgresSql:
         return PostgresSql(connection, self._server, self._columns)
 
-    async def _transact(self, work: Callable[[Sql], T]) -> T:
-        attempt = partial(self._attempt, work, _TRIES)
-        result, number, self._buried = await self._pool.run(attempt, writing=True)
-        if number:
-            self._news.sent(number)
-        return result
+    def _transact(self, work: Callable[[Sql], T], done: Callable[[T | Exception], None]) -> None:
+        async def commit() -> None:
+            attempt = partial(self._attempt, work, _TRIES)
+            try:
+                result, number, self._buried = await self._pool.run(attempt, writing=True)
+            except Exception as error:
+                return done(error)
+            if number:
+                self._news.sent(number)
+            return done(result)
+
+        self._agenda.spawn(commit)
 
     def _attempt(
         self, work: Callable[[Sql], T], tries: int, connection: psycopg.Connection
@@ -78,13 +84,13 @@ class PostgresStore(Store):
     async def catch_up(self) -> None:
         await self._news.catch_up()
 
-    async def run(self, listener: Listener) -> None:
+    async def run(self) -> None:
+        listener = self.listener
         listener.recover()
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._news.follow, self, listener)
             nursery.start_soon(self._news.take_hints, partial(psycopg.connect, **self._arguments))
-            nursery.start_soon(self._beat, listener)
-            await super().run(listener)
+            await self._beat(listener)
 
     async def _beat(self, listener: Listener) -> None:
         """Any commit is a sign of life, so tidying up serves as one."""

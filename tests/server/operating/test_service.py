@@ -38,8 +38,8 @@ async def test_metrics_count_what_happens(watched):
 
 
 async def test_health_and_status_follow_the_store(watched, monkeypatch):
-    async def fail(self, work):
-        raise StoreError("the disk is full")
+    def fail(self, work, done):
+        done(StoreError("the disk is full"))
 
     room, ada, sam = await watched.table()
     assert (await fetch(watched.web, "GET /health"))[::2] == (200, "ok\n")
