@@ -107,6 +107,8 @@ def open_sqlite(folder: Path, durable: bool, agenda: Agenda) -> Iterator[SqliteS
     with open_database(folder) as connection:
         connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         connection.execute(f"PRAGMA fullfsync = {durable}")  # macOS's fsync stops short of the disk
+        # Everyone waits for a checkpoint. With thousands of rooms, 1,000 pages take some 10 ms.
+        connection.execute("PRAGMA wal_autocheckpoint = 300")
         store = SqliteStore(connection, path, agenda)
         try:
             statement = "UPDATE players SET server = NULL, seen = ? WHERE server IS NOT NULL"
