@@ -33,6 +33,10 @@ _WORDS = {
 #: Past this size only the tables of rooms are checked, so that history does not slow a start.
 _CHECK_ALL_BYTES = 32 * 2**20
 _HEADER_BYTES = 100
+# Everyone waits for a checkpoint, so they come often enough to be short. Under heavy load commits
+# are few and large, so checkpoints are far apart, and write each page once for many changes.
+_CHECKPOINT_COMMITS, _CHECKPOINT_PAGES = 100, 4000
+_CACHE_KIB = 8192
 
 
 class SqliteSql:
@@ -90,6 +94,12 @@ class SqliteStore(Store):
         except Exception as bug:
             result = bug
         done(result)
+        if self.commits % _CHECKPOINT_COMMITS == 0:
+            self._agenda.soon(self._checkpoint)
+
+    def _checkpoint(self) -> None:
+        with suppress(sqlite3.Error):  # the commits are safe in the WAL, and report a full disk
+            self._db.rows("PRAGMA wal_checkpoint(PASSIVE)")
 
     async def _query(self, work: Callable[[Sql], T]) -> T:
         try:
@@ -107,8 +117,8 @@ def open_sqlite(folder: Path, durable: bool, agenda: Agenda) -> Iterator[SqliteS
     with open_database(folder) as connection:
         connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         connection.execute(f"PRAGMA fullfsync = {durable}")  # macOS's fsync stops short of the disk
-        # Everyone waits for a checkpoint. With thousands of rooms, 1,000 pages take some 10 ms.
-        connection.execute("PRAGMA wal_autocheckpoint = 300")
+        connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
+        connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
         store = SqliteStore(connection, path, agenda)
         try:
             statement = "UPDATE players SET server = NULL, seen = ? WHERE server IS NOT NULL"
@@ -136,7 +146,7 @@ def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
                 back_up(path, path.with_name(f"{path.stem}-format-{found}.db"))
             connection = stack.enter_context(_connect(path, 0.1))
             connection.execute("PRAGMA journal_mode = WAL")
-            connection.execute(f"PRAGMA journal_size_limit = {16 * 2**20}")
+            connection.execute(f"PRAGMA journal_size_limit = {20 * 2**20}")
             if steps:
                 _migrate(connection, steps)
         except OSError as error:

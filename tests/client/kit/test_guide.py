@@ -1,6 +1,7 @@
 """Every snippet and command of docs/bots.md, run as written."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -70,7 +71,7 @@ def test_from_nothing_to_beating_easy():
 @pytest.mark.parametrize("line", OFFLINE)
 def test_a_command_that_needs_no_server(line):
     if "exec:node" in line and not shutil.which("node"):
-        pytest.skip("Node.js is not installed")
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Node.js is not installed")
     said = succeeds(line)
     if "perfect.py" in line:
         assert re.search(r"perfect.py +\d+ +\d+ +0 ", said)
