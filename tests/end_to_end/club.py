@@ -41,6 +41,7 @@ class Running:
 class Club:
     def __init__(self, nursery, port, ada):
         self.nursery, self.port, self.ada = nursery, port, ada
+        self._endings = {}
         self.address = f"127.0.0.1:{port}"
 
     async def start(self, *command):
@@ -54,23 +55,28 @@ class Club:
 
     async def until(self, condition):
         while not condition():
-            await anext(self.ada)
+            if getattr(event := await anext(self.ada), "outcome", None):
+                self._endings[event.room] = event
+
+    def latest(self, room):
+        """The session forgets a game when a player leaves, which a bot may do as it ends."""
+        return self.ada.updates.get(room) or self._endings.get(room)
 
     async def my_turn(self, room, number=1):
         """Ada's next update that wants a move, or that ends the game."""
 
         def ready():
-            update = self.ada.updates.get(room)
+            update = self.latest(room)
             fresh = update and update.number == number
             return fresh and (update.outcome or update.seat in update.to_move)
 
         await self.until(ready)
-        return self.ada.updates[room]
+        return self.latest(room)
 
     async def move(self, update, move=None):
         rules, rng = find_game(update.game), Random(update.ply)
         await self.ada.move(update, move or rules.random_move(update.view, update.seat, rng))
-        await self.until(lambda: self.ada.updates[update.room].turn > update.turn)
+        await self.until(lambda: (now := self.latest(update.room)) and now.turn > update.turn)
 
     async def play_out(self, room, number=1):
         while not (update := await self.my_turn(room, number)).outcome:
