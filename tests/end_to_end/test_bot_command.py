@@ -95,11 +95,11 @@ async def test_a_bot_that_goes_wrong_loses_that_game_alone(tmp_path):
         timed = await create(club, "tiptaptoe", options={"first": 1}, clock=wire.Clock(per_move=1))
         flags = [f"--room={room}" for room in (*rooms, timed)]
         running = await club.bot(file, *flags, "--games", 4)
-        await club.until(lambda: getattr(club.ada.updates.get(rooms[0]), "outcome", None))
-        reasons = [(await club.play_out(room)).reason for room in (*rooms, timed)]
+        await club.until(lambda: getattr(club.latest(rooms[0]), "outcome", None))
+        reasons = [(await club.play_out(room)).reason for room in rooms]
         assert reasons[:2] == ["resigned"] * 2
         assert reasons[2] in GAMES["tictactoe"].reasons
-        assert club.ada.updates[timed].outcome.winners == (0,)
+        assert (await club.play_out(timed)).winners == (0,)
         assert await running.end() == 0
     assert "ZeroDivisionError: division by zero (shaky.py, line 2)" in running.output
     assert "it played 'z9'" in running.output
