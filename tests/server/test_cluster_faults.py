@@ -97,7 +97,7 @@ async def test_a_server_that_stalls_in_a_commit_loses_the_room(steady, tmp_path,
     stalled, thaw, post = trio.Event(), threading.Event(), news.post
 
     def stall(db, resumed):
-        if b"c3" in news._encode(db.posted):
+        if b"\x00\x00\xa2c3\xcb" in news._encode(db.posted):  # too long to turn up in a seed
             trio.from_thread.run_sync(stalled.set, trio_token=token)
             thaw.wait()
         return post(db, resumed)
