@@ -21,6 +21,7 @@ def test_the_board_grows_with_the_window_and_takes_no_move_while_it_is_too_small
         terminal.wait_for("Ada's turn")
         small = locate(terminal, "c", 3)
         terminal.type("a")
+        terminal.wait_for("Move> a")  # or the resize could be noticed first, and the key dropped
 
         terminal.resize(40, 10)
         terminal.wait_for("too small: 40 by 10")
