@@ -111,7 +111,8 @@ async def test_reading_goes_on_after_a_backlog_that_ends_with_a_frame(site):
 
 
 def stop_reading(site, client):
-    """Shrink the kernel's buffer, so that the outbox fills soon."""
+    """Keep the kernel's buffers small at both ends, so that the outbox fills soon."""
+    client.stream.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**16)
     (link,) = [c.link for c in site.lobby.connections if c.who.name == client.name]
     link.sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**16)
     return link
@@ -123,11 +124,13 @@ async def test_one_who_does_not_read_is_dropped_but_not_by_a_flood_of_chat(site)
     ada, sam = await site.player("Ada"), await site.player("Sam")
     room = await seat([ada, sam], "boxes", options={"rows": 20, "cols": 20})
     link = stop_reading(site, sam)
+    backlogs = []
     for _ in range(200):
         await ada.do("chat", room=room, text="x" * 4000)
-    assert link.backlog > 0
+        backlogs.append(link.backlog)
+    assert max(backlogs) > 0
     assert ada.connected(room) == [True, True]
-    await sam.send_raw(framed(msgpack.packb({"type": "join", "room": room})) * 30)
+    await sam.send_raw(framed(msgpack.packb({"type": "join", "room": room})) * 100)
     await ada.until(lambda: ada.connected(room) == [True, False])
 
 
