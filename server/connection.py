@@ -93,7 +93,7 @@ class Connection:
                 self.finish(refusal)
             except Exception:
                 self.crash()
-        if frames.held and len(frames.held) > _UNREAD_LIMIT and not self.closed:
+        if len(frames.held) > _UNREAD_LIMIT and not self.closed:
             self._deaf = True
             self.link.listen(False)
         return None
@@ -120,8 +120,7 @@ class Connection:
     def finish(self, refusal: Refused | None) -> None:
         """Answer the request in hand with `ok` or an error."""
         if refusal is None:
-            self._busy = False
-            return self.send(frame(Ok(id=self.asked)))
+            return self.reply(frame(Ok(id=self.asked)))
         self.reply(frame(Error(refusal.code, refusal.message, id=self.asked)))
         if refusal.code == "bad_frame" or self.who is NOBODY:
             self.close()

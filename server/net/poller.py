@@ -43,18 +43,18 @@ class Poller:
             return False
         with self.agenda.turn():
             for descriptor, events in ready:
-                if (link := self.links.get(descriptor)) and (data := link.read(events)) is not None:
-                    link.receiver.received(data)
+                if link := self.links.get(descriptor):
+                    link.ready(events)
         return True
 
 
 class PolledLink:
-    __slots__ = ("_linger", "_listening", "_poller", "_unsent", "backlog", "receiver", "sock")
+    __slots__ = ("_linger", "_listening", "_poller", "_receiver", "_unsent", "backlog", "sock")
 
     def __init__(self, poller: Poller, sock: socket.socket, receiver: Receiver) -> None:
         self._poller = poller
         self.sock = sock
-        self.receiver = receiver
+        self._receiver = receiver
         self._unsent = bytearray()
         self.backlog = 0
         self._listening = True
@@ -63,26 +63,22 @@ class PolledLink:
         poller.epoll.register(sock, select.EPOLLIN)
         poller.links[sock.fileno()] = self
 
-    def read(self, events: int) -> bytes | None:
-        """Act on what epoll has reported. Returns anything that has come for the receiver."""
+    def ready(self, events: int) -> None:
         try:
             if events != select.EPOLLIN:
                 if events & select.EPOLLOUT:
                     self._drain()
                 if not events & select.EPOLLIN:
-                    if events & ~select.EPOLLOUT:
-                        self.abort()
-                    return None
+                    return self.abort() if events & ~select.EPOLLOUT else None
             data = self.sock.recv(READ_BYTES)
         except BlockingIOError:
             return None
         except OSError:
-            self.abort()
-            return None
+            return self.abort()
         if self._linger is None:
             if not data:
                 self.listen(False)
-            return data
+            return self._receiver.received(data)
         self._linger -= len(data)
         if not data or self._linger < 0:
             self.listen(False)  # the kernel reports a hang-up once both sides have finished
@@ -137,4 +133,4 @@ class PolledLink:
             self._poller.epoll.unregister(self.sock)  # a forked child may hold it open
             self.sock.close()
             self._unsent, self.backlog = bytearray(), 0
-            self.receiver.lost()
+            self._receiver.lost()
