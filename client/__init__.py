@@ -7,7 +7,6 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from pencilgames.client.bots.zoo import pettingzoo_env
     from pencilgames.client.kit.connection import (
         BlockingConnection,
         Connection,
@@ -16,7 +15,8 @@ if TYPE_CHECKING:
         connect_blocking,
     )
     from pencilgames.client.kit.run import run_bot
-    from pencilgames.client.kit.view import Position, View
+    from pencilgames.client.kit.zoo import pettingzoo_env
+    from pencilgames.client.runner.view import Position, View
     from pencilgames.protocol.errors import Failure, Refused
 
 __all__ = [
@@ -36,8 +36,8 @@ __all__ = [
 #: Lightest first. Each is imported only when it is needed, so a bot never waits for trio.
 _HOMES = (
     "protocol.errors",
-    "client.kit.view",
-    "client.bots.zoo",
+    "client.runner.view",
+    "client.kit.zoo",
     "client.kit.connection",
     "client.kit.run",
 )

@@ -6,7 +6,7 @@ from functools import partial
 
 import trio
 
-from pencilgames.client.tasks import open_tasks
+from pencilgames.client.net.tasks import open_tasks
 from pencilgames.server import Config, open_server
 
 

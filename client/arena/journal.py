@@ -16,8 +16,8 @@ import msgspec
 
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.referee import Finished, Result
-from pencilgames.client.kit.spec import Spec
-from pencilgames.client.memory import Memory
+from pencilgames.client.runner.spec import Spec
+from pencilgames.client.state.memory import Memory
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.record import write_record
 

@@ -10,10 +10,10 @@ from random import Random
 from typing import Any, NamedTuple
 
 from pencilgames.client.arena.stats import Sprt
-from pencilgames.client.bots import find_level
-from pencilgames.client.bots.level import THINKING_SECONDS, AnyLevel
-from pencilgames.client.kit.spec import Spec, read_spec
-from pencilgames.client.kit.turn import MOVE_SECONDS, derive_seed
+from pencilgames.client.engines import find_level
+from pencilgames.client.engines.level import THINKING_SECONDS, AnyLevel
+from pencilgames.client.runner.spec import Spec, read_spec
+from pencilgames.client.runner.turn import MOVE_SECONDS, derive_seed
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.game import AnyGame
 from pencilgames.protocol.games import find_game

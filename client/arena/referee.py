@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 
 from pencilgames.client.arena.match import Match
-from pencilgames.client.bots.level import AnyLevel
-from pencilgames.client.kit.child import OUTPUT_LIMIT
-from pencilgames.client.kit.process import BotProcess, Forfeit
-from pencilgames.client.kit.source import describe
-from pencilgames.client.kit.spec import Spec
-from pencilgames.client.kit.turn import Turn, as_told, derive_seed, game_id, move_seed, seat_seed
+from pencilgames.client.engines.level import AnyLevel
+from pencilgames.client.runner.child import OUTPUT_LIMIT
+from pencilgames.client.runner.process import BotProcess, Forfeit
+from pencilgames.client.runner.source import describe
+from pencilgames.client.runner.spec import Spec
+from pencilgames.client.runner.turn import Turn, as_told, derive_seed, game_id, move_seed, seat_seed
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import Outcome, Played, State
 from pencilgames.protocol.record import Act, Record, advance

@@ -13,7 +13,7 @@ from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.referee import Finished, Result
 from pencilgames.client.arena.report import Report, Tally
 from pencilgames.client.arena.workers import Workers, cores
-from pencilgames.client.kit.spec import Spec
+from pencilgames.client.runner.spec import Spec
 
 #: How many of each bot's lost games, and of each kind of its forfeits, are saved.
 KEEP = 100

@@ -12,8 +12,8 @@ from typing import TYPE_CHECKING
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.report import Report, SprtState, Standing, Tally
 from pencilgames.client.arena.run import Watcher
-from pencilgames.client.kit.output import printable_lines
-from pencilgames.client.kit.spec import Spec
+from pencilgames.client.runner.output import printable_lines
+from pencilgames.client.runner.spec import Spec
 from pencilgames.protocol.text import printable
 
 if TYPE_CHECKING:

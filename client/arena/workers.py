@@ -13,7 +13,7 @@ from typing import Any, Self
 
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.referee import Finished, Referee
-from pencilgames.client.kit.spec import Spec
+from pencilgames.client.runner.spec import Spec
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import register
 

@@ -11,12 +11,12 @@ from weakref import WeakKeyDictionary
 
 import trio
 
-from pencilgames.client.address import read_addresses
 from pencilgames.client.kit.minds import turn_of
 from pencilgames.client.kit.seat import settle
-from pencilgames.client.kit.view import Move, View, make_view, spell_move
-from pencilgames.client.login import Login
-from pencilgames.client.session import Session, open_session
+from pencilgames.client.net.address import read_addresses
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.session import Session, open_session
+from pencilgames.client.runner.view import Move, View, make_view, spell_move
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.game import Outcome

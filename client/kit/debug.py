@@ -13,14 +13,14 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from pencilgames.client.bots import find_level
-from pencilgames.client.kit.levels import Levels
-from pencilgames.client.kit.output import printable_lines
-from pencilgames.client.kit.process import BotProcess, Forfeit
-from pencilgames.client.kit.source import Chooser, describe, load_file, seeded
-from pencilgames.client.kit.spec import Spec, read_spec
-from pencilgames.client.kit.turn import Turn, as_told, game_id, move_seed, seat_seed
-from pencilgames.client.kit.view import Move, View, make_view
+from pencilgames.client.engines import find_level
+from pencilgames.client.runner.levels import Levels
+from pencilgames.client.runner.output import printable_lines
+from pencilgames.client.runner.process import BotProcess, Forfeit
+from pencilgames.client.runner.source import Chooser, describe, load_file, seeded
+from pencilgames.client.runner.spec import Spec, read_spec
+from pencilgames.client.runner.turn import Turn, as_told, game_id, move_seed, seat_seed
+from pencilgames.client.runner.view import Move, View, make_view
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import State
 from pencilgames.protocol.games import find_game

@@ -9,13 +9,13 @@ from typing import Any
 
 import trio
 
-from pencilgames.client.bots.computer import Computer
-from pencilgames.client.bots.level import CLOCK_SHARE, THINKING_SECONDS
-from pencilgames.client.kit.process import BotProcess, Forfeit
+from pencilgames.client.engines.level import CLOCK_SHARE, THINKING_SECONDS
 from pencilgames.client.kit.seat import Mind
-from pencilgames.client.kit.source import Chooser, Written, describe
-from pencilgames.client.kit.spec import Spec
-from pencilgames.client.kit.turn import MOVE_SECONDS, Turn
+from pencilgames.client.runner.computer import Computer
+from pencilgames.client.runner.process import BotProcess, Forfeit
+from pencilgames.client.runner.source import Chooser, Written, describe
+from pencilgames.client.runner.spec import Spec
+from pencilgames.client.runner.turn import MOVE_SECONDS, Turn
 from pencilgames.protocol.messages import RoomInfo, Update
 from pencilgames.protocol.options import Options
 

@@ -9,8 +9,8 @@ from typing import Any
 import trio
 
 from pencilgames.client.kit.seat import Mind, Seat, settle
-from pencilgames.client.session import Event, Lost, Session
-from pencilgames.client.tasks import open_tasks
+from pencilgames.client.net.session import Event, Lost, Session
+from pencilgames.client.net.tasks import open_tasks
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.games import GAMES

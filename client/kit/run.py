@@ -8,15 +8,15 @@ from typing import Any
 
 import trio
 
-from pencilgames.client.address import read_addresses
 from pencilgames.client.kit.minds import open_mind
 from pencilgames.client.kit.online import Plan, Visit
-from pencilgames.client.kit.output import printable_lines
-from pencilgames.client.kit.source import Chooser
-from pencilgames.client.kit.spec import Spec, read_spec
-from pencilgames.client.login import Login
-from pencilgames.client.memory import Memory
-from pencilgames.client.session import open_session
+from pencilgames.client.net.address import read_addresses
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.session import open_session
+from pencilgames.client.runner.output import printable_lines
+from pencilgames.client.runner.source import Chooser
+from pencilgames.client.runner.spec import Spec, read_spec
+from pencilgames.client.state.memory import Memory
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.options import Options

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 import trio
 
-from pencilgames.client.kit.process import Forfeit
-from pencilgames.client.session import Session
+from pencilgames.client.net.session import Session
+from pencilgames.client.runner.process import Forfeit
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused, quote
 from pencilgames.protocol.games import find_game

@@ -9,7 +9,7 @@ import time
 from pathlib import Path
 from random import Random
 
-from pencilgames.client.tasks import first_of
+from pencilgames.client.net.tasks import first_of
 from pencilgames.protocol.errors import Failure
 
 from .cluster import cluster

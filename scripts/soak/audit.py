@@ -6,7 +6,7 @@ from itertools import pairwise, zip_longest
 
 import trio
 
-from pencilgames.client.session import Session
+from pencilgames.client.net.session import Session
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.record import Record, read_record, replay, verify
 

@@ -13,7 +13,7 @@ from random import Random
 
 import trio
 
-from pencilgames.client.tasks import first_of
+from pencilgames.client.net.tasks import first_of
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.wire import TO_CLIENT_LIMIT, Frames, frame

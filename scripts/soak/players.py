@@ -9,10 +9,10 @@ from random import Random
 
 import trio
 
-from pencilgames.client.address import Address
-from pencilgames.client.login import Login
-from pencilgames.client.memory import FORMAT, Memory, Remembered
-from pencilgames.client.session import Event, Session, open_session
+from pencilgames.client.net.address import Address
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.session import Event, Session, open_session
+from pencilgames.client.state.memory import FORMAT, Memory, Remembered
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.games import GAMES

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from pencilgames.client.tui.boards import make_board
-from pencilgames.client.tui.boards.board import MIN_HEIGHT, MIN_WIDTH, Scene
-from pencilgames.client.tui.style import text_of
+from pencilgames.client.boards import make_board
+from pencilgames.client.boards.board import MIN_HEIGHT, MIN_WIDTH, Scene
+from pencilgames.client.boards.style import text_of
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Last, Update

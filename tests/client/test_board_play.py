@@ -1,8 +1,8 @@
 """Each game's own board, steered by keys and clicks over the real rules."""
 
-from pencilgames.client.tui.boards.tiptaptoe import LANDING_SECONDS
-from pencilgames.client.tui.boards.tiptaptoe.verse import WORD_SECONDS
-from pencilgames.client.tui.style import text_of
+from pencilgames.client.boards.style import text_of
+from pencilgames.client.boards.tiptaptoe import LANDING_SECONDS
+from pencilgames.client.boards.tiptaptoe.verse import WORD_SECONDS
 from pencilgames.protocol.games.morris import POINTS
 from tests.client.table import Table
 

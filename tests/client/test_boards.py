@@ -7,12 +7,11 @@ from typing import get_args
 
 import pytest
 
-from pencilgames.client.tui import style
-from pencilgames.client.tui.boards import BOARDS, view_text
-from pencilgames.client.tui.boards.board import Gesture, Key
-from pencilgames.client.tui.boards.canvas import Canvas
-from pencilgames.client.tui.boards.tags import tags
-from pencilgames.client.tui.style import fit, text_of, width_of, wrap
+from pencilgames.client.boards import BOARDS, style, view_text
+from pencilgames.client.boards.board import Gesture, Key
+from pencilgames.client.boards.canvas import Canvas
+from pencilgames.client.boards.style import fit, text_of, width_of, wrap
+from pencilgames.client.boards.tags import tags
 from pencilgames.protocol.games import GAMES
 from tests.client.table import Table
 

@@ -5,7 +5,7 @@ from ipaddress import ip_interface
 
 import pytest
 
-from pencilgames.client.discovery import Link, ways_to
+from pencilgames.client.net.discovery import Link, ways_to
 
 pytest_plugins = ["tests.network"]
 

@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import pytest
 import trio
 
-from pencilgames.client.address import Address, read_addresses
-from pencilgames.client.login import Login
-from pencilgames.client.memory import Memory
-from pencilgames.client.session import Lost, open_session
+from pencilgames.client.net.address import Address, read_addresses
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.session import Lost, open_session
+from pencilgames.client.state.memory import Memory
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.server import Config, open_server
@@ -197,7 +197,7 @@ def test_play_goes_on_where_nothing_can_be_written(tmp_path):
 
 
 def test_a_system_without_file_locks_still_remembers(tmp_path, monkeypatch):
-    monkeypatch.setattr("pencilgames.client.memory.sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr("pencilgames.client.state.memory.sys", SimpleNamespace(platform="win32"))
     memory = Memory(tmp_path)
     with ExitStack() as held, memory.change() as remembered:
         assert memory.claim("Ada", held)

@@ -9,9 +9,9 @@ from random import Random
 
 import trio
 
-from pencilgames.client.address import read_addresses
-from pencilgames.client.login import Login
-from pencilgames.client.session import open_session
+from pencilgames.client.net.address import read_addresses
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.session import open_session
 from pencilgames.protocol.games import find_game
 from pencilgames.server import Config, open_server
 

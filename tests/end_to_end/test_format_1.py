@@ -6,7 +6,7 @@ import shutil
 import msgspec
 import pytest
 
-from pencilgames.client.memory import Memory
+from pencilgames.client.state.memory import Memory
 from tests.end_to_end.hands import locate
 from tests.end_to_end.test_looking_back import RECORDS
 from tests.server.test_format_1 import assert_holds

@@ -14,7 +14,7 @@ import typer
 import pencilgames.client
 from pencilgames.cli import load_app
 from pencilgames.client.arena.report import Report
-from pencilgames.client.bots import LEVELS, VIEWS
+from pencilgames.client.engines import LEVELS, VIEWS
 from pencilgames.protocol.game import REASONS
 from pencilgames.protocol.games import GAMES
 from pencilgames.server.operating import orders, settings

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import pairwise
 
-from pencilgames.client.bots import LEVELS
+from pencilgames.client.engines import LEVELS
 from pencilgames.protocol.games import GAMES
 from scripts.bench.engines import battleship, boxes, morris, toes
 from scripts.bench.engines.matches import SECONDS, SEED, play, row, score

@@ -6,7 +6,7 @@ from math import sqrt
 from random import Random
 from statistics import fmean, stdev
 
-from pencilgames.client.bots import find_level
+from pencilgames.client.engines import find_level
 from scripts.bench.engines.matches import SEED, row
 from tests.client.bots.oracles import salvos_to_sink
 from tests.protocol.table import Table

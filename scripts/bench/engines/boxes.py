@@ -6,9 +6,9 @@ from random import Random
 
 import pyspiel
 
-from pencilgames.client.bots.boxes import Medium
-from pencilgames.client.bots.boxes.best import Best
-from pencilgames.client.bots.level import Level
+from pencilgames.client.engines.boxes import Medium
+from pencilgames.client.engines.boxes.best import Best
+from pencilgames.client.engines.level import Level
 from pencilgames.protocol.games.boxes import BoxesView, line_name
 from scripts.bench.engines.matches import SECONDS, SEED, SIMULATIONS, mcts_action, play, row, score
 from tests.client.bots.oracles import MARGINS, BoxesOracle, boxes_margin

@@ -10,7 +10,7 @@ import pyspiel
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.report import Player, Report
 from pencilgames.client.arena.run import run_arena
-from pencilgames.client.bots.level import AnyLevel
+from pencilgames.client.engines.level import AnyLevel
 
 SEED = 1
 #: What our side may spend on a move.

@@ -7,8 +7,8 @@ from typing import Any
 
 import pyspiel
 
-from pencilgames.client.bots.level import Level
-from pencilgames.client.bots.morris.best import Best
+from pencilgames.client.engines.level import Level
+from pencilgames.client.engines.morris.best import Best
 from pencilgames.protocol.games.morris import POINTS, MorrisView
 from scripts.bench.engines.matches import SECONDS, SEED, SIMULATIONS, mcts_action, play, row, score
 from tests.client.bots.oracles import audit_endgames, won_endgame

@@ -21,10 +21,10 @@ from typing import Any
 import numpy as np
 
 from pencilgames.client.arena.stats import Sprt
-from pencilgames.client.bots.morris import bits
-from pencilgames.client.bots.morris.best import Best
-from pencilgames.client.bots.morris.engine import Engine
-from pencilgames.client.bots.morris.evaluation import MAN, SHAPE, UNIT, WEIGHTS, patterns, stage
+from pencilgames.client.engines.morris import bits
+from pencilgames.client.engines.morris.best import Best
+from pencilgames.client.engines.morris.engine import Engine
+from pencilgames.client.engines.morris.evaluation import MAN, SHAPE, UNIT, WEIGHTS, patterns, stage
 from scripts.bench.engines.matches import run, score
 
 LAMBDA, BATCH, KEPT_ROUNDS = 0.75, 512, 12

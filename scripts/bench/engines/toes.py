@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from pencilgames.client.bots.level import Level
+from pencilgames.client.engines.level import Level
 from pencilgames.protocol.games.tiptaptoe import TipTapToeView
 from scripts.bench.engines.matches import play, row, score
 from tests.client.bots.oracles import every_ending

@@ -86,7 +86,7 @@ def new(
     """Write a working bot to start from."""
     import shlex
 
-    from pencilgames.client.bots.starters import write_starter
+    from pencilgames.client.kit.starters import write_starter
     from pencilgames.protocol.games import find_game
 
     rules = find_game(game)

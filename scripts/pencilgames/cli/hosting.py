@@ -2,15 +2,15 @@
 
 from platformdirs import user_data_path
 
-from pencilgames.client.address import Address
-from pencilgames.client.discovery import announce, lan_addresses
-from pencilgames.client.login import Login
-from pencilgames.client.setup import Setup
-from pencilgames.client.table import open_visit
-from pencilgames.client.tasks import open_tasks
-from pencilgames.client.tui.boards.board import counted
-from pencilgames.client.tui.front import Front
-from pencilgames.client.tui.lobby import Lobby
+from pencilgames.client.boards.board import counted
+from pencilgames.client.net.address import Address
+from pencilgames.client.net.discovery import announce, lan_addresses
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.state.setup import Setup
+from pencilgames.client.state.table import open_visit
+from pencilgames.client.ui.front import Front
+from pencilgames.client.ui.lobby import Lobby
 from pencilgames.protocol.messages import DEFAULT_PORT
 from pencilgames.server import Config, Server, open_server
 

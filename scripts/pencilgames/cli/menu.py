@@ -5,12 +5,12 @@ from functools import partial
 
 from pencilgames.cli.hosting import host_games
 from pencilgames.cli.solo import describe, play_solo, resume_solo
-from pencilgames.client.setup import HUMAN
-from pencilgames.client.tasks import first_of
-from pencilgames.client.tui.front import Front, Item, Menu
-from pencilgames.client.tui.guide import rules_page
-from pencilgames.client.tui.joining import Place, join
-from pencilgames.client.tui.new_game import ask_name, choose_game, new_game
+from pencilgames.client.net.tasks import first_of
+from pencilgames.client.state.setup import HUMAN
+from pencilgames.client.ui.front import Front, Item, Menu
+from pencilgames.client.ui.guide import rules_page
+from pencilgames.client.ui.joining import Place, join
+from pencilgames.client.ui.new_game import ask_name, choose_game, new_game
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
 

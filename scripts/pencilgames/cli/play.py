@@ -8,7 +8,7 @@ import typer
 from pencilgames.cli.app import app
 
 if TYPE_CHECKING:
-    from pencilgames.client.tui.front import Front
+    from pencilgames.client.ui.front import Front
 
 Name = Annotated[str | None, typer.Option(help="What others call you. It is remembered.")]
 Plain = Annotated[bool, typer.Option("--plain", help="Line by line, for screen readers and pipes.")]
@@ -38,7 +38,7 @@ def run_client(
     ascii: bool,
 ) -> None:
     """The three flags count whether they stand before the command or after it."""
-    from pencilgames.client.tui.start import start
+    from pencilgames.client.terminal.start import start
 
     before = context.find_root().params
     name = before["name"] if name is None else name
@@ -114,7 +114,7 @@ def host(
 ) -> None:
     """Start a server for friends on this network, and play on it."""
     from pencilgames.cli.hosting import host_games
-    from pencilgames.client.setup import HUMAN, read_setup
+    from pencilgames.client.state.setup import HUMAN, read_setup
     from pencilgames.protocol.errors import Failure
 
     setup = None
@@ -137,7 +137,7 @@ def _add_visit(command: str, summary: str) -> None:
         plain: Plain = False,
         ascii: Ascii = False,
     ) -> None:
-        from pencilgames.client.tui.joining import Place, join
+        from pencilgames.client.ui.joining import Place, join
 
         async def main(front: "Front") -> None:
             await join(front, Place(server, room), password, watching=command == "watch")

@@ -30,8 +30,8 @@ def replay(
     ascii: Ascii = False,
 ) -> None:
     """Step through a saved game on its board."""
-    from pencilgames.client.tui.playback import Playback
-    from pencilgames.client.tui.wording import listed
+    from pencilgames.client.ui.playback import Playback
+    from pencilgames.client.ui.wording import listed
 
     record = load_record(file)
     playback = Playback(record, reviewed=review)

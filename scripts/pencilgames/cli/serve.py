@@ -35,7 +35,7 @@ def serve(
     """
     import trio
 
-    from pencilgames.client.bots.computer import Computer
+    from pencilgames.client.runner.computer import Computer
     from pencilgames.server.operating.service import run_service
 
     def ready(address: str) -> None:

@@ -15,17 +15,17 @@ from tempfile import TemporaryDirectory
 
 import trio
 
-from pencilgames.client.address import Address
-from pencilgames.client.bots import LEVELS
-from pencilgames.client.kit.spec import read_spec
-from pencilgames.client.login import Login
-from pencilgames.client.memory import Memory
-from pencilgames.client.setup import HUMAN, Setup, read_setup
-from pencilgames.client.table import Table, Visit, open_visit
-from pencilgames.client.tasks import open_tasks
-from pencilgames.client.tui.front import Front, Item, Menu
-from pencilgames.client.tui.party import Party
-from pencilgames.client.tui.wording import listed, title_of
+from pencilgames.client.engines import LEVELS
+from pencilgames.client.net.address import Address
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.runner.spec import read_spec
+from pencilgames.client.state.memory import Memory
+from pencilgames.client.state.setup import HUMAN, Setup, read_setup
+from pencilgames.client.state.table import Table, Visit, open_visit
+from pencilgames.client.ui.front import Front, Item, Menu
+from pencilgames.client.ui.party import Party
+from pencilgames.client.ui.wording import listed, title_of
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.text import check_name

@@ -10,7 +10,7 @@ import pytest
 
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.show import report_text
-from pencilgames.client.kit import child, process
+from pencilgames.client.runner import child, process
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.record import read_record, verify
 from tests.client.kit.author import RANDOM, arena, program, results, write

@@ -11,7 +11,7 @@ from pencilgames.client.arena import workers
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.show import report_text
 from pencilgames.client.arena.stats import Sprt
-from pencilgames.client.bots.level import RandomLevel
+from pencilgames.client.engines.level import RandomLevel
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.record import read_record, verify

@@ -11,7 +11,7 @@ from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.referee import Referee
 from pencilgames.client.arena.report import Tally
 from pencilgames.client.arena.stats import Samples, Sprt, elo_of, expected_score
-from pencilgames.client.bots.level import RandomLevel
+from pencilgames.client.engines.level import RandomLevel
 from pencilgames.protocol.games import find_game
 
 GAME = find_game("tictactoe")

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from pencilgames.client.bots import find_level
-from pencilgames.client.bots.boxes.position import Position
-from pencilgames.client.bots.morris import bits
-from pencilgames.client.bots.morris.endgames import entry, load_tables
+from pencilgames.client.engines import find_level
+from pencilgames.client.engines.boxes.position import Position
+from pencilgames.client.engines.morris import bits
+from pencilgames.client.engines.morris.endgames import entry, load_tables
 from tests.protocol.table import Table
 
 #: The opener's published margin in Boxes under perfect play, by rows and columns of boxes.

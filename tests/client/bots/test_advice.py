@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from pencilgames.client.bots import advice
+from pencilgames.client.runner import advice
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.record import Act, Record, replay
 from tests.processes import started_here

@@ -5,8 +5,8 @@ from random import Random
 import pytest
 from msgspec.structs import replace
 
-from pencilgames.client.bots.battleship.evidence import gather, open_squares, sample_fleets
-from pencilgames.client.bots.battleship.posterior import GONE, posterior
+from pencilgames.client.engines.battleship.evidence import gather, open_squares, sample_fleets
+from pencilgames.client.engines.battleship.posterior import GONE, posterior
 from pencilgames.protocol.games.fleet import INDEX, SQUARES, spell_fleet, touching
 from tests.client.bots.oracles import salvos_to_sink, seated
 from tests.protocol.table import Table

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from pencilgames.client.bots.cache import cached
+from pencilgames.client.engines.cache import cached
 
 
 @pytest.fixture(autouse=True)
@@ -33,7 +33,7 @@ def test_it_works_where_nothing_can_be_written(folder):
 
 
 def test_machine_code_is_kept_until_its_source_changes(tmp_path, monkeypatch):
-    from pencilgames.client.bots import native
+    from pencilgames.client.engines import native
 
     def load(factor):
         """The answer, and whether the code for it came from the cache."""

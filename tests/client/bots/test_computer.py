@@ -5,8 +5,8 @@ import pytest
 import trio
 import trio.testing
 
-from pencilgames.client.bots.advice import hint
-from pencilgames.client.bots.computer import Computer
+from pencilgames.client.runner.advice import hint
+from pencilgames.client.runner.computer import Computer
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Update
 from tests.client.bots.oracles import morris_table
@@ -68,7 +68,7 @@ def stuck_cache(tmp_path, monkeypatch):
 
 
 async def test_a_lower_level_stands_in_while_best_gets_ready(stuck_cache, monkeypatch):
-    monkeypatch.setattr("pencilgames.client.bots.advice._PATIENCE", 0.1)
+    monkeypatch.setattr("pencilgames.client.runner.advice._PATIENCE", 0.1)
     table = morris_table("a7 d7 g4 b2", "c5 e3 f2")
     async with Computer(0.2) as computer:
         move = await computer.choose("best", update(table, clocks=(3600, 3600)), table.options)

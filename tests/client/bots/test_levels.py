@@ -7,8 +7,8 @@ from random import Random
 import pytest
 from numba.core import event
 
-from pencilgames.client import bots
-from pencilgames.client.bots import LEVELS, check_level, find_level, level_up_to
+from pencilgames.client import engines
+from pencilgames.client.engines import LEVELS, check_level, find_level, level_up_to
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
 from tests.client.bots.oracles import seated
@@ -112,7 +112,7 @@ def test_an_unknown_level_names_the_nearest():
 
 
 def test_a_game_without_bots_has_random(monkeypatch):
-    monkeypatch.delitem(bots.MODULES, "boxes")
+    monkeypatch.delitem(engines.MODULES, "boxes")
     assert level_up_to(GAMES["boxes"], "hard") == "random"
     assert len(play(Table("boxes"), ["random", "random"], Random(3))) == 40
     with pytest.raises(Failure, match="no level easy. Choose from: random"):

@@ -2,8 +2,8 @@ from random import Random
 
 import pytest
 
-from pencilgames.client.bots.morris import bits
-from pencilgames.client.bots.morris.endgames import entry, load_tables
+from pencilgames.client.engines.morris import bits
+from pencilgames.client.engines.morris.endgames import entry, load_tables
 from tests.client.bots.oracles import any_endgame, morris_table, seated, won_endgame
 from tests.protocol.table import Table
 

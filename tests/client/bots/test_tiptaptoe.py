@@ -4,8 +4,8 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from pencilgames.client.bots.tiptaptoe.chances import Solver, Standing
-from pencilgames.client.bots.tiptaptoe.odds import odds
+from pencilgames.client.engines.tiptaptoe.chances import Solver, Standing
+from pencilgames.client.engines.tiptaptoe.odds import odds
 from tests.client.bots.oracles import seated
 from tests.protocol.table import Table
 

@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from pencilgames.client.bots.starters import write_starter
 from pencilgames.client.kit.debug import debug_bot
-from pencilgames.client.kit.source import load_file
+from pencilgames.client.kit.starters import write_starter
+from pencilgames.client.runner.source import load_file
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.record import read_record

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from pencilgames.client.bots.computer import Computer
+from pencilgames.client.runner.computer import Computer
 from pencilgames.protocol import messages as wire
 from pencilgames.server import open_server
 from tests.client.kit.author import ROOT, arena, program, run, write

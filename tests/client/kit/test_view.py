@@ -8,10 +8,10 @@ import pytest
 
 from pencilgames import client
 from pencilgames.client import Position, Refused, View
-from pencilgames.client.bots.starters import write_starter
-from pencilgames.client.kit.source import load_file
-from pencilgames.client.kit.turn import Order, Turn, as_told, read_order, write_order
-from pencilgames.client.kit.view import make_view, spell_move
+from pencilgames.client.kit.starters import write_starter
+from pencilgames.client.runner.source import load_file
+from pencilgames.client.runner.turn import Order, Turn, as_told, read_order, write_order
+from pencilgames.client.runner.view import make_view, spell_move
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.games.tictactoe import TickTackToe
 from tests.client.kit.author import arena, write

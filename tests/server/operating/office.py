@@ -9,7 +9,7 @@ from unittest.mock import patch
 import trio
 
 from pencilgames.cli import main
-from pencilgames.client.tasks import open_tasks
+from pencilgames.client.net.tasks import open_tasks
 from pencilgames.server.operating.service import run_service
 from tests.server.harness import Address
 

@@ -6,10 +6,10 @@ import pytest
 import trio
 import trustme
 
-from pencilgames.client.address import read_addresses
-from pencilgames.client.login import Login
-from pencilgames.client.memory import Memory
-from pencilgames.client.session import open_session
+from pencilgames.client.net.address import read_addresses
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.session import open_session
+from pencilgames.client.state.memory import Memory
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Failure
 from tests.relay import open_relay

@@ -1,0 +1,199 @@
+"""Laying out a fleet. Ships may pass through one another on the way to a legal one."""
+
+from random import Random
+from typing import Any
+
+from msgspec import ValidationError, convert
+
+from pencilgames.client.boards.battleship.waters import HOLED, HULL, Waters, letter
+from pencilgames.client.boards.board import STEPS, Action, Gesture, Key, KeyHelp
+from pencilgames.client.boards.canvas import Canvas
+from pencilgames.client.boards.style import BAD, CURSOR, FAINT, GOOD, STRONG
+from pencilgames.protocol.errors import BadMove
+from pencilgames.protocol.games.battleship import Battleship, Placing
+from pencilgames.protocol.games.fleet import (
+    INDEX,
+    KINDS,
+    LENGTHS,
+    SIZE,
+    SQUARES,
+    Ship,
+    berths,
+    check_fleet,
+    in_order,
+    random_fleet,
+    spell_fleet,
+    spell_ship,
+    touching,
+)
+
+KEYS = [
+    KeyHelp("Arrows", "move"),
+    KeyHelp("Space", "turn", "space"),
+    KeyHelp("F2", "next", "f2"),
+    KeyHelp("F5", "shuffle", "f5"),
+    KeyHelp("Enter", "ready", "enter"),
+]
+#: Each is a button, and a word to type.
+_WORDS: dict[str, Key] = {"turn": "space", "next": "f2", "shuffle": "f5", "ready": "enter"}
+
+
+class Dockyard:
+    def __init__(self, corner_touch: bool) -> None:
+        self.corner_touch = corner_touch
+        self.ships = list(random_fleet(Random(), corner_touch))
+        self.chosen = 0
+        #: Which of its squares the mouse holds the chosen ship by, and the square under the mouse.
+        self._grip, self._held_at = 0, ""
+
+    def recall(self, saved: Any) -> None:
+        try:
+            ships = convert(saved, list[tuple[int, ...]])
+        except ValidationError:
+            return
+        if tuple(map(len, ships)) == LENGTHS and all(s in berths(len(s)) for s in ships):
+            self.ships = ships
+
+    def paint(self, canvas: Canvas, typed: str) -> None:
+        rows = max(1, min((canvas.height - 5) // SIZE, (canvas.width - 26) // (2 * SIZE), 3))
+        columns = max(3, 2 * rows)
+        left = (canvas.width - 9 * columns - 25) // 2 + 5
+        waters = Waters(left, (canvas.height - 9 * rows - 5) // 2 + 2, columns, rows)
+        ships = self.moved(typed) or self.ships
+        crowded = [
+            any(
+                touching((ship, other), self.corner_touch) for other in ships[:at] + ships[at + 1 :]
+            )
+            for at, ship in enumerate(ships)
+        ]
+        canvas.put(left, waters.y - 2, "Hide your fleet", STRONG)
+        waters.paint(canvas, {})
+        waters.paint_numbers(canvas, left - 4)
+        waters.make_clickable(canvas)
+        x = waters.right + 4
+        for at in sorted(range(len(ships)), key=lambda at: at == self.chosen):
+            squares, kind = [SQUARES[s] for s in ships[at]], KINDS[len(ships[at])]
+            style = HOLED if crowded[at] else HULL
+            waters.paint_hull(canvas, squares, CURSOR if at == self.chosen else style)
+            for square in squares:
+                glyph = "!" if crowded[at] else letter(kind)
+                ink = CURSOR if at == self.chosen and not crowded[at] else style
+                canvas.put(*waters.cell(square), glyph, ink)
+            y = waters.y + at
+            canvas.put(
+                x,
+                y,
+                "> " + kind if at == self.chosen else "  " + kind,
+                STRONG * (at == self.chosen),
+            )
+            canvas.put(x + 13, y, str(len(squares)), FAINT)
+            canvas.region(x, y, 14, 1, str(at))
+        for y, word in enumerate(("Turn", "Shuffle", "Ready")):
+            style = "" if word != "Ready" else FAINT if any(crowded) else GOOD
+            canvas.button(x + 2, waters.y + 5 + 2 * y, word, style)
+        if any(crowded):
+            rule = "meet only at corners" if self.corner_touch else "may not touch, even at corners"
+            canvas.put(left - 3, waters.bottom + 2, f"Ships {rule}.", BAD)
+        else:
+            advice = "Drag a ship, or click it and then open water."
+            canvas.put(left - 3, waters.bottom + 2, advice, FAINT)
+
+    def plain(self) -> list[str]:
+        ships = ", ".join(f"{KINDS[len(ship)]} {spell_ship(ship)}" for ship in self.ships)
+        return [
+            f"Your fleet, not yet placed: {ships}.",
+            "Type ready, shuffle, or a ship by its ends.",
+        ]
+
+    def press(self, key: Key) -> Action | None:
+        ship = self.ships[self.chosen]
+        row, column = divmod(ship[0], SIZE)
+        across = ship[1] - ship[0] == 1
+        if key in STEPS:
+            dx, dy = STEPS[key]
+            self._moor(row + dy, column + dx, across)
+        elif key == "space":
+            self._moor(row, column, not across)
+        elif key == "f2":
+            self.chosen = (self.chosen + 1) % len(self.ships)
+        elif key == "f5":
+            self.ships = list(random_fleet(Random(), self.corner_touch))
+        elif key == "enter":
+            try:
+                check_fleet(in_order(self.ships), self.corner_touch)
+            except BadMove as bad:
+                return Action(text="", notice=bad.rule)
+            return Action(text="", move=spell_fleet(self.ships))
+        else:
+            return None
+        self._grip = 0
+        return Action(text="")
+
+    def mouse(self, gesture: Gesture, name: str | None) -> Action | None:
+        if gesture == "right-click":
+            self._grab(name)
+            return self.press("space")
+        if name is None or gesture not in ("click", "drag"):
+            return None
+        if name not in INDEX:
+            if gesture == "click" and name.isdigit():
+                self.chosen, self._grip = int(name), 0
+                return Action()
+            return self.press(_WORDS[name.lower()]) if gesture == "click" else None
+        if gesture == "drag" and name == self._held_at:
+            return None
+        self._held_at = name
+        if gesture == "drag" or not self._grab(name):
+            ship = self.ships[self.chosen]
+            row, column = divmod(INDEX[name], SIZE)
+            across = ship[1] - ship[0] == 1
+            self._moor(row - self._grip * (not across), column - self._grip * across, across)
+        return Action(text="")
+
+    def submit(self, text: str) -> Action:
+        """A word of the dockyard's, up to three ships to move, or else a whole fleet to send."""
+        word = text.strip().lower()
+        if word in _WORDS:
+            action = self.press(_WORDS[word]) or Action()
+            if word == "ready":
+                return action
+        elif text.count(":") < len(LENGTHS) and (ships := self.moved(text)):
+            self.ships = ships
+        else:
+            return Action(move=text)
+        return Action(text="", notice=f"{spell_fleet(self.ships)}. Type ready to keep it.")
+
+    def _grab(self, name: str | None) -> bool:
+        """Choose the ship on a square, if there is one."""
+        square = INDEX.get(name or "", -1)
+        for at in (self.chosen, *range(len(self.ships))):
+            if square in self.ships[at]:
+                self.chosen, self._grip = at, self.ships[at].index(square)
+                return True
+        return False
+
+    def _moor(self, row: int, column: int, across: bool) -> None:
+        """Lay the chosen ship from a square, or as near to it as the grid allows."""
+        length = len(self.ships[self.chosen])
+        row = max(0, min(row, SIZE - (1 if across else length)))
+        column = max(0, min(column, SIZE - (length if across else 1)))
+        bow, step = SIZE * row + column, 1 if across else SIZE
+        self.ships[self.chosen] = tuple(range(bow, bow + length * step, step))
+
+    def moved(self, text: str) -> list[Ship] | None:
+        """The fleet with the typed ships in place of its own, if it has such ships."""
+        try:
+            move = Battleship().read(text)
+        except BadMove:
+            return None
+        if not isinstance(move, Placing):
+            return None
+        ships, unmoved = self.ships.copy(), set(range(len(self.ships)))
+        for ship in move.fleet:
+            alike = [at for at in unmoved if len(ships[at]) == len(ship)]
+            if not alike:
+                return None
+            at = self.chosen if self.chosen in alike else min(alike)
+            ships[at] = ship
+            unmoved.remove(at)
+        return ships

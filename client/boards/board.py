@@ -1,0 +1,247 @@
+"""What the screen needs of a game.
+
+A board serves one seat, or a spectator, for one game. It has no I/O and no clock: it is shown each
+new `Scene`, told of keys, clicks and passing time, and answers with an `Action`. What it draws
+follows from the scene, its cursor and the text at the prompt. A half-made move lives in that text,
+so a move begun with the mouse can be finished by typing, and the other way round.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Generic, Literal
+
+from msgspec import Struct, to_builtins
+
+from pencilgames.client.boards.canvas import Canvas
+from pencilgames.client.boards.style import FAINT, Line, seat_style, wrap
+from pencilgames.protocol.game import V
+from pencilgames.protocol.messages import Last, Update
+from pencilgames.protocol.options import Options
+from pencilgames.protocol.text import printable
+
+#: Every board fits in this many columns and rows.
+MIN_WIDTH, MIN_HEIGHT = 52, 18
+
+Key = Literal["up", "down", "left", "right", "space", "enter", "backspace", "f2", "f5"]
+Gesture = Literal["click", "right-click", "hover", "drag", "wheel-up", "wheel-down"]
+
+#: Columns and rows.
+STEPS = {"left": (-1, 0), "right": (1, 0), "up": (0, -1), "down": (0, 1)}
+
+
+class Scene(Struct, frozen=True):
+    """A game as it stands. `moves` holds its latest moves in order, all of them if known."""
+
+    update: Update
+    names: Sequence[str]
+    options: Options
+    moves: Sequence[Last] = ()
+
+
+class Action(Struct, frozen=True):
+    """What the screen is to do: put `text` at the prompt, show `notice` there, send `move`."""
+
+    text: str | None = None
+    notice: str | None = None
+    move: str | None = None
+
+
+class KeyHelp(Struct, frozen=True):
+    """An entry of the key bar. A click on it presses `key`, if it has one."""
+
+    name: str
+    does: str
+    key: Key | None = None
+
+
+class Board(Generic[V]):
+    """The board of a game that has none of its own: it lists the view and takes typed moves."""
+
+    #: The prompt's label.
+    label = "Move"
+    #: How to use the board by keys, by mouse and by its own typed words, for the help page.
+    guide = ""
+
+    def __init__(self, scene: Scene, ascii: bool = False) -> None:
+        self.scene = scene
+        self.ascii = ascii
+        self._typed = ""
+        self._hint: str | None = None
+        #: The latest drawing, which knows what lies under the mouse.
+        self.canvas = Canvas(0, 0, ascii)
+        self.prepare()
+
+    def prepare(self) -> None:
+        """Set up the cursor for the first scene."""
+
+    def show(self, scene: Scene) -> None:
+        """Take in a later scene of the same game."""
+        before, self.scene = self.scene.update, scene
+        if (before.ply, before.to_move) != (scene.update.ply, scene.update.to_move):
+            self.hint = None
+            self.moved_on(max(0, scene.update.ply - before.ply))
+
+    def moved_on(self, made: int) -> None:
+        """So many moves were made. With none, one was taken back or a player dropped out."""
+
+    def point_at(self, move: str) -> None:
+        """Bring the cursor to a move that is hinted or being typed, if the text names one."""
+
+    @property
+    def typed(self) -> str:
+        """The text at the prompt. The screen keeps it up to date."""
+        return self._typed
+
+    @typed.setter
+    def typed(self, text: str) -> None:
+        if text != self._typed:
+            self._typed = text
+            self.point_at(text)
+
+    @property
+    def hint(self) -> str | None:
+        """A suggested move, lit up until the game moves on."""
+        return self._hint
+
+    @hint.setter
+    def hint(self, move: str | None) -> None:
+        self._hint = move
+        if move:
+            self.point_at(move)
+
+    @property
+    def view(self) -> V:
+        view: V = self.scene.update.view
+        return view
+
+    @property
+    def seat(self) -> int | None:
+        return self.scene.update.seat
+
+    @property
+    def my_turn(self) -> bool:
+        return self.seat in self.scene.update.to_move
+
+    @property
+    def playing(self) -> bool:
+        """Whether this is a player's board and the game is still on."""
+        return self.seat is not None and self.scene.update.outcome is None
+
+    @property
+    def moves(self) -> Sequence[Last]:
+        last = self.scene.update.last
+        return self.scene.moves or ([last] if last else [])
+
+    # Drawing
+
+    def draw(self, width: int, height: int) -> list[Line]:
+        """Exactly `height` lines of `width` columns."""
+        self.canvas = Canvas(width, height, self.ascii)
+        self.paint(self.canvas)
+        return self.canvas.lines()
+
+    def paint(self, canvas: Canvas) -> None:
+        lines = [part for text in self.plain() for part in wrap([("", text)], canvas.width - 1, 2)]
+        for y, line in enumerate(lines):
+            canvas.write(1, y, line)
+
+    def diagram(self) -> str:
+        """The position alone, small and in ASCII."""
+        return "\n".join(self.plain())
+
+    def plain(self) -> list[str]:
+        """The position in words, for a screen reader: one line for each row or fact."""
+        fields = to_builtins(self.view)
+        named = fields.items() if isinstance(fields, dict) else [("view", fields)]
+        return [printable(f"{name}: {_in_words(value)}") for name, value in named]
+
+    def badge(self, seat: int) -> Line:
+        """What stands for a seat on the board, to go before its name. As wide for every seat."""
+        return []
+
+    def facts(self, seat: int) -> str:
+        """A few words to go after a seat's name, such as its score."""
+        return ""
+
+    def panel(self, width: int, height: int) -> list[Line]:
+        """At most `height` lines for the side: the moves so far, the latest last."""
+        entries = [wrap(self.entry(last), width, 2) for last in self.moves[-height:]]
+        return latest(entries or [[[(FAINT, "No moves yet")]]], height)
+
+    def entry(self, last: Last) -> Line:
+        """A move as the panel lists it."""
+        return [(seat_style(last.seat), self.sentence(last))]
+
+    def sentence(self, last: Last) -> str:
+        """A move and what it did, as a sentence that begins with the mover's name."""
+        result = f" ({_in_words(to_builtins(last.result))})" if last.result else ""
+        return printable(f"{self.scene.names[last.seat]} played {last.move or 'a move'}{result}.")
+
+    def task(self) -> str:
+        """What the seat has to do on its turn, in two or three words for the title."""
+        return ""
+
+    def advice(self) -> str:
+        """A sentence on how to do it, for the empty prompt. It may be empty."""
+        return "Type a move and press Enter." if self.my_turn else ""
+
+    def keys(self) -> list[KeyHelp]:
+        """The board's keys that work now."""
+        return []
+
+    # Input
+
+    def press(self, key: Key) -> Action | None:
+        """A key that is not part of typing. None leaves it to the prompt."""
+        return None
+
+    def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
+        """The mouse at a column and row of the latest drawing. None if nothing changed."""
+        return None
+
+    def submit(self, text: str) -> Action:
+        """A typed line: a move, or one of the board's own words."""
+        return Action(move=text)
+
+    @property
+    def animating(self) -> bool:
+        """Whether `tick` is wanted, about ten times a second."""
+        return False
+
+    def tick(self, seconds: float) -> Action | None:
+        """So many seconds have passed since the last tick."""
+        return None
+
+    # What only this player knows
+
+    def private(self) -> Any:
+        """What is worth keeping over a restart, as JSON data, or None."""
+        return None
+
+    def recall(self, private: Any) -> None:
+        """Take back what `private` gave. Anything else is ignored."""
+
+
+def latest(entries: list[list[Line]], height: int) -> list[Line]:
+    """The lines of as many of the last entries as fit whole, or the start of the very last."""
+    lines: list[Line] = []
+    for entry in reversed(entries):
+        if lines and len(lines) + len(entry) > height:
+            break
+        lines[:0] = entry
+    return lines[: max(0, height)]
+
+
+def listed(words: Iterable[str]) -> str:
+    return ", ".join(words) or "none"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def _in_words(value: object) -> str:
+    if isinstance(value, dict):
+        return listed(f"{key} {_in_words(item)}" for key, item in value.items())
+    if isinstance(value, list | tuple):
+        return listed(map(_in_words, value))
+    return "none" if value is None else str(value)

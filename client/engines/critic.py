@@ -1,0 +1,39 @@
+"""What a level supplies so that games can be reviewed."""
+
+from abc import abstractmethod
+
+from msgspec import Struct
+
+from pencilgames.client.engines.level import Level
+from pencilgames.protocol.game import V
+
+#: Results for the mover, in order.
+LOSS, TIE, WIN = -1, 0, 1
+
+_NAMES = {LOSS: "a loss", TIE: "a tie", WIN: "a win"}
+
+
+class Verdict(Struct, frozen=True):
+    """A move was a mistake. `cost` says what it did, as in "turns a win into a tie"."""
+
+    better: str
+    cost: str
+    proven: bool
+
+
+def thrown_away(better: str, before: int, after: int, *, proven: bool) -> Verdict | None:
+    """The verdict on a move that led to the result `after`, where `better` keeps `before`."""
+    if after >= before:
+        return None
+    return Verdict(better, f"turns {_NAMES[before]} into {_NAMES[after]}", proven)
+
+
+class Critic(Level[V]):
+    """A level that can also judge a move. A review asks the strongest that is installed."""
+
+    @abstractmethod
+    def judge(self, view: V, move: str, seconds: float) -> Verdict | None:
+        """What was wrong with this seat's move, or None unless it changed the likely result.
+
+        `view` is from before the move. A review asks about the last move first.
+        """

@@ -1,0 +1,19 @@
+"""Opponents for Nine Men's Morris."""
+
+from pencilgames.client.engines.level import Level
+from pencilgames.client.engines.morris.lookahead import Hard, Medium
+from pencilgames.protocol.games.morris import MorrisView, makes_mill
+
+
+class Easy(Level[MorrisView]):
+    """Closes a mill when it can, blocks one half the time, and plans nothing."""
+
+    def choose(self, view: MorrisView, seconds: float) -> str:
+        if captures := [move for move in view.legal if "x" in move]:
+            return self.rng.choice(captures)
+        theirs = frozenset(point for point, seat in view.board.items() if seat != self.seat)
+        blocks = [move for move in view.legal if makes_mill(theirs, move[-2:])]
+        return self.rng.choice(blocks if blocks and self.rng.random() < 0.5 else view.legal)
+
+
+LEVELS = {"easy": Easy, "medium": Medium, "hard": Hard, "best": f"{__name__}.best:Best"}

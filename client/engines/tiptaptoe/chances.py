@@ -1,0 +1,179 @@
+"""A player's chance of winning with each aim: estimated, or worked out to the end of the game.
+
+Here wedges count from 0 and wedge `i` scores `i + 1`. A tie is worth a share of a win.
+"""
+
+import math
+import time
+from functools import lru_cache
+from operator import mul
+from typing import NamedTuple
+
+from pencilgames.client.engines.tiptaptoe.odds import odds
+
+#: A number for each player who is still in the game, from the mover round the table.
+Scores = tuple[int, ...]
+Chances = list[float]
+
+#: The most positions that are remembered, at some 500 bytes each.
+_MEMORY = 100_000
+_NORMAL = [(z / 2, math.exp(-(z**2) / 8) / math.sqrt(8 * math.pi)) for z in range(-10, 11)]
+
+
+class Standing(NamedTuple):
+    """All that matters of a game. `taps` is how many are left, or None without a limit."""
+
+    open: tuple[int, ...]
+    scores: Scores
+    taps: int | None
+
+    def after(self, wedge: int | None) -> "Standing":
+        """What the next player faces, once the mover has scored a wedge or nothing."""
+        mover, *others = self.scores
+        return Standing(
+            tuple(each for each in self.open if each != wedge),
+            (*others, mover if wedge is None else mover + wedge + 1),
+            self.taps and self.taps - 1,
+        )
+
+    def simplified(self) -> "Standing":
+        """The same, with scores counted from the leader's, and all hopeless ones alike."""
+        best, hopeless = max(self.scores), -sum(self.open) - len(self.open) - 1
+        scores = tuple(max(score - best, hopeless) for score in self.scores)
+        return Standing(self.open, scores, self.taps)
+
+    def shares(self) -> Chances | None:
+        """Each player's share of the win, if the game is over."""
+        if self.open and self.taps != 0:
+            return None
+        best = max(self.scores)
+        return [(score == best) / self.scores.count(best) for score in self.scores]
+
+
+class Aims:
+    """The odds of every aim, as they bear on one set of open wedges."""
+
+    def __init__(self, count: int, open: tuple[int, ...]) -> None:
+        #: For each aim, the chance of each open wedge and then of the centre.
+        self.hits = [(*(aim.wedges[wedge] for wedge in open), aim.centre) for aim in odds(count)]
+        self.misses = [1 - sum(hits) for hits in self.hits]
+
+    def worth(self, hits: Chances, miss: float) -> Chances:
+        """Each aim's worth, given that of each open wedge, of the centre, and of a miss."""
+        rows = zip(self.hits, self.misses, strict=True)
+        return [sum(map(mul, row, hits)) + missed * miss for row, missed in rows]
+
+
+_aims = lru_cache(maxsize=1024)(Aims)
+
+
+def estimate(count: int, standing: Standing) -> Chances:
+    """The mover's chance with each of `odds(count)`, taking final scores to be normal."""
+    hits = [_last_players_chance(count, standing.after(wedge)) for wedge in standing.open]
+    miss = _last_players_chance(count, standing.after(None))
+    return _aims(count, standing.open).worth([*hits, 1], miss)
+
+
+def _last_players_chance(count: int, standing: Standing) -> float:
+    if shares := standing.shares():
+        return shares[-1]
+    *others, mine = standing.scores
+    seats, usual = len(standing.scores), odds(count)[1]
+    aimed, stray = usual.wedges[0], sum(usual.wedges[1:]) / (count - 1)
+    # The taps that the game will last, and how many wedges they will cross out.
+    taps = crossed = 0.0
+    for rest in reversed(range(len(standing.open))):
+        rate = aimed + rest * stray
+        spent = min(1 / rate, (standing.taps or math.inf) - taps)
+        taps, crossed = taps + spent, crossed + spent * rate
+    cut_short = spent * rate < 0.999
+
+    points = [wedge + 1 for wedge in standing.open]
+    spread = math.sqrt(2 * sum(map(mul, points, points)) * crossed / len(points) / seats)
+    # Those who tap sooner may get a tap more.
+    a_tap = crossed / taps * sum(points) / len(points)
+    ahead = [
+        other - mine + a_tap * (turn < round(taps) % seats if cut_short else 1 - (turn + 1) / seats)
+        for turn, other in enumerate(others)
+    ]
+    on_points: float = sum(
+        weight * math.prod(math.erfc(lead / spread - z / 2**0.5) / 2 for lead in ahead)
+        for z, weight in _NORMAL
+    )
+    if mine + sum(points) < max(others):
+        on_points = 0
+    centre = 1 - math.pow(1 - usual.centre, taps)
+    return (1 - centre) * on_points + centre / seats
+
+
+class OutOfTime(Exception):
+    """What was solved by then is kept."""
+
+
+class Solver:
+    """Expectimax to the end of the game, with every player doing the best for themselves."""
+
+    def __init__(self, count: int) -> None:
+        self._count = count
+        self._known: dict[Standing, Chances] = {}
+
+    def solve(self, standing: Standing, deadline: float) -> Chances:
+        """The mover's chance with each of `odds(count)`, by a `time.monotonic`; or `OutOfTime`."""
+        if len(self._known) > _MEMORY:
+            self._known = {}
+        miss = self._chances(standing.after(None), deadline)[-1]
+        hits = self._hits(standing, deadline)[0]
+        return _aims(self._count, standing.open).worth(hits, miss)
+
+    def _hits(self, standing: Standing, deadline: float) -> list[Chances]:
+        """For each player, their chance once the mover has hit each open wedge, or the centre."""
+        after = [self._chances(standing.after(wedge), deadline) for wedge in standing.open]
+        seats = range(len(standing.scores))
+        return [[*(chances[seat - 1] for chances in after), seat == 0] for seat in seats]
+
+    def _chances(self, standing: Standing, deadline: float) -> Chances:
+        standing = standing.simplified()
+        if known := self._known.get(standing) or standing.shares():
+            return known
+        if time.monotonic() > deadline:
+            raise OutOfTime
+        if standing.taps is None:
+            return self._circle(standing, deadline)
+        aims, hits = _aims(self._count, standing.open), self._hits(standing, deadline)
+        miss = self._chances(standing.after(None), deadline)
+        worth = aims.worth(hits[0], miss[-1])
+        known = self._known[standing] = _tap(aims, worth.index(max(worth)), hits, miss)
+        return known
+
+    def _circle(self, standing: Standing, deadline: float) -> Chances:
+        """Misses can go round the table for ever, so a whole round is solved as one."""
+        aims, seats = _aims(self._count, standing.open), len(standing.scores)
+        turns = [standing]
+        while len(turns) < seats:
+            turns.append(turns[-1].after(None))
+        hits = [self._hits(turn, deadline) for turn in turns]
+        scoring = [aims.worth(each[0], 0) for each in hits]
+        chosen = [worth.index(max(worth)) for worth in scoring]
+        for _ in range(8):  # Among three or more, best replies need not settle.
+            following = [0.0] * seats
+            for turn in reversed(range(seats)):
+                following = _tap(aims, chosen[turn], hits[turn], following)
+            anyone_hits = 1 - math.prod(aims.misses[aim] for aim in chosen)
+            following, before = [chance / anyone_hits for chance in following], chosen.copy()
+            solved = {}
+            for turn in reversed(range(seats)):
+                rows = zip(scoring[turn], aims.misses, strict=True)
+                worth = [scored + missed * following[-1] for scored, missed in rows]
+                if max(worth) > worth[chosen[turn]] + 1e-9:
+                    chosen[turn] = worth.index(max(worth))
+                following = solved[turns[turn]] = _tap(aims, chosen[turn], hits[turn], following)
+            if chosen == before:
+                break
+        self._known.update(solved)
+        return following
+
+
+def _tap(aims: Aims, aim: int, hits: list[Chances], miss: Chances) -> Chances:
+    """Each player's chance with an aim. `miss` holds theirs after a miss, from the next player."""
+    row, missed = aims.hits[aim], aims.misses[aim]
+    return [sum(map(mul, row, own)) + missed * miss[seat - 1] for seat, own in enumerate(hits)]

@@ -1,0 +1,117 @@
+"""Any game as a turn-by-turn environment, given its encoding."""
+
+from random import Random
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv  # type: ignore[import-untyped]
+
+from pencilgames.client.boards import view_text
+from pencilgames.client.kit.zoo.encodings import ENCODINGS
+from pencilgames.protocol.errors import Failure, IllegalMove
+from pencilgames.protocol.game import AnyGame, State
+from pencilgames.protocol.options import Options
+
+
+class Env(AECEnv):  # type: ignore[misc]
+    """A move can take several actions, during which the same agent stays selected.
+
+    At the end each winner gets 1 and everyone else -1; a tie gives 0.
+    """
+
+    def __init__(self, game: AnyGame, seats: int, asked: Options, render_mode: str | None) -> None:
+        super().__init__()
+        modes = ["ansi", "human"]
+        if game.name not in ENCODINGS:
+            raise Failure(f"{game.title} has no environment. Choose from: {', '.join(ENCODINGS)}.")
+        if render_mode not in (None, *modes):
+            raise Failure("Set render_mode to ansi, human or None.")
+        self.metadata = {
+            "name": f"{game.name}_v0",
+            "render_modes": modes,
+            "is_parallelizable": False,
+        }
+        self.render_mode = render_mode
+        self.possible_agents = [f"player_{seat}" for seat in range(seats)]
+        self._game, self._options, self._rng = game, game.resolve(asked, seats), Random()
+        self._state: State = game.start(self._options, seats, 0, b"")
+        self._parts: list[str] = []
+        view = game.view(self._state, 0)
+        self._encoding = ENCODINGS[game.name](view)
+        #: What each action stands for.
+        self.action_names = self._encoding.actions
+        self._numbers = {name: action for action, name in enumerate(self.action_names)}
+        shape, count = self._encoding.observe(view, 0, []).shape, len(self.action_names)
+        self.action_spaces = {agent: spaces.Discrete(count) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(0, 1, shape, np.float32),
+                action_mask=spaces.Box(0, 1, (count,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> Any:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> Any:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
+        if seed is not None:
+            self._rng.seed(int(seed))
+        agents = self.agents = list(self.possible_agents)
+        first = self._options["first"]
+        first = self._rng.randrange(len(agents)) if first == "random" else first
+        self._state = self._game.start(self._options, len(agents), first, self._rng.randbytes(32))
+        self._parts = []
+        self.rewards, self._cumulative_rewards = dict.fromkeys(agents, 0), dict.fromkeys(agents, 0)
+        self.terminations = dict.fromkeys(agents, False)
+        self.truncations = dict.fromkeys(agents, False)
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in agents}
+        self.agent_selection = agents[self._state.to_move[0]]
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        seat = self.possible_agents.index(agent)
+        view, moving = self._game.view(self._state, seat), self._state.to_move[:1] == (seat,)
+        mask = np.zeros(len(self.action_names), np.int8)
+        if moving:
+            mask[[self._numbers[name] for name in self._encoding.choices(view, self._parts)]] = 1
+        observation = self._encoding.observe(view, seat, self._parts if moving else [])
+        return {"observation": observation, "action_mask": mask}
+
+    def step(self, action: int | None) -> None:
+        if self._state.outcome:
+            self._was_dead_step(action)
+            return
+        seat = self._state.to_move[0]
+        view = self._game.view(self._state, seat)
+        allowed = {self._numbers[name] for name in self._encoding.choices(view, self._parts)}
+        if action is None or int(action) not in allowed:
+            raise IllegalMove(f"The action mask rules out {action}.", str(min(allowed)))
+        self._parts.append(self.action_names[int(action)])
+        if move := self._encoding.move(view, self._parts):
+            self._state, self._parts = self._game.play(self._state, seat, move).state, []
+            self._after_move()
+
+    def _after_move(self) -> None:
+        if outcome := self._state.outcome:
+            for seat, agent in enumerate(self.agents):
+                self.rewards[agent] = 1 if seat in outcome.winners else -bool(outcome.winners)
+                self.terminations[agent] = True
+            self._accumulate_rewards()
+        else:
+            self.agent_selection = self.agents[self._state.to_move[0]]
+        if self.render_mode == "human":
+            self.render()
+
+    def render(self) -> str | None:
+        """The board as a spectator sees it."""
+        text = view_text(self._game.view(self._state, None))
+        if self.render_mode == "human":
+            print(text, end="\n\n")
+        return text if self.render_mode == "ansi" else None
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,1 @@
+"""Reaching a server: addresses, dialling, logging in, the session and LAN discovery."""

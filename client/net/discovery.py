@@ -1,0 +1,238 @@
+"""Finding servers on the local network by multicast DNS, and being found.
+
+zeroconf runs on threads of its own, and is imported on one, so that neither delays the screen.
+Its sockets are tied to the machine's addresses, so it is started afresh when those change.
+"""
+
+import hashlib
+import math
+import socket
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
+from ipaddress import IPv4Interface, IPv6Interface, ip_address, ip_interface
+from typing import TYPE_CHECKING, NamedTuple
+
+import ifaddr
+import trio
+
+from pencilgames.client.net.address import Address
+from pencilgames.protocol.text import NAME_LENGTH, printable
+
+if TYPE_CHECKING:
+    from zeroconf import ServiceInfo, ServiceStateChange, Zeroconf
+
+SERVICE = "_pencilgames._tcp.local."
+
+#: How long servers get to answer before the silence is reported.
+_PATIENCE = 2
+_RECHECK = 5
+#: Anyone on the network can announce, so what is taken from them is bounded.
+_MOST_SERVERS, _MOST_ADDRESSES = 32, 4
+#: Containers, virtual machines and tunnels: a friend in the room is seldom behind these.
+_VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "lxc", "lxd", "cni", "podman")
+_TUNNELS = ("tun", "tap", "utun", "wg", "tailscale", "zt")
+
+# A network that drops multicast looks exactly like one on which nobody is hosting.
+_SILENCE = "No games found. Either nobody is hosting, or this network blocks multicast."
+_OFFLINE = "No games found: this machine is not on a network."
+_NO_SOCKET = "Cannot look for games: multicast is blocked on this machine."
+
+
+class Found(NamedTuple):
+    """A server, with the ways to it from here, the best first. `key` stays while it does."""
+
+    key: str
+    name: str
+    addresses: tuple[Address, ...]
+
+
+class Survey(NamedTuple):
+    """The servers in sight. If there are none, `trouble` says why, once that can be said."""
+
+    servers: tuple[Found, ...] = ()
+    trouble: str | None = None
+
+
+class Link(NamedTuple):
+    """One of this machine's addresses, with its network and its adapter's index."""
+
+    interface: IPv4Interface | IPv6Interface
+    adapter: int
+
+
+_LOOPBACK = Link(IPv4Interface("127.0.0.1/8"), 0)
+
+
+def lan_addresses() -> list[str]:
+    """This machine's addresses that someone else could type, the likeliest first."""
+    ips = [link.interface.ip for link in _links()]
+    return [str(ip) for ip in ips if ip.version == 4 or not ip.is_link_local]
+
+
+async def announce(port: int, name: str, host: str = "") -> None:
+    """Announce a server that listens on `host`, until cancelled. A failure is passed over."""
+
+    def listening() -> list[Link]:
+        links = _links() or [_LOOPBACK]
+        if host in ("", "::"):
+            return links
+        if host == "0.0.0.0":
+            return [link for link in links if link.interface.version == 4]
+        return [link for link in links if str(link.interface.ip) == host and link != _LOOPBACK]
+
+    @contextmanager
+    def registered(links: Sequence[Link]) -> Iterator[None]:
+        from zeroconf import ServiceInfo
+
+        addresses = [str(link.interface.ip) for link in links]
+        # Unique, so the second and a half of probing for a clash is saved; and the same after a
+        # crash, so that the new announcement replaces the old.
+        label = hashlib.sha256(repr((socket.gethostname(), addresses, port)).encode()).hexdigest()
+        info = ServiceInfo(
+            SERVICE,
+            f"{label[:12]}.{SERVICE}",
+            port,
+            properties={"name": name},
+            server=f"pencilgames-{label[:12]}.local.",
+            parsed_addresses=addresses,
+        )
+        with _open(links) as zeroconf:
+            zeroconf.register_service(info, cooperating_responders=True)
+            yield
+
+    await _keep_up(listening, registered, lambda working: None)
+
+
+async def browse(report: Callable[[Survey], None]) -> None:
+    """Look for servers until cancelled, and `report` each change."""
+    token = trio.lowlevel.current_trio_token()
+    servers: dict[str, Found] = {}
+    told, waited, blocked = Survey(), False, False
+
+    def tell() -> None:
+        nonlocal told
+        trouble = _NO_SOCKET if blocked else waited and (_SILENCE if _links() else _OFFLINE)
+        survey = Survey(tuple(servers.values()), None if servers else trouble or None)
+        if survey != told:
+            report(told := survey)
+
+    def note(key: str, found: Found | None) -> None:
+        if not found:
+            servers.pop(key, None)
+        elif key in servers or len(servers) < _MOST_SERVERS:
+            servers[key] = found
+        changed.set()
+
+    def started(working: bool) -> None:
+        nonlocal blocked
+        blocked = not working
+        changed.set()
+
+    @contextmanager
+    def browsing(links: Sequence[Link]) -> Iterator[None]:
+        from zeroconf import Error, ServiceBrowser, ServiceStateChange
+
+        def on_change(
+            zeroconf: "Zeroconf", service_type: str, name: str, state_change: "ServiceStateChange"
+        ) -> None:
+            info = None
+            if state_change != ServiceStateChange.Removed:
+                with suppress(Error):
+                    info = zeroconf.get_service_info(service_type, name, timeout=1000)
+            token.run_sync_soon(note, name, _found(info, links) if info else None)
+
+        token.run_sync_soon(servers.clear)
+        with _open(links) as zeroconf, ServiceBrowser(zeroconf, SERVICE, [on_change]):
+            yield
+
+    changed = trio.Event()
+    patience = trio.current_time() + _PATIENCE
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(_keep_up, lambda: _links() or [_LOOPBACK], browsing, started)
+        while True:
+            with trio.move_on_at(math.inf if waited else patience):
+                await changed.wait()
+            changed, waited = trio.Event(), trio.current_time() >= patience
+            tell()
+
+
+def ways_to(announced: Sequence[str], links: Sequence[Link]) -> list[str]:
+    """Those of a server's addresses that are worth trying from a machine with these links.
+
+    A server announces all its addresses on all its networks. Some are out of reach from here,
+    and some, such as a container bridge's, are this machine's own too.
+    """
+
+    def rank(text: str) -> int:
+        ip = ip_address(text.partition("%")[0])
+        if any(ip == link.interface.ip for link in links):
+            return 3
+        if ip.version == 6 and ip.is_link_local:
+            return 1 if "%" in text else 4
+        if ip.is_loopback or ip.is_multicast or ip.is_unspecified:
+            return 4
+        return 0 if any(ip in link.interface.network for link in links) else 2
+
+    best = min(map(rank, announced), default=4)
+    ways = [text for text in announced if rank(text) == best < 4]
+    return sorted(ways, key=lambda text: (":" in text, text))[:_MOST_ADDRESSES]
+
+
+def _found(info: "ServiceInfo", links: Sequence[Link]) -> Found | None:
+    ways = ways_to(info.parsed_scoped_addresses(), links)
+    if not ways or not info.port:
+        return None
+    name = printable((info.properties.get(b"name") or b"").decode(errors="replace")).strip()
+    addresses = tuple(Address(way, info.port) for way in ways)
+    return Found(info.name, name[:NAME_LENGTH] or ways[0], addresses)
+
+
+def _links() -> list[Link]:
+    """Every address but loopback's, the likeliest to be on the room's network first."""
+    ranked = []
+    for adapter in ifaddr.get_adapters():
+        for ip in adapter.ips:
+            text = ip.ip if isinstance(ip.ip, str) else ip.ip[0]
+            interface = ip_interface(f"{text}/{ip.network_prefix}")
+            aside = adapter.name.startswith(_VIRTUAL + _TUNNELS)
+            rank = interface.is_link_local, aside, interface.version
+            if not interface.is_loopback:
+                ranked.append((rank, Link(interface, adapter.index or 0)))
+    return [link for _, link in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _open(links: Sequence[Link]) -> "Zeroconf":
+    from zeroconf import Zeroconf
+
+    # IPv4 joins the multicast group by address, and IPv6 by adapter.
+    ways = {str(i.ip) if i.version == 4 else adapter for i, adapter in links}
+    return Zeroconf(list(ways))
+
+
+async def _keep_up(
+    find_links: Callable[[], list[Link]],
+    service: Callable[[Sequence[Link]], AbstractContextManager[None]],
+    started: Callable[[bool], None],
+) -> None:
+    """Keep a blocking service open on the machine's links, as they come and go."""
+
+    def start(stack: ExitStack, links: Sequence[Link]) -> bool:
+        from zeroconf import Error
+
+        try:
+            stack.enter_context(service(links))
+        except (OSError, Error):
+            return False
+        return True
+
+    while True:
+        links, stack = find_links(), ExitStack()
+        try:
+            working = bool(links) and await trio.to_thread.run_sync(start, stack, links)
+            started(working)
+            await trio.sleep(_RECHECK)
+            while working and find_links() == links:
+                await trio.sleep(_RECHECK)
+        finally:
+            with trio.CancelScope(shield=True):
+                await trio.to_thread.run_sync(stack.close)

@@ -1,0 +1,271 @@
+"""The one connection layer, for people and for bots.
+
+    async with open_session(Login(read_addresses("localhost"), "Ada")) as session:
+        await session.ask(Create("boxes"), Joined)
+        async for event in session:
+            if isinstance(event, Update) and event.seat in event.to_move:
+                await session.move(event, "a1-b1")
+
+A session outlives its connections. When one is lost it says so with `Lost`, comes back with its
+token, says so with `Welcome`, and sends again whatever it is safe to send twice.
+"""
+
+import math
+import random
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Self, TypeVar
+
+import trio
+from msgspec.structs import replace
+
+from pencilgames.client.net.dial import Unreachable
+from pencilgames.client.net.login import PATIENCE, Door, Line, Login
+from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.state.memory import Memory
+from pencilgames.protocol import messages as wire
+from pencilgames.protocol.errors import Failure, Refused
+from pencilgames.protocol.text import printable
+from pencilgames.protocol.wire import TO_SERVER_LIMIT, frame
+
+R = TypeVar("R", bound=wire.Reply)
+
+#: Refusals after which coming back would be rude or useless.
+_FINAL = ("replaced", "kicked", "banned", "bad_password", "bad_version", "name_taken")
+#: Requests that would be carried out twice if they were sent twice.
+_ONCE_ONLY = (wire.Create, wire.QuickMatch, wire.AddBot, wire.Say, wire.Offer, wire.Answer)
+
+
+@dataclass(frozen=True)
+class Lost:
+    """The connection is down, and try number `attempt` to get it back is about to be made."""
+
+    attempt: int
+
+
+Event = wire.AnyPush | Lost | wire.Welcome
+
+
+@dataclass
+class _Asked:
+    request: wire.AnyRequest
+    data: bytes
+    #: False for the session's own requests, whose replies nobody waits for.
+    awaited: bool = True
+    sent: bool = False
+    reply: wire.Reply | None = None
+    done: trio.Event = field(default_factory=trio.Event)
+
+
+class Session:
+    """Iterate over it for events. Once it has ended for good, that and `ask` raise the reason.
+
+    `rooms` and `updates` hold the latest of each by room code, and may be ahead of the events.
+    """
+
+    welcome: wire.Welcome
+
+    def __init__(self, login: Login) -> None:
+        self.login = login
+        self.connected = False
+        self.rooms: dict[str, wire.RoomInfo] = {}
+        self.updates: dict[str, wire.Update] = {}
+        #: How many events there have been.
+        self.emitted = 0
+        self._tell, self._events = trio.open_memory_channel[Event](math.inf)
+        self._ids = count(1)
+        self._asked: dict[int, _Asked] = {}
+        self._unsent = trio.Event()
+        self._silence = trio.CancelScope()
+        self._watching: set[str] = set()
+        self._ended: Failure = Failure("The connection is closed.")
+        self._open = True
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> Event:
+        try:
+            return await self._events.receive()
+        except trio.EndOfChannel:
+            raise self._ended from None
+
+    async def ask(self, request: wire.AnyRequest, answer: type[R]) -> R:
+        """The reply, after as many reconnections as it takes; or raise `Refused`.
+
+        A request that cannot be repeated and was cut off is refused with the code `interrupted`.
+        """
+        if not self._open:
+            raise self._ended
+        number, asked = self._queue(request)
+        try:
+            await asked.done.wait()
+        finally:
+            asked.awaited = False
+            if not asked.sent:
+                self._asked.pop(number, None)
+        reply = asked.reply
+        if reply is None:
+            raise self._ended
+        if isinstance(reply, wire.Error):
+            raise Refused(reply.code, printable(reply.message))
+        if not isinstance(reply, answer):
+            raise Failure("The server gave the wrong kind of reply. Tell whoever runs it.")
+        return reply
+
+    async def move(self, update: wire.Update, move: str) -> None:
+        """Answer an update. The move is made exactly once, whatever happens to the connection."""
+        await self.ask(wire.Move(update.room, update.turn or 0, move, update.number), wire.Ok)
+
+    def _queue(self, request: wire.AnyRequest) -> tuple[int, _Asked]:
+        number = next(self._ids)
+        try:
+            data = frame(replace(request, id=number))
+        except (UnicodeError, OverflowError):
+            raise Refused("bad_message", "That cannot be sent. Write it as UTF-8 text.") from None
+        if len(data) > TO_SERVER_LIMIT:
+            raise Refused("limit", "That is too long to send. Make it shorter.")
+        self._asked[number] = asked = _Asked(request, data)
+        self._unsent.set()
+        return number, asked
+
+    async def _run(self, door: Door, line: Line, scope: trio.CancelScope) -> None:
+        try:
+            with scope:
+                while True:
+                    await self._converse(line)
+                    line = await self._come_back(door)
+        except Failure as failure:
+            self._ended = failure
+        finally:
+            self._open = self.connected = False
+            self._tell.close()
+            for asked in self._asked.values():
+                asked.done.set()
+
+    async def _converse(self, line: Line) -> None:
+        """Carry messages both ways until the line is lost."""
+        failure = None
+        self._silence = trio.CancelScope()
+        try:
+            with self._silence:
+                async with trio.open_nursery() as nursery:
+                    nursery.start_soon(self._write, line)
+                    try:
+                        while True:
+                            self._hear(await line.receive())
+                    except trio.BrokenResourceError:
+                        pass
+                    except Failure as error:
+                        failure = error
+                    nursery.cancel_scope.cancel()
+        finally:
+            self.connected = False
+            await trio.aclose_forcefully(line.stream)
+        if failure:
+            raise failure
+
+    async def _write(self, line: Line) -> None:
+        # A broken line is the reader's to report, after the server's last words.
+        with suppress(trio.BrokenResourceError):
+            while True:
+                self._unsent = trio.Event()
+                if batch := [asked for asked in self._asked.values() if not asked.sent]:
+                    for asked in batch:
+                        asked.sent = True
+                    if self._silence.deadline == math.inf:
+                        self._silence.deadline = trio.current_time() + PATIENCE
+                    await line.stream.send_all(b"".join([asked.data for asked in batch]))
+                await self._unsent.wait()
+
+    def _hear(self, message: wire.AnyReply | wire.AnyPush) -> None:
+        if not isinstance(message, wire.Reply):
+            self._push(message)
+        elif isinstance(message.id, int) and (asked := self._asked.pop(message.id, None)):
+            self._answer(asked, message)
+        elif isinstance(message, wire.Error) and message.code in _FINAL:
+            raise Refused(message.code, printable(message.message))
+        self._silence.deadline = trio.current_time() + PATIENCE if self._asked else math.inf
+
+    def _answer(self, asked: _Asked, reply: wire.Reply) -> None:
+        request = asked.request
+        if isinstance(reply, wire.Joined):
+            (self._watching.add if reply.seat is None else self._watching.discard)(reply.room)
+        elif isinstance(request, wire.Leave) and isinstance(reply, wire.Ok):
+            self._forget(request.room.upper())
+        elif (
+            isinstance(request, wire.Watch)
+            and isinstance(reply, wire.Error)
+            and request.room in self._watching
+        ):
+            self._push(wire.Closed(request.room, reply.message))
+        asked.reply = reply
+        asked.done.set()
+
+    def _push(self, push: wire.AnyPush) -> None:
+        if isinstance(push, wire.Update):
+            self.updates[push.room] = push
+        elif isinstance(push, wire.RoomInfo):
+            self.rooms[push.room] = push
+            if push.status == "waiting":
+                self.updates.pop(push.room, None)
+        elif isinstance(push, wire.Closed):
+            self._forget(push.room)
+        self._emit(push)
+
+    def _emit(self, event: Event) -> None:
+        self.emitted += 1
+        self._tell.send_nowait(event)
+
+    def _forget(self, room: str) -> None:
+        self.rooms.pop(room, None)
+        self.updates.pop(room, None)
+        self._watching.discard(room)
+
+    async def _come_back(self, door: Door) -> Line:
+        for number, asked in list(self._asked.items()):
+            if asked.sent and (isinstance(asked.request, _ONCE_ONLY) or not asked.awaited):
+                del self._asked[number]
+                asked.reply = wire.Error("interrupted", "The connection was lost. Try again.")
+                asked.done.set()
+            asked.sent = False
+        longest = 1 if len(self.login.addresses) > 1 else 4
+        for attempt in count(1):
+            self._emit(Lost(attempt))
+            # The jitter keeps a restarted server's players from all knocking at once.
+            await trio.sleep(min(0.05 * 2 ** min(attempt, 8), longest) * random.uniform(0.5, 1))
+            try:
+                line, self.welcome = await door.reenter()
+                break
+            except Refused as refusal:
+                if refusal.code in _FINAL:
+                    raise
+            except Unreachable:
+                pass
+        self.connected = True
+        self._emit(self.welcome)
+        for room in self.rooms.keys() - self._watching - set(self.welcome.rooms):
+            self._push(wire.Closed(room, "Your seat was given up while you were away."))
+        for room in self._watching:
+            self._queue(wire.Watch(room))[1].awaited = False
+        return line
+
+
+@asynccontextmanager
+async def open_session(login: Login, memory: Memory | None = None) -> AsyncIterator[Session]:
+    """Connect and say hello, or raise a `Failure`. Only later losses are retried."""
+    session = Session(login)
+    with ExitStack() as until:
+        door = Door(login, memory or Memory(), until, lambda text: session._push(wire.Notice(text)))
+        line, session.welcome = await door.enter()
+        session.connected = True
+        # Shielded, so that a caller who is being cancelled can still say goodbye.
+        carrying = trio.CancelScope(shield=True)
+        async with open_tasks() as nursery:
+            nursery.start_soon(session._run, door, line, carrying)
+            try:
+                yield session
+            finally:
+                carrying.cancel()

@@ -1,0 +1,1 @@
+"""Rooms as the client knows them, and what it stores between runs."""

@@ -1,0 +1,115 @@
+"""What a client remembers between runs, in one file that only its user can read."""
+
+import hashlib
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from platformdirs import user_state_path
+
+from pencilgames.client.state.setup import Setup
+from pencilgames.protocol.errors import Failure
+
+FORMAT = 1
+
+
+class _Versioned(msgspec.Struct):
+    version: int
+
+
+class Remembered(_Versioned):
+    name: str | None = None
+    #: Addresses as they were typed, the latest first.
+    recent: list[str] = []
+    #: By server, then by `name_key`.
+    tokens: dict[str, dict[str, str]] = {}
+    #: By address: a certificate's SHA-256, or "public" for one that an authority vouched for.
+    pins: dict[str, str] = {}
+    #: A player's private marks on a board, by game in play, the latest last.
+    marks: dict[str, Any] = {}
+    #: Solo games, by the name of the folder that holds each.
+    unfinished: dict[str, Setup] = {}
+
+
+class Memory:
+    """The file, shared safely by any number of clients.
+
+    Where it cannot be written, play goes on from memory and `trouble` says why.
+    """
+
+    def __init__(self, folder: Path | None = None) -> None:
+        self.folder = folder or user_state_path("pencilgames", appauthor=False)
+        self.path = self.folder / "client.json"
+        self.trouble: str | None = None
+        self._unsaved: Remembered | None = None
+
+    def read(self) -> Remembered:
+        if self._unsaved:
+            return self._unsaved
+        try:
+            data = self.path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+            if msgspec.json.decode(data, type=_Versioned).version > FORMAT:
+                raise Failure(f"{self.path} is from a newer pencilgames. Upgrade, or move it away.")
+            return msgspec.json.decode(data, type=Remembered)
+        except (FileNotFoundError, NotADirectoryError):
+            return Remembered(FORMAT)
+        except OSError as error:
+            raise Failure(f"Cannot read {self.path}: {error.strerror}. Move it away.") from None
+        except (msgspec.DecodeError, ValueError, RecursionError):
+            raise Failure(f"{self.path} is damaged. Move it away to start afresh.") from None
+
+    @contextmanager
+    def change(self) -> Iterator[Remembered]:
+        """Read, change and write back, with every other client kept out meanwhile."""
+        with self._locked("file", wait=True):
+            remembered = self.read()
+            before = msgspec.json.encode(remembered)
+            yield remembered
+            if (after := msgspec.json.encode(remembered)) == before:
+                return
+            try:
+                self._write(msgspec.json.format(after) + b"\n")
+            except OSError as error:
+                self._unsaved = remembered
+                self.trouble = f"Cannot write {self.path}: {error.strerror}. Nothing is remembered."
+
+    def claim(self, what: str, until: ExitStack) -> bool:
+        """Mark something as in use by this client. False if another running client has it."""
+        name = hashlib.sha256(what.encode()).hexdigest()[:16]
+        return until.enter_context(self._locked(name, wait=False))
+
+    def _write(self, data: bytes) -> None:
+        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        draft = self.path.with_suffix(".new")
+        with open(draft, "wb", opener=_private) as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(self.path)
+
+    @contextmanager
+    def _locked(self, name: str, *, wait: bool) -> Iterator[bool]:
+        """Where there are no locks to be had, every client gets what it asks for."""
+        with ExitStack() as held:
+            free = True
+            if sys.platform != "win32":
+                import fcntl
+
+                with suppress(OSError):
+                    self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                    (self.folder / "locks").mkdir(exist_ok=True)
+                    path = self.folder / "locks" / name
+                    file = held.enter_context(open(path, "ab", opener=_private))
+                    try:
+                        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+                    except BlockingIOError:
+                        free = False
+            yield free
+
+
+def _private(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)

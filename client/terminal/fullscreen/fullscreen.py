@@ -1,0 +1,151 @@
+"""The full-screen front: one screen at a time, fed from a queue so that no key is lost between."""
+
+import math
+from collections.abc import Awaitable, Callable
+from functools import partial
+from typing import Any, TypeVar
+
+import trio
+
+from pencilgames.client.boards.board import Gesture
+from pencilgames.client.boards.style import in_ascii
+from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.state.memory import Memory
+from pencilgames.client.terminal.fullscreen.frame import (
+    MIN_COLUMNS,
+    MIN_ROWS,
+    TOP,
+    Picture,
+    Screen,
+    too_small,
+)
+from pencilgames.client.terminal.fullscreen.game_screen import GameScreen
+from pencilgames.client.terminal.fullscreen.pages import BusyScreen, MenuScreen, QuestionScreen
+from pencilgames.client.terminal.fullscreen.replay_screen import ReplayScreen
+from pencilgames.client.terminal.fullscreen.terminal import Terminal
+from pencilgames.client.ui.commands import Command, commands
+from pencilgames.client.ui.front import Front, Item, Menu, Question
+from pencilgames.client.ui.party import Party
+from pencilgames.client.ui.playback import Playback
+
+T = TypeVar("T")
+
+#: Applies one key or click to a screen. False means that nothing needs repainting.
+Input = Callable[[Screen[Any]], bool | None]
+
+_LONGEST_HOLD = 1
+
+
+class FullScreen(Front):
+    def __init__(self, memory: Memory, name: str, ascii: bool, attended: bool) -> None:
+        super().__init__(memory, name, ascii, attended)
+        self._terminal = Terminal(self)
+        self._screen: Screen[Any] = BusyScreen("")
+        #: The table that the person sits at, though a menu or the rules may be in front of it.
+        self._table: GameScreen | None = None
+        self._picture = Picture([])
+        self._fits = True
+        self._queue, self._inputs = trio.open_memory_channel[Input](math.inf)
+        self._waiting = trio.CancelScope()
+        #: Ctrl-C has been pressed, and its warning is due or on show.
+        self._interrupted = self._warning = False
+
+    def run(self, main: Callable[[], Awaitable[None]]) -> None:
+        self._terminal.run(main)
+
+    async def choose(self, menu: Menu[T]) -> T | None:
+        return await self._show(MenuScreen(menu))
+
+    async def ask(self, question: Question) -> str | None:
+        return await self._show(QuestionScreen(question))
+
+    async def sit(self, party: Party) -> None:
+        def items() -> list[Item[Command | None]]:
+            found = commands(self, party)
+            listed = [Item(c.label, c, f"/{c.word:10} {c.key.title()}") for c in found]
+            return [Item("Back to the board", None), *listed]
+
+        async with open_tasks() as nursery:
+            screen = self._table = GameScreen(self, party, nursery, self._terminal.ring)
+            try:
+                while party.seated:
+                    menu = Menu(party.title, items, corner=party.status)
+                    if command := await self._show(screen) or await self.choose(menu):
+                        await screen.carry_out(command)
+            finally:
+                self._table = None
+
+    async def step_through(self, playback: Playback) -> None:
+        async with open_tasks() as nursery:
+            review = partial(nursery.start_soon, playback.review, self.refresh)
+            await self._show(ReplayScreen(playback, self.ascii, review))
+
+    def busy(self, text: str) -> None:
+        self._screen = BusyScreen(text)
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._waiting.cancel()
+        self._terminal.repaint()
+
+    async def _show(self, screen: Screen[T]) -> T | None:
+        self._screen, screen.finished = screen, False
+        self._terminal.repaint()
+        held_until = math.inf
+        while not screen.finished:
+            if self._interrupted and not self._warning:
+                self._warning = True
+                await self.quit()
+                self._screen, self._interrupted, self._warning = screen, False, False
+                self._terminal.repaint()
+            seconds = screen.advance()
+            held_until = min(held_until, trio.current_time() + _LONGEST_HOLD)
+            changed: bool | None = True
+            with trio.move_on_after(math.inf if seconds is None else seconds) as self._waiting:
+                if screen.ready():
+                    held_until = math.inf
+                else:
+                    await trio.sleep_until(held_until)
+                changed = (await self._inputs.receive())(self._screen)
+            if changed is not False:
+                self._terminal.repaint()
+        return screen.result
+
+    # What the terminal calls
+
+    def draw(self, width: int, height: int) -> Picture:
+        if self._table:
+            self._table.catch_up()
+        picture = self._screen.draw(max(width, MIN_COLUMNS), max(height, MIN_ROWS))
+        if self._table:
+            picture.title = f"{self._table.party.status()} - {picture.title}"
+        self._fits = width >= MIN_COLUMNS and height >= MIN_ROWS
+        if not self._fits:
+            picture = Picture(too_small(width, height), picture.title)
+        if self.ascii:
+            picture.lines = [[(s, in_ascii(text)) for s, text in line] for line in picture.lines]
+            picture.title = in_ascii(picture.title)
+        self._picture = picture
+        return picture
+
+    def press(self, key: str) -> None:
+        if key != "c-c":
+            self._take(lambda screen: screen.press(key))
+        elif self._interrupted or not self.warning():
+            self.running.cancel()
+        else:
+            self._interrupted = True
+            self.refresh()
+
+    def type(self, text: str) -> None:
+        self._take(lambda screen: screen.type(text))
+
+    def mouse(self, gesture: Gesture, x: int, y: int) -> None:
+        if y < len(self._picture.lines) - 1:
+            self._take(lambda screen: screen.mouse(gesture, x, y - TOP))
+        elif gesture == "click" and x in self._picture.buttons:
+            self.press(self._picture.buttons[x])
+
+    def _take(self, action: Input) -> None:
+        if self._fits:  # nobody should move on a board that they cannot see
+            self._queue.send_nowait(action)

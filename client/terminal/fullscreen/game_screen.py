@@ -1,0 +1,217 @@
+"""What keys, clicks and passing time do at a table."""
+
+import time
+from collections.abc import Awaitable, Callable
+
+import trio
+
+from pencilgames.client.boards.board import Action, Gesture
+from pencilgames.client.boards.style import BAD, FAINT, NOTE
+from pencilgames.client.terminal.fullscreen.game_frame import NO_NOTICE, GameFrame
+from pencilgames.client.ui.commands import Command, find_command, say
+from pencilgames.client.ui.front import Front
+from pencilgames.client.ui.party import Party
+from pencilgames.protocol.errors import Failure, Refused
+
+_TICK = 0.1
+#: The computer's move is not rung in unless it took this long: the player is still looking.
+_LONG_WAIT = 3
+#: Enter lifts a cover only after this long, so that a second press of it shows nobody's secrets.
+_BOUNCE = 1
+#: The result is on show for this long before Enter asks for another game.
+_RESULT_SECONDS = 0.5
+_EDITING = ("left", "right", "space", "backspace", "enter")
+_BOARD_KEYS = ("up", "down", "f2", "f5", *_EDITING)
+
+
+class GameScreen(GameFrame):
+    """Finishes with a command, or with None for the menu; and is then shown again."""
+
+    def __init__(
+        self, front: Front, party: Party, nursery: trio.Nursery, ring: Callable[[], None]
+    ) -> None:
+        super().__init__(front, party)
+        self._nursery, self._ring = nursery, ring
+        self._ticked: float | None = None
+        self._stage: object = None
+        self._since = time.monotonic()
+        self._to_move = party.table.my_turn
+
+    def catch_up(self) -> None:
+        """Take in what has happened at the table, and ring if the turn has come."""
+        board = self.party.catch_up(self.front.ascii)
+        if board is not self.board:
+            self.board = board
+            self._set_move("")
+        update, now = self.table.update, time.monotonic()
+        stage = update and (update.number, update.ply, update.to_move), self.table.info.status
+        if stage == self._stage:
+            return
+        to_move = bool(update and update.seat in update.to_move)
+        if (
+            to_move
+            and not self._to_move
+            and (not self.party.solo or now > self._since + _LONG_WAIT)
+        ):
+            self._ring()
+        self._stage, self._since, self._to_move, self.notice = stage, now, to_move, NO_NOTICE
+        self.just_over = bool(update and update.outcome)
+        if not self.table.playing:
+            self._set_move("")
+
+    def advance(self) -> float | None:
+        self.catch_up()
+        self.party.keep_marks()
+        board, now, table = self.board, time.monotonic(), self.table
+        if board and board.animating and self._ticked and now - self._ticked >= _TICK:
+            self._act(board.tick(now - self._ticked))
+            self._ticked = now
+        self._ticked = self._ticked or now if board and board.animating else None
+        waits = [max(0, self._ticked + _TICK - now)] if self._ticked else []
+        self.just_over = self.just_over and now < self._since + _RESULT_SECONDS
+        if self.just_over:
+            waits.append(self._since + _RESULT_SECONDS - now)
+        if table.update and table.playing and not table.visit.lost and (clocks := table.clocks()):
+            waits += [clocks[seat] % 1 + 0.01 for seat in table.update.to_move if clocks[seat]]
+        return min(waits, default=None)
+
+    def ready(self) -> bool:
+        return self.party.settled or bool(self.table.visit.lost)
+
+    def type(self, text: str) -> None:
+        if self.chatting:
+            self.chat.insert(text)
+        elif not self.party.covered:
+            if self.move.text and not self.typing and self.move.text[-1] not in " -x":
+                text = f" {text}"  # carrying on from what the cursor or the mouse began
+            self.move.insert(text)
+            self.typing = True
+            self._tell_board()
+
+    def press(self, key: str) -> None:
+        keyed = self.keyed()
+        if self.party.covered and key != "escape":
+            steady = time.monotonic() > self._since + _BOUNCE
+            self.party.covered = not (key == "space" or (key == "enter" and steady))
+        elif key in ("pageup", "pagedown"):
+            self.scrolled = max(0, self.scrolled + (3 if key == "pageup" else -3))
+        elif (key == "tab" and not self.party.solo) or (key == "escape" and self.chatting):
+            self.chatting, self.notice = not self.chatting, NO_NOTICE
+        elif key in keyed:
+            self.finish(keyed[key])
+        elif self.chatting:
+            self._press_in_chat(key)
+        elif key == "escape" and self.move.text:
+            self.notice = NO_NOTICE
+            self._set_move("")
+        elif key == "escape":
+            self.finish()
+        else:
+            self._press_at_board(key)
+
+    def _press_in_chat(self, key: str) -> None:
+        if key != "enter":
+            self.chat.press(key)
+            return
+        text, self.chatting, self.scrolled = self.chat.text.strip(), False, 0
+        self.chat.set("")
+
+        def restore() -> None:
+            self.chatting = True
+            self.chat.set(self.chat.text or text)
+
+        if text:
+            self._nursery.start_soon(self._attempt, lambda: say(self.table, text), restore)
+
+    def _press_at_board(self, key: str) -> None:
+        board = self.board
+        if board and key in _BOARD_KEYS and not (self.typing and key in _EDITING):
+            self.typing = self.typing and key not in ("up", "down")
+            if action := board.press(key):  # type: ignore[arg-type]
+                self.notice = NO_NOTICE
+                self._act(action)
+                return
+        if key != "enter":
+            self.move.press(key)
+            self._tell_board()
+        elif text := self.move.text.strip():
+            self._submit(text)
+
+    def _submit(self, text: str) -> None:
+        self.notice = NO_NOTICE
+        try:
+            command = find_command(self.front, self.party, text)
+        except Refused as refusal:
+            self.notice = BAD, refusal.message
+            return
+        if command:
+            self._set_move("")
+            self.finish(command)
+        else:
+            self._act(self.board.submit(text) if self.board else Action(move=text))
+
+    def mouse(self, gesture: Gesture, x: int, y: int) -> bool:
+        if self.party.covered:
+            return False
+        if x >= self.board_width and gesture in ("wheel-up", "wheel-down"):
+            self.press("pageup" if gesture == "wheel-up" else "pagedown")
+            return True
+        action = self.board.mouse(gesture, x, y) if self.board and x < self.board_width else None
+        if action and gesture in ("click", "right-click"):
+            self.typing = self.chatting = False
+            self.notice = NO_NOTICE
+        self._act(action)
+        return action is not None
+
+    def _set_move(self, text: str) -> None:
+        self.move.set(text)
+        self._tell_board()
+
+    def _tell_board(self) -> None:
+        self.typing = self.typing and bool(self.move.text)
+        if self.board:
+            self.board.typed = self.move.text
+
+    def _act(self, action: Action | None) -> None:
+        if action and action.text is not None:
+            self._set_move(action.text)
+        if action and action.notice:
+            self.notice = NOTE, action.notice
+        if action and action.move is not None:
+            self._send(action.move)
+
+    def _send(self, move: str) -> None:
+        table, text, typing = self.table, self.move.text, self.typing
+        try:
+            update = table.begin_move()
+        except Refused as refusal:
+            self.notice = BAD, refusal.message
+            return
+
+        def restore() -> None:
+            if not self.move.text:
+                self.typing = typing
+                self._set_move(text)
+
+        self._set_move("")
+        self._nursery.start_soon(self._attempt, lambda: table.move(update, move), restore)
+
+    async def carry_out(self, command: Command) -> None:
+        self.notice = FAINT, command.meanwhile
+        if command.asks:
+            await self._attempt(command.run)
+        else:
+            self._nursery.start_soon(self._attempt, command.run)
+
+    async def _attempt(
+        self, run: Callable[[], Awaitable[str | None]], undo: Callable[[], None] = lambda: None
+    ) -> None:
+        try:
+            if notice := await run():
+                self.catch_up()
+                self.notice = NOTE, notice
+        except Failure as failure:
+            self.catch_up()
+            self.notice = BAD, str(failure)
+            undo()
+        self.front.refresh()

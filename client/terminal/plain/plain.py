@@ -1,0 +1,160 @@
+"""The line-by-line front, for screen readers and pipes. It only ever adds lines."""
+
+import signal
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext
+from typing import TypeVar
+
+import trio
+
+from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.terminal.plain.console import Console
+from pencilgames.client.terminal.plain.plain_table import PlainTable
+from pencilgames.client.ui.front import Front, Item, Menu, Question
+from pencilgames.client.ui.party import Party
+from pencilgames.client.ui.playback import Playback
+from pencilgames.client.ui.wording import listed
+
+T = TypeVar("T")
+
+
+class Plain(Front):
+    console: Console
+    _waiting: trio.CancelScope | None = None
+
+    def run(self, main: Callable[[], Awaitable[None]]) -> None:
+        async def supervise() -> None:
+            self.console = Console(self.ascii, self.running)
+            with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals, self.running:
+                async with open_tasks() as nursery:
+
+                    async def listen() -> None:
+                        async for number in signals:
+                            if number == signal.SIGINT and self.attended and self.warning():
+                                self.console.write(self.warning(), "Ctrl-C again quits.")
+                                self.warning = str
+                            else:
+                                self.running.cancel()
+
+                    nursery.start_soon(listen)
+                    await main()
+
+        trio.run(supervise)
+
+    def busy(self, text: str) -> None:
+        self.console.write(text)
+
+    def refresh(self) -> None:
+        if self._waiting:
+            self._waiting.cancel()
+
+    async def unless_refreshed(self, wait: Callable[[], Awaitable[T]]) -> tuple[T] | None:
+        """What `wait` gives, or None if something changes first."""
+        with trio.CancelScope() as self._waiting:
+            return (await wait(),)
+        return None
+
+    async def end(self) -> None:
+        """Input is at its end, and so is the program."""
+        self.running.cancel()
+        await trio.sleep_forever()
+
+    async def _line(self) -> str:
+        if (line := await self.console.read()) is None:
+            await self.end()
+        return line or ""
+
+    async def choose(self, menu: Menu[T]) -> T | None:
+        shown: list[str] = []
+        while True:
+            items = menu.items()
+            page = _page(menu, items)
+            whole = len(page) != len(shown)
+            self.console.write(*(line for line in page if whole or line not in shown))
+            shown = page
+            if menu.notice:
+                self.console.write(menu.notice)
+                menu.notice = ""
+            if not items:
+                return None
+            if not (heard := await self.unless_refreshed(self._line)):
+                continue
+            word, _, value = heard[0].strip().lower().partition(" ")
+            if word == "back":
+                return None
+            if word == "quit":
+                await self.quit()
+            elif menu.typed and word and not word.isdecimal():
+                return menu.typed(heard[0])
+            elif not (item := _find(items, word)):
+                menu.notice = f"Type a number from 1 to {len(items)}, back or quit."
+            elif item.step:
+                menu.notice = _set(item, value.strip()) or menu.notice
+            else:
+                return item.result
+
+    async def confirm(self, title: str, question: str, yes: str, no: str) -> bool:
+        self.console.write(f"{question} Type yes or no.")
+        return (await self._line()).strip().lower() in ("y", "yes")
+
+    async def ask(self, question: Question) -> str | None:
+        kept = question.answer if not question.notice else ""
+        with self.console.unechoed() if question.secret else nullcontext():
+            self.console.write(*filter(None, [question.notice or question.text]))
+            self.console.write(
+                f"{question.label}? An empty line {f'is {kept}' if kept else 'goes back'}."
+            )
+            line = await self._line()
+        return (line if question.secret else line.strip()) or kept or None
+
+    async def sit(self, party: Party) -> None:
+        await PlainTable(self, party).stay()
+
+    async def step_through(self, playback: Playback) -> None:
+        write, record = self.console.write, playback.record
+        write(f"{playback.game.title} between {listed(record.players)}, {playback.end} moves.")
+        if playback.reviewed:
+            write("Reviewing. This can take a minute.")
+            await playback.review(lambda: None)
+            write(playback.progress)
+        if self.attended:
+            write("Enter goes on. Or type a move's number, back, board, all or quit.")
+        steps = self.attended
+        while playback.at < playback.end:
+            word = (await self._line()).strip().lower() if steps else ""
+            if word == "quit":
+                return
+            steps = steps and word != "all"
+            to = playback.at + {"back": -1, "board": 0}.get(word, 1)
+            playback.go(int(word) if word.isdecimal() and len(word) < 9 else to)
+            board = playback.board(self.ascii)
+            write(*board.plain() if word == "board" else [f"{playback.at}. {playback.told(board)}"])
+        write(*playback.board(self.ascii).plain(), f"{playback.result()}.")
+
+
+def _page(menu: Menu[T], items: Sequence[Item[T]]) -> list[str]:
+    lines = [menu.title, menu.corner(), *(line.strip() for line in menu.intro()), *menu.example]
+    for number, item in enumerate(items, 1):
+        detail = f": {' '.join(item.detail.split())}" if item.detail else ""
+        lines.append(f"{number}. {item.label}{detail.rstrip('.')}. {item.help}".strip())
+    if items:
+        setting = " For a setting, add its new value." if any(item.step for item in items) else ""
+        lines.append(f"Type a number, back or quit.{setting}")
+    return ["", *filter(None, lines)]
+
+
+def _find(items: Sequence[Item[T]], word: str) -> Item[T] | None:
+    """By its number. An empty line takes the first."""
+    return next((item for n, item in enumerate(items, 1) if str(n) == (word or "1")), None)
+
+
+def _set(item: Item[T], value: str) -> str:
+    """Change a setting to the value that `value` picks out, or else say what there is."""
+    assert item.step
+    values = list(item.values)
+    found = [v for v in values if v == value] or [v for v in values if value and value in v]
+    if len(found) == 1:
+        item.step(values.index(found[0]) - values.index(item.detail))
+        return ""
+    choices = "; ".join(values) if len(values) < 12 else f"{values[0]} to {values[-1]}"
+    return f"After the number, give one of these: {choices}."

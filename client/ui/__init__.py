@@ -1,0 +1,1 @@
+"""Menus, forms, commands and wording, written once for every way of showing them."""

@@ -1,0 +1,160 @@
+"""The form for a new game."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, Literal
+
+from pencilgames.client.state.setup import HUMAN, Setup
+from pencilgames.client.ui.front import Front, Item, Menu, Question
+from pencilgames.client.ui.wording import clock_in_words
+from pencilgames.protocol.clock import read_clock
+from pencilgames.protocol.errors import Refused
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.options import Number, Option
+from pencilgames.protocol.text import check_name, name_key
+
+_CLOCKS = (None, *map(read_clock, ("1+1", "3+2", "5+3", "10+5", "20+10", "10s", "30s", "120s")))
+
+#: Start, or name the person in that seat. A setting is changed in place, and chooses nothing.
+Choice = Literal["start"] | int | None
+
+
+async def choose_game(front: Front, title: str, games: Sequence[str] = ()) -> str | None:
+    """One of `games`, or of all that we know."""
+    offered = [game for game in GAMES.values() if game.name in (games or GAMES)]
+    items = [Item(game.title, game.name, game.summary) for game in offered]
+    return await front.choose(Menu(title, lambda: items))
+
+
+async def ask_name(front: Front, text: str, name: str, taken: Sequence[str] = ()) -> str:
+    """A good name that is not `taken`, or the same one as before."""
+    question = Question("Name", text, "Name")
+    while answer := await front.ask(question):
+        try:
+            if name_key(answer) in map(name_key, taken):
+                raise Refused("name_taken", "Someone here has that name. Choose another.")
+            return check_name(answer)
+        except Refused as refusal:
+            question.answer, question.notice = answer, refusal.message
+    return name
+
+
+async def new_game(
+    front: Front,
+    title: str,
+    other: str,
+    levels: Sequence[str],
+    *,
+    solo: bool,
+    games: Sequence[str] = (),
+) -> Setup | None:
+    """Ask for a game and its settings. `other` fills each further seat to begin with."""
+    while game := await choose_game(front, title, games):
+        setup = Setup(game, [other], private=solo)
+        if await _Form(front, setup, levels, solo).fill():
+            return setup
+    return None
+
+
+class _Form:
+    def __init__(self, front: Front, setup: Setup, levels: Sequence[str], solo: bool) -> None:
+        self.front, self.setup, self.levels, self.solo = front, setup, levels, solo
+        self.game = GAMES[setup.game]
+        self.menu: Menu[Choice] = Menu(
+            f"New game of {self.game.title}", lambda: list(self._items())
+        )
+
+    async def fill(self) -> bool:
+        setup = self.setup
+        while isinstance(seat := await self.front.choose(self.menu), int):
+            taken = [self.front.name, *(setup.name_of(s) for s in range(setup.seats) if s != seat)]
+            text = f"What is player {seat + 1} called?"
+            setup.names[seat] = await ask_name(self.front, text, setup.name_of(seat), taken)
+        return seat == "start"
+
+    def _items(self) -> Iterator[Item[Choice]]:
+        setup, game, options = self.setup, self.game, self.setup.resolved()
+        yield Item("Start" if self.solo else "Open the room", "start", help=game.summary)
+        if game.max_seats > 2:
+            counts = range(2, game.max_seats + 1)
+            explained = "How many play, with you."
+            yield _setting("Players", explained, counts, setup.seats, self._set_seats)
+        for seat, other in enumerate(setup.others, 1):
+            explained = "A person, or the computer at a level. random is the weakest."
+            fill = partial(setup.others.__setitem__, seat - 1)
+            kinds = (*self.levels, HUMAN)
+            yield _setting(f"Player {seat + 1}", explained, kinds, other, fill, self._who)
+            if self.solo and other == HUMAN:
+                yield Item(
+                    f"Name of player {seat + 1}", seat, setup.name_of(seat), "Enter sets it."
+                )
+        yield _setting(
+            "Who opens",
+            "Who moves first. In a rematch the loser does.",
+            (*range(setup.seats), "random"),
+            options["first"],
+            partial(self._set_option, "first"),
+            lambda seat: "by lot" if seat == "random" else f"player {seat + 1}" if seat else "you",
+        )
+        for option in game.options:
+            yield self._house_rule(option, options[option.name])
+        explained = "Whoever runs out of time loses."
+        wind = partial(setattr, setup, "clock")
+        yield _setting("Clock", explained, _CLOCKS, setup.clock, wind, clock_in_words)
+        if not self.solo:
+            explained = "A private room is not listed. Only those who have its code get in."
+            hide = partial(setattr, setup, "private")
+            yield _setting("Private", explained, (False, True), setup.private, hide, _yes_or_no)
+
+    def _who(self, other: str) -> str:
+        if other != HUMAN:
+            return f"computer, {other}"
+        return "at this keyboard" if self.solo else "whoever joins"
+
+    def _set_seats(self, seats: int) -> None:
+        others = self.setup.others
+        self.setup.others = (others + [others[-1]] * seats)[: seats - 1]
+        if self.setup.options.get("first") in range(seats, self.game.max_seats):
+            del self.setup.options["first"]
+
+    def _house_rule(self, option: Option, value: object) -> Item[Choice]:
+        label, put = (
+            option.name.replace("_", " ").capitalize(),
+            partial(self._set_option, option.name),
+        )
+        if not isinstance(option, Number):
+            return _setting(label, option.help, (False, True), value, put, _yes_or_no)
+        # The options may hem each other in, so the arrows pass over what would be refused.
+        every = range(option.low, option.high + 1)
+        allowed = [n for n in every if not self._objection(option.name, n)]
+        return _setting(label, option.help, allowed, value, put)
+
+    def _objection(self, name: str, value: object) -> str:
+        try:
+            self.game.resolve(self.setup.options | {name: value}, self.setup.seats)
+        except Refused as refusal:
+            return refusal.message
+        return ""
+
+    def _set_option(self, name: str, value: object) -> None:
+        self.menu.notice = self._objection(name, value)
+        if not self.menu.notice:
+            self.setup.options[name] = value
+
+
+def _setting(
+    label: str,
+    explained: str,
+    values: Sequence[Any],
+    value: object,
+    put: Callable[[Any], None],
+    spell: Callable[[Any], str] = str,
+) -> Item[Choice]:
+    def step(by: int) -> None:
+        put(values[(values.index(value) + by) % len(values)])
+
+    return Item(label, None, spell(value), explained, step, [spell(each) for each in values])
+
+
+def _yes_or_no(value: bool) -> str:
+    return "yes" if value else "no"

@@ -1,0 +1,74 @@
+"""Games, rooms and results in words."""
+
+import math
+from collections.abc import Sequence
+
+from pencilgames.client.boards.board import counted
+from pencilgames.protocol.clock import spell_clock
+from pencilgames.protocol.game import REASONS, Outcome
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.messages import Clock, Listing, RoomInfo
+
+
+def title_of(game: str) -> str:
+    return GAMES[game].title if game in GAMES else game
+
+
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def marked(name: str, bot: bool) -> str:
+    return f"{name} (bot)" if bot else name
+
+
+def verdict(game: str, outcome: Outcome, names: Sequence[str], you: int | None = None) -> str:
+    """Who won and why."""
+    winners = ["You" if seat == you else names[seat] for seat in outcome.winners]
+    verb = "win" if len(winners) > 1 or you in outcome.winners else "wins"
+    who = f"{listed(winners)} {verb}" if winners else "A tie"
+    reason = outcome.reason
+    why = GAMES[game].explain(reason) if game in GAMES else REASONS.get(reason, reason)
+    return because(who, why)
+
+
+def because(what: str, why: str) -> str:
+    return f"{what} {why}" if why.startswith(("by ", "on ")) else f"{what}: {why}"
+
+
+def clock_in_words(clock: Clock | None) -> str:
+    if clock is None:
+        return "none"
+    if clock.total is None:
+        return f"{clock.per_move:g} s a move"
+    return f"{clock.total / 60:g} min" + f" + {clock.increment:g} s a move" * bool(clock.increment)
+
+
+def time_left(seconds: float) -> str:
+    minutes, rest = divmod(math.ceil(seconds), 60)
+    return f"{minutes}:{rest:02}"
+
+
+def about(room: Listing) -> str:
+    """Who is in a listed room, and on what terms."""
+    names = [marked(name, seat in room.bots) for seat, name in enumerate(room.players) if name]
+    free = room.players.count(None)
+    terms = [
+        listed(names),
+        f"{counted(free, 'seat')} free" if free > 1 else "",
+        "rated" if room.rated else "",
+        spell_clock(room.clock) if room.clock else "",
+    ]
+    return ", ".join(filter(None, terms))
+
+
+def terms_of(info: RoomInfo) -> list[str]:
+    """How a room differs from the classic game, a sentence for each difference."""
+    terms = ["This game is rated."] if info.rated else []
+    if info.clock:
+        terms.append(f"Clock: {clock_in_words(info.clock)}.")
+    for option in GAMES[info.game].options if info.game in GAMES else ():
+        value = info.options.get(option.name)
+        if value != option.default(len(info.players)):
+            terms.append(option.help if value is True else f"{option.name.capitalize()}: {value}.")
+    return terms
