@@ -3,7 +3,7 @@
 These names are for the command line. Other programs run `pencilgames serve` and speak the protocol.
 """
 
+from pencilgames.server.app import Server, open_server
 from pencilgames.server.config import Config, Limits
-from pencilgames.server.serve import Server, open_server
 
 __all__ = ["Config", "Limits", "Server", "open_server"]

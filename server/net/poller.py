@@ -9,8 +9,8 @@ import time
 
 import trio
 
-from pencilgames.server.agenda import Agenda
 from pencilgames.server.net.link import LINGER_BYTES, LINGER_SECONDS, READ_BYTES, Receiver
+from pencilgames.server.scheduler import Agenda
 
 AVAILABLE = hasattr(select, "epoll")
 

@@ -9,9 +9,9 @@ from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 import trio
 
 from pencilgames.protocol.errors import Refused
-from pencilgames.server.agenda import Agenda
-from pencilgames.server.bulletins import AnyBulletin
-from pencilgames.server.room import Room
+from pencilgames.server.model.events import AnyBulletin
+from pencilgames.server.model.room import Room
+from pencilgames.server.scheduler import Agenda
 from pencilgames.server.store import rooms
 from pencilgames.server.store.sql import Sql
 

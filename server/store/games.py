@@ -13,7 +13,7 @@ from pencilgames.protocol.games import find_game
 from pencilgames.protocol.messages import History, PastGame, RecordText
 from pencilgames.protocol.record import Act, Record, write_record
 from pencilgames.protocol.text import name_key, printable
-from pencilgames.server.room import Deal, Occupant, Room
+from pencilgames.server.model.room import Deal, Occupant, Room
 from pencilgames.server.store import ratings
 from pencilgames.server.store.sql import Sql
 

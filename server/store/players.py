@@ -9,8 +9,8 @@ from msgspec import Struct
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.messages import Hello
 from pencilgames.protocol.text import name_key
-from pencilgames.server.bulletins import Presence
-from pencilgames.server.room import Occupant
+from pencilgames.server.model.events import Presence
+from pencilgames.server.model.room import Occupant
 from pencilgames.server.store import bans
 from pencilgames.server.store.sql import Sql
 

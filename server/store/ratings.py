@@ -6,7 +6,7 @@ from openskill.models import PlackettLuce
 
 from pencilgames.protocol.game import Outcome
 from pencilgames.protocol.messages import Leaderboard, Standing
-from pencilgames.server.room import Occupant
+from pencilgames.server.model.room import Occupant
 from pencilgames.server.store.sql import Sql
 
 LEADERS = 100

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import msgspec
 
 from pencilgames.protocol.messages import Listing, Rooms
-from pencilgames.server import log
-from pencilgames.server.bulletins import Entries
-from pencilgames.server.room import Room
+from pencilgames.server.model import log
+from pencilgames.server.model.events import Entries
+from pencilgames.server.model.room import Room
 from pencilgames.server.store import games
 from pencilgames.server.store.sql import Sql
 

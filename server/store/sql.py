@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from pencilgames.server.bulletins import AnyBulletin
-from pencilgames.server.log import Row
+from pencilgames.server.model.events import AnyBulletin
+from pencilgames.server.model.log import Row
 
 
 class Sql(Protocol):

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pencilgames.protocol.errors import Failure
-from pencilgames.server.agenda import Agenda
-from pencilgames.server.bulletins import AnyBulletin
-from pencilgames.server.log import Row
+from pencilgames.server.model.events import AnyBulletin
+from pencilgames.server.model.log import Row
+from pencilgames.server.scheduler import Agenda
 from pencilgames.server.store import schema
 from pencilgames.server.store.base import Store, StoreError
 from pencilgames.server.store.sql import Sql

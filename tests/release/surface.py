@@ -17,9 +17,10 @@ from pencilgames.client.arena.report import Report
 from pencilgames.client.engines import LEVELS, VIEWS
 from pencilgames.protocol.game import REASONS
 from pencilgames.protocol.games import GAMES
-from pencilgames.server.operating import orders, settings
+from pencilgames.server.admin import messages
+from pencilgames.server.settings import keys
 from pencilgames.server.store.bans import Ban
-from pencilgames.server.store.census import PlayerLine, RoomLine
+from pencilgames.server.store.listings import PlayerLine, RoomLine
 from tests.protocol.reference import components, schema
 
 FILE = Path(__file__).with_name("surface.txt")
@@ -96,11 +97,11 @@ def games():
 
 
 def facts():
-    reports = components([Report, orders.Status, RoomLine, PlayerLine, Ban])[1]
+    reports = components([Report, messages.Status, RoomLine, PlayerLine, Ban])[1]
     kinds = {
         "python": python(),
         "command": command_line(),
-        "setting": settings.KEYS,
+        "setting": keys.KEYS,
         "game": games(),
         "wire": of_shapes(schema()["$defs"]),
         "json": (fact for fact in of_shapes(reports) if " needs " not in fact),

@@ -7,7 +7,7 @@ from pencilgames.protocol.errors import Failure
 from pencilgames.server import Config, open_server
 from pencilgames.server.store import schema
 from pencilgames.server.store.copy import copy_to_postgres
-from pencilgames.server.store.postgres import news
+from pencilgames.server.store.postgres import feed
 from tests.postgres import sql
 from tests.server.harness import WIN_FOR_OPENER, open_site, play, play_out, seat
 
@@ -52,7 +52,7 @@ async def test_opponents_on_two_servers_play_chat_and_rematch(sites):
 
 
 async def test_without_notifications_nothing_is_refused_or_missed(tmp_path, database, monkeypatch):
-    monkeypatch.setattr(news.News, "take_hints", lambda *_: trio.sleep_forever())
+    monkeypatch.setattr(feed.News, "take_hints", lambda *_: trio.sleep_forever())
     async with (
         open_site(tmp_path, database=database) as one,
         open_site(tmp_path, database=database) as two,

@@ -7,7 +7,7 @@ import psycopg
 import pytest
 import trio
 
-from pencilgames.server.store.postgres import news, pool, servers
+from pencilgames.server.store.postgres import feed, pool, servers
 from tests.postgres import sql
 from tests.relay import open_relay
 from tests.server.harness import WIN_FOR_OPENER, Process, open_site, play, seat
@@ -94,16 +94,16 @@ async def test_a_sign_out_holds_up_no_move_and_outlasts_a_sign_in_that_fails(ste
 
 
 async def test_a_server_that_stalls_in_a_commit_loses_the_room(steady, tmp_path, monkeypatch):
-    stalled, thaw, post = trio.Event(), threading.Event(), news.post
+    stalled, thaw, post = trio.Event(), threading.Event(), feed.post
 
     def stall(db, resumed):
-        if b"\x00\x00\xa2c3\xcb" in news._encode(db.posted):  # too long to turn up in a seed
+        if b"\x00\x00\xa2c3\xcb" in feed._encode(db.posted):  # too long to turn up in a seed
             trio.from_thread.run_sync(stalled.set, trio_token=token)
             thaw.wait()
         return post(db, resumed)
 
     token = trio.lowlevel.current_trio_token()
-    monkeypatch.setattr(news, "post", stall)
+    monkeypatch.setattr(feed, "post", stall)
     async with open_site(tmp_path, **steady.settings) as slow:
         ada, sam = await slow.player("Ada"), await steady.player("Sam")
         room = await seat([ada, sam])

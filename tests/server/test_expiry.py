@@ -4,7 +4,7 @@ import pytest
 import trio
 import trio.testing
 
-from pencilgames.server import expiry
+from pencilgames.server.rooms import expiry
 from tests.server.harness import WIN_FOR_OPENER, play, seat
 from tests.server.staging import DAY, HOUR, failing_store, go_away, quick_match, refused_hello
 

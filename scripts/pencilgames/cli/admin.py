@@ -10,8 +10,8 @@ from pencilgames.cli.app import app
 from pencilgames.protocol.errors import Failure
 
 if TYPE_CHECKING:
-    from pencilgames.server.operating.orders import AnyOrder
-    from pencilgames.server.operating.settings import Settings
+    from pencilgames.server.admin.messages import AnyOrder
+    from pencilgames.server.settings.keys import Settings
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ class _Target(NamedTuple):
     port: int | None
 
     def settings(self) -> "Settings":
-        from pencilgames.server.operating import sources
+        from pencilgames.server.settings import sources
 
         return sources.read(self.config, {"data": self.data}).settings
 
@@ -81,7 +81,7 @@ def _pick(
 
 
 def _ask(target: _Target, order: "AnyOrder", result: type[T]) -> T:
-    from pencilgames.server.operating.remote import find_service
+    from pencilgames.server.admin.client import find_service
 
     return find_service(target.folder(), target.port).ask(order, result)
 
@@ -89,10 +89,10 @@ def _ask(target: _Target, order: "AnyOrder", result: type[T]) -> T:
 @command
 def status(ctx: typer.Context, as_json: Json = False) -> None:
     """Show how the server is doing. Fails if it is down, or its store is."""
-    from pencilgames.server.operating import orders, remote, reports
+    from pencilgames.server.admin import client, messages, reports
 
-    servers = remote.find_servers(ctx.obj.folder(), ctx.obj.port)
-    found = [server.ask(orders.GetStatus(), orders.Status) for server in servers]
+    servers = client.find_servers(ctx.obj.folder(), ctx.obj.port)
+    found = [server.ask(messages.GetStatus(), messages.Status) for server in servers]
     print(reports.as_json(found) if as_json else "\n\n".join(map(reports.status, found)))
     if not all(each.healthy for each in found):
         raise Failure("The store is failing, so moves are refused. See the server's log.")
@@ -101,10 +101,10 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
 @command
 def rooms(ctx: typer.Context, as_json: Json = False) -> None:
     """List every room, private ones too."""
-    from pencilgames.server.operating import orders, reports
-    from pencilgames.server.store.census import RoomLine
+    from pencilgames.server.admin import messages, reports
+    from pencilgames.server.store.listings import RoomLine
 
-    found = _ask(ctx.obj, orders.ListRooms(), list[RoomLine])
+    found = _ask(ctx.obj, messages.ListRooms(), list[RoomLine])
     print(reports.as_json(found) if as_json else reports.rooms(found))
 
 
@@ -117,10 +117,10 @@ def players(
     as_json: Json = False,
 ) -> None:
     """List the connected players, with their addresses."""
-    from pencilgames.server.operating import orders, reports
-    from pencilgames.server.store.census import PlayerLine
+    from pencilgames.server.admin import messages, reports
+    from pencilgames.server.store.listings import PlayerLine
 
-    found = _ask(ctx.obj, orders.ListPlayers(name), list[PlayerLine])
+    found = _ask(ctx.obj, messages.ListPlayers(name), list[PlayerLine])
     print(reports.as_json(found) if as_json else reports.players(found))
 
 
@@ -129,7 +129,7 @@ def close(
     ctx: typer.Context, room: Annotated[str, typer.Argument(metavar="ROOM")], reason: Reason = ""
 ) -> None:
     """Close a room. A game in play there counts for nobody."""
-    from pencilgames.server.operating.orders import Close
+    from pencilgames.server.admin.messages import Close
 
     print(_ask(ctx.obj, Close(room, reason), str))
 
@@ -137,7 +137,7 @@ def close(
 @command
 def kick(ctx: typer.Context, who: Who, reason: Reason = "", player: IsName = False) -> None:
     """Disconnect a player or an address. They may come back."""
-    from pencilgames.server.operating.orders import Kick
+    from pencilgames.server.admin.messages import Kick
 
     print(_ask(ctx.obj, Kick(who, player, reason), str))
 
@@ -153,8 +153,8 @@ def ban(
     player: IsName = False,
 ) -> None:
     """Keep a player or an address out for a time."""
-    from pencilgames.server.operating.orders import Ban
-    from pencilgames.server.operating.spans import read_span
+    from pencilgames.server.admin.durations import read_span
+    from pencilgames.server.admin.messages import Ban
 
     print(_ask(ctx.obj, Ban(who, player, read_span(span), reason), str))
 
@@ -162,17 +162,17 @@ def ban(
 @command
 def bans(ctx: typer.Context, as_json: Json = False) -> None:
     """List the bans in force."""
-    from pencilgames.server.operating import orders, reports
+    from pencilgames.server.admin import messages, reports
     from pencilgames.server.store.bans import Ban
 
-    found = _ask(ctx.obj, orders.ListBans(), list[Ban])
+    found = _ask(ctx.obj, messages.ListBans(), list[Ban])
     print(reports.as_json(found) if as_json else reports.bans(found))
 
 
 @command
 def unban(ctx: typer.Context, who: Who, player: IsName = False) -> None:
     """Lift a ban."""
-    from pencilgames.server.operating.orders import Unban
+    from pencilgames.server.admin.messages import Unban
 
     print(_ask(ctx.obj, Unban(who, player), str))
 
@@ -182,7 +182,7 @@ def announce(
     ctx: typer.Context, text: Annotated[list[str], typer.Argument(metavar="TEXT")]
 ) -> None:
     """Show a line to every connected player."""
-    from pencilgames.server.operating.orders import Announce
+    from pencilgames.server.admin.messages import Announce
 
     print(_ask(ctx.obj, Announce(" ".join(text)), str))
 
@@ -190,7 +190,7 @@ def announce(
 @command
 def reload(ctx: typer.Context) -> None:
     """Apply the config file again, without ending a connection."""
-    from pencilgames.server.operating.orders import Reload
+    from pencilgames.server.admin.messages import Reload
 
     print(_ask(ctx.obj, Reload(), str))
 
@@ -207,8 +207,8 @@ def backup(
 ) -> None:
     """Copy the database while play goes on."""
     from pencilgames.protocol.text import printable
-    from pencilgames.server.operating.backup import back_up
-    from pencilgames.server.operating.remote import NoServer, find_service
+    from pencilgames.server.admin.backup import back_up
+    from pencilgames.server.admin.client import NoServer, find_service
 
     folder = ctx.obj.folder()
     try:
@@ -227,7 +227,7 @@ def copy(
     ] = None,
 ) -> None:
     """Copy a stopped server's SQLite store into PostgreSQL."""
-    from pencilgames.server.operating.values import read_value
+    from pencilgames.server.settings.values import read_value
     from pencilgames.server.store.copy import copy_to_postgres
 
     database = read_value("database", url, "URL", Path()) if url else ctx.obj.settings().database

@@ -23,7 +23,7 @@ File = Annotated[
 @config.command()
 def write(file: File = None) -> None:
     """Write a new config file that explains every setting. With - for FILE, print it."""
-    from pencilgames.server.operating import sources, template
+    from pencilgames.server.settings import sources, template
 
     if file == Path("-"):
         print(template.text(), end="")
@@ -39,8 +39,8 @@ def check(file: File = None) -> None:
     import sys
 
     from pencilgames.protocol.text import printable
-    from pencilgames.server.door import Entrance
-    from pencilgames.server.operating import settings, sources
+    from pencilgames.server.net.listener import Entrance
+    from pencilgames.server.settings import keys, sources
 
     reading = sources.read(file, {})
     certificate = Entrance(reading.settings).certificate
@@ -50,8 +50,8 @@ def check(file: File = None) -> None:
         print(printable(f"{reading.file} is in order."))
     else:
         print(printable(f"There is no {sources.usual_file()}, so the defaults apply."))
-    for key in settings.differences(settings.Settings(), reading.settings):
-        value = settings.shown(reading.settings, key)
+    for key in keys.differences(keys.Settings(), reading.settings):
+        value = keys.shown(reading.settings, key)
         variable = reading.variables.get(key)
         print(printable(f"  {key} = {value}" + (f"  # from {variable}" if variable else "")))
     if certificate:

@@ -36,7 +36,7 @@ def serve(
     import trio
 
     from pencilgames.client.runner.computer import Computer
-    from pencilgames.server.operating.service import run_service
+    from pencilgames.server.daemon.service import run_service
 
     def ready(address: str) -> None:
         print(f"listening on {address}", flush=True)

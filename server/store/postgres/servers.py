@@ -1,6 +1,6 @@
 """Which servers are alive. Being wrongly taken for dead costs a server nothing but a re-read."""
 
-from pencilgames.server.bulletins import Presence
+from pencilgames.server.model.events import Presence
 from pencilgames.server.store.postgres.setup import TIDYING
 from pencilgames.server.store.sql import Sql
 

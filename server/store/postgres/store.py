@@ -11,9 +11,9 @@ import psycopg
 import trio
 
 from pencilgames.protocol.errors import Refused
-from pencilgames.server.agenda import Agenda
+from pencilgames.server.scheduler import Agenda
 from pencilgames.server.store.base import Listener, Store
-from pencilgames.server.store.postgres import news, servers, setup
+from pencilgames.server.store.postgres import feed, servers, setup
 from pencilgames.server.store.postgres.pool import Pool
 from pencilgames.server.store.postgres.transaction import PostgresSql
 from pencilgames.server.store.sql import Sql
@@ -40,7 +40,7 @@ class PostgresStore(Store):
             super().__init__(agenda)
             self.resumed = servers.join(db, self.now())
             heard = dict(db.rows("SELECT id, posted FROM servers"))
-        self._news = news.News(self._server, heard)
+        self._news = feed.News(self._server, heard)
         self._buried = 0
         self._pool = Pool(self._arguments, durable)
 
@@ -67,14 +67,14 @@ class PostgresStore(Store):
         connection.execute("BEGIN")
         try:
             result = work(db)
-            number, buried = news.post(db, self.resumed)
+            number, buried = feed.post(db, self.resumed)
         except (psycopg.errors.UniqueViolation, psycopg.errors.DeadlockDetected):
             if tries == 1:
                 raise
             connection.rollback()  # another server was first, and a second try will see that
             return self._attempt(work, tries - 1, connection)
         # Inside the transaction, NOTIFY would make all servers' commits queue for one lock.
-        hint = f"; NOTIFY {news.CHANNEL}, '{self._server}'" if db.posted else ""
+        hint = f"; NOTIFY {feed.CHANNEL}, '{self._server}'" if db.posted else ""
         connection.execute(f"COMMIT{hint}".encode(), prepare=False)
         return result, number if db.posted else None, buried
 

@@ -10,8 +10,8 @@ from typing import Any
 
 import psycopg
 
-from pencilgames.server.bulletins import AnyBulletin
-from pencilgames.server.log import Row
+from pencilgames.server.model.events import AnyBulletin
+from pencilgames.server.model.log import Row
 
 # A room that another server has locked counts as lost, so no server ever waits for another's rooms.
 _CLAIM = """

@@ -10,7 +10,7 @@ import trio
 
 from pencilgames.cli import main
 from pencilgames.client.net.tasks import open_tasks
-from pencilgames.server.operating.service import run_service
+from pencilgames.server.daemon.service import run_service
 from tests.server.harness import Address
 
 

@@ -8,7 +8,7 @@ import time
 import pytest
 import trio
 
-from pencilgames.server.operating import bouncer, hatch
+from pencilgames.server.admin import endpoint, moderation
 from pencilgames.server.store import bans
 from tests.postgres import find_programs, sql
 from tests.server.harness import WIN_FOR_OPENER, open_site, play, seat
@@ -174,7 +174,10 @@ async def test_the_socket_is_its_owners_alone_whatever_the_umask_and_goes_with_t
     folder = tmp_path / ("too long for the address of a socket " * 3) / "data/admin"
     folder.mkdir(parents=True)
     folder.chmod(0o777)
-    with socket.socket(socket.AF_UNIX) as left_by_a_crash, hatch._short(folder / "x.sock") as path:
+    with (
+        socket.socket(socket.AF_UNIX) as left_by_a_crash,
+        endpoint._short(folder / "x.sock") as path,
+    ):
         left_by_a_crash.bind(path)
     umask = os.umask(0)
     try:
@@ -191,7 +194,7 @@ async def test_the_socket_is_its_owners_alone_whatever_the_umask_and_goes_with_t
 async def test_nonsense_on_the_socket_harms_nobody(office):
     ada = await office.player("Ada")
     for nonsense in (b"\xff\n", b'{"type": "Novelty"}\n', b"[" * 10_000 + b"\n"):
-        with hatch.connect(hatch.sockets_in(office.data)[0], 5) as sock:
+        with endpoint.connect(endpoint.sockets_in(office.data)[0], 5) as sock:
             sock.sendall(nonsense)
             stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock.dup()))
             async with stream:
@@ -277,7 +280,7 @@ async def test_orders_given_at_one_server_reach_the_players_of_another(tmp_path,
 
 
 async def test_a_ban_that_a_server_did_not_hear_of_is_found(tmp_path, database, monkeypatch):
-    monkeypatch.setattr(bouncer, "_ROUND_SECONDS", 0.05)
+    monkeypatch.setattr(moderation, "_ROUND_SECONDS", 0.05)
     async with open_office(tmp_path, database=database) as office:
         ada = await office.player("Ada", ELSEWHERE)
         row = bans.of_address(ELSEWHERE), ELSEWHERE, time.time() + 600, ""

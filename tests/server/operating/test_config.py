@@ -6,10 +6,10 @@ from pathlib import Path
 import pytest
 
 from pencilgames.protocol.errors import Failure
+from pencilgames.server.admin.durations import read_span
 from pencilgames.server.config import Limits
-from pencilgames.server.operating import sources, template
-from pencilgames.server.operating.settings import KEYS, Settings, differences
-from pencilgames.server.operating.spans import read_span
+from pencilgames.server.settings import sources, template
+from pencilgames.server.settings.keys import KEYS, Settings, differences
 from tests.server.operating.office import pencilgames
 
 FIXTURE = Path(__file__).parents[2] / "fixtures/format-1/server.toml"

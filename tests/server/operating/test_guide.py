@@ -12,7 +12,7 @@ import typer
 
 from pencilgames.cli.admin import admin
 from pencilgames.protocol import text, wire
-from pencilgames.server.operating import settings, sources
+from pencilgames.server.settings import keys, sources
 from scripts.soak.cluster import find_haproxy, haproxy_config
 from tests.server.operating.office import fetch
 
@@ -39,20 +39,20 @@ def run(program, name, *arguments):
 
 def test_every_setting_and_limit_is_listed_with_its_default():
     def default(key):
-        value = settings.value_of(settings.Settings(), key)
-        return "none" if value is None else f"`{settings.as_toml(value)}`"
+        value = keys.value_of(keys.Settings(), key)
+        return "none" if value is None else f"`{keys.as_toml(value)}`"
 
     listed = rows("Settings") + [(f"limits.{key}", *rest) for key, *rest in rows("Limits")]
     assert listed == [
-        (key, " †" * (key in settings.FIXED), default(key))
+        (key, " †" * (key in keys.FIXED), default(key))
         if key != "data"
         else (key, " †", "the user's data folder")
-        for key in settings.KEYS
+        for key in keys.KEYS
     ]
     for fixed in (
         f"at most {wire.TO_SERVER_LIMIT // 1024} KiB and nests at most {wire.NESTING_LIMIT} deep",
         f"at most {text.NAME_LENGTH} characters",
-        f"`version` is {settings.VERSION}",
+        f"`version` is {keys.VERSION}",
     ):
         assert fixed in " ".join(GUIDE.split())
 

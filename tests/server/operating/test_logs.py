@@ -7,9 +7,9 @@ from random import Random
 
 import pytest
 
-from pencilgames.server import commands
-from pencilgames.server.operating import logs, service
-from pencilgames.server.operating.settings import Settings
+from pencilgames.server.daemon import logs, service
+from pencilgames.server.model import commands
+from pencilgames.server.settings.keys import Settings
 from tests.server.harness import random_move, seat
 from tests.server.operating.office import open_office, turned_away
 

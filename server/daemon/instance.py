@@ -1,0 +1,126 @@
+"""A running dedicated server as its operator sees it: its figures, and changing its settings."""
+
+import logging
+import os
+from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
+
+import trio
+from msgspec.structs import replace
+
+from pencilgames.protocol.errors import Failure, Refused
+from pencilgames.protocol.text import printable
+from pencilgames.server.admin.messages import Status, Totals
+from pencilgames.server.app import Server
+from pencilgames.server.daemon.logs import Log
+from pencilgames.server.net.listener import Entrance
+from pencilgames.server.settings import sources, urls
+from pencilgames.server.settings.keys import FIXED, differences
+from pencilgames.server.store import bans, listings, rooms
+from pencilgames.server.store.sql import Sql
+from pencilgames.server.store.sqlite import FILE_NAME
+
+logger = logging.getLogger(__name__)
+
+_TOTALS_SECONDS = 2
+
+
+def spell_address(host: str, port: int) -> str:
+    host = host.strip("[]") or "0.0.0.0"
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+class Station:
+    def __init__(
+        self, server: Server, reading: sources.Reading, flags: Mapping[str, object], log: Log
+    ) -> None:
+        self.server = server
+        self.lobby = server._lobby
+        self.settings = settings = reading.settings
+        self.address = spell_address(settings.host, server.port)
+        where = urls.without_passwords(settings.database) or str(settings.data / FILE_NAME)
+        self.store_name = printable(where)
+        self._door = server._door
+        #: Once read, the file has to stay: losing it must not quietly take the password away.
+        self._file = reading.file
+        self._flags = flags
+        self._log = log
+        self._started = trio.current_time()
+        self._needs_restart: list[str] = []
+        self._check_capacity()
+
+    async def status(self) -> Status:
+        lobby, totals = self.lobby, None
+        with trio.move_on_after(_TOTALS_SECONDS), suppress(Refused):
+            totals = await lobby.store.read(_totals, lobby.agenda.now())
+        return Status(
+            version=_version(),
+            pid=os.getpid(),
+            address=self.address,
+            uptime=round(trio.current_time() - self._started, 3),
+            config=printable(str(self._file)) if self._file else None,
+            store=self.store_name,
+            healthy=not lobby.store.failing,
+            tls=bool(self.settings.tls_certificate),
+            password=bool(self.settings.password),
+            connections=len(lobby.connections),
+            capacity=self._door.entrance.capacity,
+            players=len(lobby.roster.online),
+            games=self.server.games_in_play(),
+            moves=lobby.rooms.moves,
+            commits=lobby.store.commits,
+            warnings=self._log.counts["warning"],
+            errors=self._log.counts["error"] + self._log.counts["critical"],
+            needs_restart=self._needs_restart,
+            totals=totals,
+        )
+
+    def reload(self) -> str:
+        """Apply all that can be applied and say what; or raise `Failure` and apply nothing."""
+        old = self.settings
+        try:
+            reading = sources.read(self._file, self._flags)
+            new = replace(reading.settings, **{key: getattr(old, key) for key in FIXED})
+            entrance = Entrance(new)
+        except Failure as failure:
+            logger.error("Keeping the old settings. %s", failure)
+            raise Failure(f"Nothing was reloaded. {failure}") from None
+        self.settings = self.lobby.config = new
+        self.lobby.limits, self._door.entrance = new.limits, entrance
+        self._file, self._needs_restart = reading.file, differences(new, reading.settings)
+        self._log.follow(new)
+        report = f"Reloaded {self._file}." if self._file else "There is no config file to reload."
+        changed = differences(old, new)
+        report += f" Changed: {', '.join(changed)}." if changed else " No change took effect."
+        if self._needs_restart:
+            report += f" Restart the server to change: {', '.join(self._needs_restart)}."
+        logger.log(logging.WARNING if self._needs_restart else logging.INFO, "%s", report)
+        for warning in reading.warnings:
+            logger.warning("%s", warning)
+        self._check_capacity()
+        return report
+
+    def reload_and_log(self) -> None:
+        with suppress(Failure):
+            self.reload()
+
+    def _check_capacity(self) -> None:
+        capacity, wanted = self._door.entrance.capacity, self.settings.limits.connections
+        if capacity < wanted:
+            logger.info(
+                "The open-file limit leaves room for %d connections, not %d. Raise `ulimit -Hn`.",
+                *(capacity, wanted),
+            )
+
+
+def _totals(db: Sql, now: float) -> Totals:
+    counts = dict.fromkeys(("waiting", "playing", "over"), 0) | rooms.count(db)
+    return Totals(listings.count_connected(db), counts, len(bans.in_force(db, now)))
+
+
+@cache
+def _version() -> str:
+    from importlib.metadata import version
+
+    return version("pencilgames")

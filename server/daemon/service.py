@@ -1,0 +1,98 @@
+"""A dedicated server's life: start, signals, the side doors, stop."""
+
+import logging
+import math
+import signal
+import socket
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import trio
+
+from pencilgames.protocol.errors import Failure
+from pencilgames.server.admin import commands, endpoint, moderation
+from pencilgames.server.app import open_server
+from pencilgames.server.daemon.instance import Station, spell_address
+from pencilgames.server.daemon.logs import Log, open_log
+from pencilgames.server.model.computer import Computer
+from pencilgames.server.net import sockets
+from pencilgames.server.net.local import take_calls
+from pencilgames.server.settings import sources
+from pencilgames.server.settings.keys import Settings
+
+logger = logging.getLogger(__name__)
+
+_SIGNALS = [
+    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+]
+
+
+async def run_service(
+    file: Path | None,
+    flags: Mapping[str, object],
+    computer: Computer,
+    ready: Callable[[str], object],
+) -> None:
+    """Serve until SIGTERM or SIGINT. `ready` is given the address once everything listens."""
+    reading = sources.read(file, flags)
+    # A SIGHUP that comes during the start waits here.
+    hang_up, hangups = trio.open_memory_channel[int](math.inf)
+    with trio.open_signal_receiver(*_SIGNALS) as signals, open_log(reading.settings) as log:
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(_serve, reading, flags, computer, log, hangups, ready)
+            async for number in signals:
+                if number in (signal.SIGINT, signal.SIGTERM):
+                    break
+                hang_up.send_nowait(number)
+            logger.info("Stopping")
+            nursery.cancel_scope.cancel()
+
+
+async def _serve(
+    reading: sources.Reading,
+    flags: Mapping[str, object],
+    computer: Computer,
+    log: Log,
+    hangups: trio.MemoryReceiveChannel[int],
+    ready: Callable[[str], object],
+) -> None:
+    settings = reading.settings
+    with ExitStack() as stack:
+        async with open_server(settings, computer) as server, trio.open_nursery() as nursery:
+            watchers = _bind_metrics(settings, stack)
+            station = Station(server, reading, flags, log)
+            station.lobby.reload = station.reload_and_log
+            for listener in watchers:
+                from pencilgames.server.daemon import metrics
+
+                nursery.start_soon(take_calls, listener, partial(metrics.answer, station))
+            if admin := endpoint.open_hatch(settings.data, stack):
+                nursery.start_soon(take_calls, admin, partial(commands.answer, station))
+            if station.lobby.store.shared:
+                nursery.start_soon(moderation.make_rounds, station.lobby)
+            for warning in reading.warnings:
+                logger.warning("%s", warning)
+            logger.info(
+                "Serving on %s %s TLS, from %s, with %s",
+                *(station.address, "with" if settings.tls_certificate else "without"),
+                *(station.store_name, reading.file or "no config file"),
+            )
+            ready(station.address)
+            async for _ in hangups:
+                station.reload_and_log()
+
+
+def _bind_metrics(settings: Settings, stack: ExitStack) -> list[socket.socket]:
+    if settings.metrics_port is None:
+        return []
+    host = settings.metrics_host
+    try:
+        listeners = sockets.bind(host, settings.metrics_port, stack)
+    except Failure as failure:
+        reason = str(failure).partition(". ")[0]
+        raise Failure(f"{reason}. Choose another metrics_port or metrics_host.") from None
+    address = spell_address(host, listeners[0].getsockname()[1])
+    logger.info("Answering http://%s/metrics and /health", address)
+    return listeners

@@ -1,0 +1,1 @@
+"""What each request does. `router` has the table; the other modules are its handlers."""

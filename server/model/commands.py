@@ -1,0 +1,180 @@
+"""Who may do what in a game.
+
+Each command takes the room and the time as its last arguments, and returns the next room: the
+same one if there is nothing to do. It raises `Refused` to say no.
+"""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+
+from pencilgames.protocol import messages as m
+from pencilgames.protocol.errors import BadMove, Refused
+from pencilgames.protocol.record import Act
+from pencilgames.server.model.room import (
+    Moved,
+    Occupant,
+    Play,
+    Room,
+    after_act,
+    after_move,
+    next_opener,
+    put,
+    replayed,
+    start_game,
+)
+
+Command = Callable[[Room, float], Room]
+
+
+def seat_of(who: Occupant, room: Room) -> int:
+    seat = room.seat_of(who.id)
+    if seat is None:
+        raise Refused("not_seated", "You have no seat in this room. Join it first.")
+    return seat
+
+
+def move(who: Occupant, request: m.Move, longest: int, room: Room, now: float) -> Room:
+    return move_for(seat_of(who, room), request, longest, room, now)
+
+
+def move_for(seat: int, request: m.Move, longest: int, room: Room, now: float) -> Room:
+    """`longest` is the number of moves at which a game is stopped as a tie."""
+    play, turn = room.play, room.turns[seat]
+    if request.turn == turn - 1 and _is_resend(room, seat, request.move):
+        return room
+    if play and play.state.outcome:
+        raise Refused("game_over", "The game is over. Ask for a rematch.")
+    if request.turn != turn:
+        raise Refused("stale_turn", f"Your turn count is {turn}. Move from the latest update.")
+    _check_number(request.number, room)
+    if play is None:
+        raise Refused("not_your_turn", "The game has not started. Wait for the seats to fill.")
+    played = room.game.play(play.state, seat, request.move)
+    clock, clocks = room.table.clock, None
+    if clock and (clocks := play.clocks(now)):
+        clocks = put(clocks, seat, clock.per_move or clocks[seat] + clock.increment)
+    room = after_move(room, play, played, Moved(seat, played.move, now, clocks))
+    if play.ply + 1 >= longest and room.play and not played.state.outcome:
+        return after_act(room, room.play, Act(None, reason="too_long"), now)
+    return room
+
+
+def _is_resend(room: Room, seat: int, text: str) -> bool:
+    try:
+        return room.game.spell(room.game.read(text)) == room.latest[seat]
+    except BadMove:
+        return False
+
+
+def _check_number(number: int | None, room: Room) -> None:
+    if number is not None and number != room.table.number:
+        raise Refused(
+            "stale_turn", f"This is game {room.table.number} now. Go by the latest update."
+        )
+
+
+def playing(room: Room) -> list[int]:
+    """The seats that are still in a game in play."""
+    if room.play is None or room.play.state.outcome:
+        return []
+    retired = room.game.retired(room.play.state)
+    return [seat for seat in range(len(room.turns)) if seat not in retired]
+
+
+def _in_play(who: Occupant, number: int | None, room: Room) -> tuple[int, Play]:
+    seat = seat_of(who, room)
+    _check_number(number, room)
+    if room.play is None or seat not in playing(room):
+        raise Refused("game_over", "You have no game in play in this room.")
+    return seat, room.play
+
+
+def retire(seat: int, reason: str, room: Room, now: float) -> Room:
+    """Take a seat out of the game in play, if it is in one."""
+    if room.play is None or seat not in playing(room):
+        return room
+    return after_act(room, room.play, Act(seat, reason=reason), now)
+
+
+def resign(who: Occupant, request: m.Resign, room: Room, now: float) -> Room:
+    seat, _ = _in_play(who, request.number, room)
+    return retire(seat, "resigned", room, now)
+
+
+def flag(room: Room, now: float) -> Room:
+    """Retire whoever has run out of time. Two flags that fall together make a tie."""
+    play = room.play
+    if play is None or (deadline := play.deadline()) is None or now < deadline:
+        return room
+    left = {s: play.times[-1][s] for s in play.state.to_move if not play.deal.players[s].level}
+    fallen = [seat for seat in left if left[seat] == min(left.values())]
+    return after_act(room, play, Act(fallen[0] if len(fallen) == 1 else None, None, "timeout"), now)
+
+
+def rematch(who: Occupant, request: m.Rematch, room: Room, now: float) -> Room:
+    seat, play, table = seat_of(who, room), room.play, room.table
+    _check_number(request.number, room)
+    if play is None or not all(table.players):
+        raise Refused("not_allowed", "A seat is free. The next game starts when it is taken.")
+    if play.state.outcome is None:
+        raise Refused("not_allowed", "The game is still on. Finish it or resign first.")
+    if seat in table.rematch:
+        return room
+    if len(table.rematch) + 1 < len(room.people()):
+        return room.amend(rematch=tuple(sorted((*table.rematch, seat))))
+    return start_game(room, now, next_opener(play.deal, play.state.outcome))
+
+
+def offer(who: Occupant, request: m.Offer, room: Room, now: float) -> Room:
+    seat, play = _in_play(who, request.number, room)
+    standing = room.table.offer
+    if standing:
+        if standing.kind == request.kind and (standing.seat == seat or request.kind == "draw"):
+            return _accept(seat, standing, room, play, now)
+        raise Refused("not_allowed", "Another offer is open. Wait until it has been answered.")
+    if seat in play.offered:
+        raise Refused("not_allowed", "You have made an offer this turn. Move before the next.")
+    computers = tuple(s for s in playing(room) if play.deal.players[s].level)
+    if request.kind == "take_back":
+        _last_move(seat, room, play)
+    elif computers:
+        raise Refused("not_allowed", "The computer declines the draw. Play on, or resign.")
+    play = replace(play, offered=(*play.offered, seat))
+    proposal = m.OpenOffer(request.kind, seat, computers)
+    return _accept(seat, proposal, replace(room, play=play), play, now)
+
+
+def answer(who: Occupant, request: m.Answer, room: Room, now: float) -> Room:
+    seat, play = _in_play(who, request.number, room)
+    standing = room.table.offer
+    if standing is None or standing.kind != request.kind:
+        raise Refused("not_allowed", "That offer is no longer open. Play on.")
+    return _accept(seat, standing, room, play, now) if request.accept else room.amend(offer=None)
+
+
+def _accept(seat: int, standing: m.OpenOffer, room: Room, play: Play, now: float) -> Room:
+    if seat in standing.accepted:
+        return room
+    accepted = tuple(sorted((*standing.accepted, seat)))
+    if len(accepted) < len(playing(room)):
+        return room.amend(offer=replace(standing, accepted=accepted))
+    if standing.kind == "draw":
+        return after_act(room, play, Act(None, reason="agreed"), now)
+    at = _last_move(standing.seat, room, play)
+    play = replayed(room.game, room.table, play.deal, play.acts[:at], play.times[: at + 1], now)
+    return replace(room.amend(offer=None), play=play)
+
+
+def _last_move(seat: int, room: Room, play: Play) -> int:
+    """Where in the game's acts a take-back by `seat` goes back to."""
+    if not room.game.open_information:
+        raise Refused("not_allowed", f"{room.game.title} has secrets or luck, so moves stand.")
+    if play.deal.rated:
+        raise Refused("not_allowed", "Moves stand in a rated game.")
+    for at, act in reversed(list(enumerate(play.acts))):
+        if act.move is None:
+            break
+        if act.seat == seat:
+            return at
+    raise Refused("not_allowed", "You have no move to take back.")

@@ -1,0 +1,131 @@
+"""The way in: accepting sockets, and turning away those past a limit."""
+
+import errno
+import logging
+import socket
+from functools import partial
+from ipaddress import ip_address, ip_network
+from typing import TYPE_CHECKING
+
+import trio
+
+from pencilgames.protocol.errors import Failure
+from pencilgames.server.config import Config
+from pencilgames.server.handlers.router import Lobby
+from pencilgames.server.net import poller, proxy, sockets
+from pencilgames.server.net.connection import NOBODY, Connection
+from pencilgames.server.net.streams import StreamLink
+from pencilgames.server.rate_limits import origin
+
+if TYPE_CHECKING:
+    from pencilgames.server.net.tls import Certificate
+
+logger = logging.getLogger(__name__)
+
+#: How many sockets past the limit may be open at once, to be told so.
+_TURNED_AWAY = 16
+_ACCEPTS_IN_A_TURN = 64
+_EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
+
+
+class Entrance:
+    """The settings that say how connections come in. Making one checks them."""
+
+    def __init__(self, config: Config) -> None:
+        self.capacity = sockets.room_for(config.limits.connections + _TURNED_AWAY) - _TURNED_AWAY
+        try:
+            self.balancers = [ip_network(text, strict=False) for text in config.balancers]
+        except ValueError as error:
+            raise Failure(f"Mend balancers: {error}. Write the likes of 10.0.0.0/24.") from None
+        self.certificate: Certificate | None = None
+        if config.tls_certificate:
+            from pencilgames.server.net import tls
+
+            self.certificate = tls.Certificate(config.tls_certificate, config.tls_key)
+        elif config.tls_key:
+            raise Failure("There is a tls_key but no tls_certificate. Set both, or neither.")
+
+    def is_balancer(self, address: str) -> bool:
+        if not self.balancers:
+            return False
+        parsed = ip_address(address.partition("%")[0])
+        parsed = getattr(parsed, "ipv4_mapped", None) or parsed
+        return any(parsed in network for network in self.balancers)
+
+
+class Door:
+    def __init__(self, lobby: Lobby, entrance: Entrance) -> None:
+        self.entrance = entrance
+        self._lobby = lobby
+        self._agenda = lobby.agenda
+        self._poller = poller.Poller(lobby.agenda) if poller.AVAILABLE else None
+        #: Sockets whose PROXY header has yet to come.
+        self._unnamed = 0
+        if self._poller:
+            self._agenda.spawn(self._poller.run)
+
+    async def accept(self, listener: socket.socket) -> None:
+        while True:
+            await trio.lowlevel.wait_readable(listener)
+            try:
+                for _ in range(_ACCEPTS_IN_A_TURN):
+                    sock, peer = listener.accept()
+                    self._arrive(sock, peer[0])
+            except OSError as error:  # any other is one client's trouble, or an empty queue
+                if error.errno in _EXHAUSTED:
+                    logger.error("Cannot take a connection: %s", error.strerror)
+                    await trio.sleep(0.5)
+
+    def _arrive(self, sock: socket.socket, address: str) -> None:
+        if len(self._lobby.connections) + self._unnamed >= self.entrance.capacity + _TURNED_AWAY:
+            sock.close()
+            return
+        sockets.prepare(sock)
+        deadline = self._agenda.now() + self._lobby.limits.hello_seconds
+        if self.entrance.is_balancer(address):
+            self._unnamed += 1
+            self._agenda.spawn(self._arrive_by_proxy, sock, address, deadline)
+        else:
+            self._admit(sock, address, deadline)
+
+    async def _arrive_by_proxy(self, sock: socket.socket, balancer: str, deadline: float) -> None:
+        try:
+            with sock, trio.fail_after(self._lobby.limits.hello_seconds):
+                stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock))
+                address = await proxy.read_header(stream)
+                self._admit(socket.socket(fileno=sock.detach()), address or balancer, deadline)
+        except proxy.Missing:
+            logger.warning("%s is in balancers, but sends no PROXY header", balancer)
+        except (ValueError, OSError, trio.BrokenResourceError, trio.TooSlowError) as error:
+            logger.debug("No PROXY header from %s: %r", balancer, error)
+        finally:
+            self._unnamed -= 1
+
+    def _admit(self, sock: socket.socket, address: str, deadline: float) -> None:
+        lobby, certificate = self._lobby, self.entrance.certificate
+        connection = Connection(lobby, origin(address))
+        sock.setblocking(False)
+        if self._poller and not certificate:
+            connection.link = poller.PolledLink(self._poller, sock, connection)
+        else:
+            stream: trio.abc.Stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock))
+            if certificate:
+                context = certificate.context()
+                stream = trio.SSLStream(stream, context, server_side=True, https_compatible=True)
+            connection.link = link = StreamLink(stream, sock, connection)
+            self._agenda.spawn(link.run)
+        lobby.connections.add(connection)
+        excess = lobby.guard.opened(connection.address, lobby.limits)
+        if excess > _TURNED_AWAY:
+            connection.link.abort()
+        elif excess > 0:
+            connection.expel("limit", "Your address has too many connections. Close some.")
+        elif len(lobby.connections) > self.entrance.capacity:
+            connection.expel("limit", "The server is full. Try again later.")
+        else:
+            self._agenda.at(deadline, partial(_hurry, connection))
+
+
+def _hurry(connection: Connection) -> None:
+    if connection.who is NOBODY:
+        connection.expel("limit", "No hello came in time. Send one as soon as you connect.")

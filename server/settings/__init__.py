@@ -1,0 +1,1 @@
+"""A dedicated server's settings, from the config file, the environment and flags."""
