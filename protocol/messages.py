@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from pencilgames.protocol.game import Outcome
+from pencilgames.protocol.game import AnyGame, Outcome
 
 VERSION = 1
 DEFAULT_PORT = 7414
@@ -201,6 +201,13 @@ class Last(Struct, frozen=True):
     seat: int
     move: str | None
     result: Any
+
+
+def hide_secret_move(game: AnyGame, last: Last, seat: int | None) -> Last:
+    """`last` as `seat` may see it: without its move, if that is another seat's secret."""
+    if last.seat != seat and last.move is not None and game.is_secret(last.move):
+        return Last(last.seat, None, last.result)
+    return last
 
 
 class Player(Struct, frozen=True):

@@ -15,19 +15,18 @@ from pencilgames.client.runner.child import OUTPUT_LIMIT
 from pencilgames.client.runner.process import BotProcess, Forfeit
 from pencilgames.client.runner.source import describe
 from pencilgames.client.runner.spec import Spec
-from pencilgames.client.runner.turn import Turn, as_told, derive_seed, game_id, move_seed, seat_seed
+from pencilgames.client.runner.turn import Turn, derive_seed, game_id, move_seed, seat_seed
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import Outcome, Played, State
+from pencilgames.protocol.messages import Last, hide_secret_move
 from pencilgames.protocol.record import Act, Record, advance
 from pencilgames.protocol.text import printable
 
 #: A game that has not ended by then is a tie.
 _LONGEST = 10_000
 
-#: The last move, if there has been one, and whose it was.
-Latest = tuple[Played[Any] | None, int]
 #: From a view, the last move and the number of acts so far, to a move.
-Chooser = Callable[[Any, Latest, int], str]
+Chooser = Callable[[Any, Last | None, int], str]
 
 
 class Fault(Struct, frozen=True, array_like=True):
@@ -111,7 +110,7 @@ class Referee:
                     seconds[seat] += took
                     slowest[seat] = max(slowest[seat], took)
                 made = self._make(state, seat, move, process)
-                state, last = made.state, (made, seat)
+                state, last = made.state, Last(seat, made.move, made.result)
                 acts.append(Act(seat, made.move))
             except Forfeit as forfeit:
                 faults.append(Fault(seat, forfeit.kind, printable(str(forfeit)), forfeit.detail))
@@ -137,7 +136,7 @@ class Referee:
         printed, self._printed = self._printed, {}
         return Finished(result, record, printed)
 
-    def _open(self, seed: bytes) -> tuple[int, State, Latest, list[Act]]:
+    def _open(self, seed: bytes) -> tuple[int, State, Last | None, list[Act]]:
         """The opener, and the position after the pair's random moves."""
         match, game = self._match, self._match.rules
         first = match.resolved["first"]
@@ -145,7 +144,7 @@ class Referee:
             first = derive_seed("first", seed) % match.seats
         start: State = game.start(match.resolved, match.seats, first, seed)
         if not match.openings:
-            return first, start, (None, 0), []
+            return first, start, None, []
         rng = Random(derive_seed("opening", seed))
         for _ in range(100):
             state, acts = start, list[Act]()
@@ -155,7 +154,7 @@ class Referee:
                 state = made.state
                 acts.append(Act(seat, made.move))
                 if len(acts) == match.openings and state.outcome is None:
-                    return first, state, (made, seat), acts
+                    return first, state, Last(seat, made.move, made.result), acts
         raise Failure(f"{game.title} is over within {match.openings} moves. Lower --openings.")
 
     def _seat(self, bot: int, index: int, seat: int) -> Chooser:
@@ -164,8 +163,8 @@ class Referee:
         if isinstance(entrant, Spec):
             process, limit, name = self._processes[bot], match.move_time, game_id(index, seat)
 
-            def ask(view: Any, last: Latest, ply: int) -> str:
-                told = as_told(*last, seat), limit, move_seed(seed, ply)
+            def ask(view: Any, last: Last | None, ply: int) -> str:
+                told = last and hide_secret_move(game, last, seat), limit, move_seed(seed, ply)
                 turn = Turn(game.name, name, seat, match.resolved, view, *told)
                 return process.choose(turn, limit)
 
@@ -185,7 +184,7 @@ class Referee:
         self._printed[bot] = (self._printed.get(bot, "") + text)[-4 * OUTPUT_LIMIT :]
 
 
-def _think(level: AnyLevel, seconds: float, view: Any, last: Latest, ply: int) -> str:
+def _think(level: AnyLevel, seconds: float, view: Any, last: Last | None, ply: int) -> str:
     try:
         return level.choose(view, seconds)
     except Exception as error:

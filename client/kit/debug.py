@@ -19,11 +19,12 @@ from pencilgames.client.runner.output import printable_lines
 from pencilgames.client.runner.process import BotProcess, Forfeit
 from pencilgames.client.runner.source import Chooser, describe, load_file, seeded
 from pencilgames.client.runner.spec import Spec, read_spec
-from pencilgames.client.runner.turn import Turn, as_told, game_id, move_seed, seat_seed
+from pencilgames.client.runner.turn import Turn, game_id, move_seed, seat_seed
 from pencilgames.client.runner.view import Move, View, make_view
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import State
 from pencilgames.protocol.games import find_game
+from pencilgames.protocol.messages import Last, hide_secret_move
 from pencilgames.protocol.record import Act, Record, replay
 
 #: How the arena notes where a game came from, which gives the bot the same chance again.
@@ -44,16 +45,17 @@ def moments(record: Record, seconds: float) -> list[Moment]:
     game, found = find_game(record.game), []
     origin = _ORIGIN.match(record.note or "")
     match_seed, index = (int(origin[1]), int(origin[2]) - 1) if origin else (0, 0)
-    played, mover = None, 0
+    last: Last | None = None
     for ply, (act, (state, _)) in enumerate(zip(record.acts, replay(record), strict=False)):
         seat = act.seat
         if seat is not None and seat in state.to_move:
             seed = move_seed(seat_seed(match_seed, index, seat), ply)
-            seen = game.view(state, seat), as_told(played, mover, seat)
+            seen = game.view(state, seat), last and hide_secret_move(game, last, seat)
             turn = Turn(game.name, game_id(index, seat), seat, record.options, *seen, seconds, seed)
             found.append(Moment(ply + 1, state, turn, act))
             if act.move:
-                played, mover = game.play(state, seat, act.move), seat
+                played = game.play(state, seat, act.move)
+                last = Last(seat, played.move, played.result)
     return found
 
 

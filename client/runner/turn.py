@@ -9,7 +9,6 @@ from typing import Any
 from msgspec import UNSET, Struct, UnsetType, defstruct, json
 from msgspec.structs import replace
 
-from pencilgames.protocol.game import Played
 from pencilgames.protocol.games import GAMES, find_game
 from pencilgames.protocol.messages import Last
 
@@ -86,13 +85,6 @@ class Answer(Struct, frozen=True, omit_defaults=True):
     progress: tuple[str, float] | None = None
     error: str | None = None
     traceback: str = ""
-
-
-def as_told(played: Played[Any] | None, mover: int, seat: int) -> Last | None:
-    """The last move, less what is secret from this seat."""
-    if played is None:
-        return None
-    return Last(mover, None if played.secret and seat != mover else played.move, played.result)
 
 
 def derive_seed(*parts: object) -> int:

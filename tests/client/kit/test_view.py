@@ -10,10 +10,11 @@ from pencilgames import client
 from pencilgames.client import Position, Refused, View
 from pencilgames.client.kit.starters import write_starter
 from pencilgames.client.runner.source import load_file
-from pencilgames.client.runner.turn import Order, Turn, as_told, read_order, write_order
+from pencilgames.client.runner.turn import Order, Turn, read_order, write_order
 from pencilgames.client.runner.view import make_view, spell_move
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.games.tictactoe import TickTackToe
+from pencilgames.protocol.messages import Last, hide_secret_move
 from tests.client.kit.author import arena, write
 
 OPEN = {name: game for name, game in GAMES.items() if game.open_information}
@@ -22,15 +23,16 @@ OPEN = {name: game for name, game in GAMES.items() if game.open_information}
 def turns(game, **asked):
     """Each state of a random game, with its turn as a bot's process receives it."""
     options, rng = game.resolve(asked, 2), Random(1)
-    state, last = game.start(options, 2, 0, b"seed"), (None, 0)
+    state, last = game.start(options, 2, 0, b"seed"), None
     random.seed(1)
     while not state.outcome:
         seat = state.to_move[0]
         fields = game.view(state, seat)
-        turn = Turn(game.name, f"1-{seat}", seat, options, fields, as_told(*last, seat), 5, 1)
+        shown = last and hide_secret_move(game, last, seat)
+        turn = Turn(game.name, f"1-{seat}", seat, options, fields, shown, 5, 1)
         yield state, read_order(write_order(Order(turn=turn))).turn
         played = game.play(state, seat, game.random_move(fields, seat, rng))
-        state, last = played.state, (played, seat)
+        state, last = played.state, Last(seat, played.move, played.result)
 
 
 def opening(name, **asked):
