@@ -42,7 +42,7 @@ PROGRAM = ROOT / "examples" / "exec_bot.py"
 SEEDS = range(1, 51)
 
 
-class Run(NamedTuple):
+class TimedRun(NamedTuple):
     seconds: float
     processor: float
     moves: int
@@ -53,7 +53,7 @@ def processor_time() -> float:
     return times.children_user + times.children_system
 
 
-def run(game: str, bot: str, games: int, jobs: int) -> Run:
+def run(game: str, bot: str, games: int, jobs: int) -> TimedRun:
     """A bot against itself."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "bot.py").write_text(BOT)
@@ -65,7 +65,7 @@ def run(game: str, bot: str, games: int, jobs: int) -> Run:
     report = json.loads(output)
     if report["faults"] or report["games"] != games:
         raise RuntimeError(f"Not every game was played out: {report['faults']}")
-    return Run(*times, sum(player["moves"] for player in report["players"]))
+    return TimedRun(*times, sum(player["moves"] for player in report["players"]))
 
 
 def games_a_second(jobs: int) -> str:

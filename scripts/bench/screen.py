@@ -27,18 +27,20 @@ class TimedTerminal(Terminal):
     def __init__(self, *arguments: object, **settings: object) -> None:
         self._home = tempfile.TemporaryDirectory()
         home = {f"XDG_{kind}_HOME": self._home.name for kind in ("CONFIG", "DATA", "STATE")}
-        self.began = self.heard = time.perf_counter()
-        super().__init__(*arguments, env=home, **settings)
-        feed = self._stream.feed
+        self.began = self.last_read = time.perf_counter()
+        super().__init__(*arguments, env=home, **settings)  # type: ignore[no-untyped-call]
 
-        def stamp_and_feed(data: bytes) -> None:
-            self.heard = time.perf_counter()
-            feed(data)
+    @property
+    def output(self) -> bytes:
+        return self._received
 
-        self._stream.feed = stamp_and_feed
+    @output.setter
+    def output(self, data: bytes) -> None:
+        """`Terminal` sets this after each read, before the emulator parses the bytes."""
+        self._received, self.last_read = data, time.perf_counter()
 
     def __exit__(self, *details: object) -> None:
-        super().__exit__(*details)
+        super().__exit__(*details)  # type: ignore[no-untyped-call]
         self._home.cleanup()
 
     def time_key(self, key: str, done: Callable[[], object]) -> float:
@@ -47,12 +49,12 @@ class TimedTerminal(Terminal):
         self.output, began = b"", time.perf_counter()
         self.press(key)
         self.wait_until(lambda: self.output and done())
-        return 1000 * (self.heard - began)
+        return 1000 * (self.last_read - began)
 
     def time_to(self, text: str) -> float:
         """Milliseconds from the command to the repaint that shows `text`."""
         self.wait_for(text)
-        return 1000 * (self.heard - self.began)
+        return 1000 * (self.last_read - self.began)
 
 
 def _cpu_seconds(pid: int) -> float:
@@ -91,7 +93,7 @@ def key_to_repaint(columns: int, rows: int) -> None:
             terminal.enter(line)
         terminal.wait_until(lambda: listed(terminal, lines[699]))
 
-        arrows = []
+        arrows: list[float] = []
         while len(arrows) < ARROWS:
             # Long sweeps, so that a small window has to scroll.
             for key in [rng.choice(("up", "down", "left", "right"))] * 19:

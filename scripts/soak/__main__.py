@@ -28,7 +28,7 @@ def _share(text: str) -> float:
 def _arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(
         prog="python -m scripts.soak",
-        description="Ill-treat servers on loopback, and check that nothing is lost.",
+        description="Kill, freeze or overload servers on loopback, and check that nothing is lost.",
         epilog="scenarios:\n" + "\n".join(f"  {n:12}{s.__doc__}" for n, s in _SCENARIOS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
@@ -50,7 +50,7 @@ def _run(arguments: argparse.Namespace) -> None:
         raise Failure("\n".join([*losses[:20], f"Failed, with {len(losses)} faults in all."]))
 
 
-# The players keep all that they hear, and a full collection of that would pass for an outage.
+# The players keep every message, and a full garbage collection would look like an outage.
 gc.set_threshold(*gc.get_threshold()[:2], 10**9)
 signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
 try:

@@ -1,4 +1,4 @@
-"""Comparing all that the players were told with what a freshly started server has in its store."""
+"""Compares every message that the players received with the store of a restarted server."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -10,13 +10,15 @@ from pencilgames.client.net.session import Session
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.record import Record, read_record, replay, verify
 
-from .players import Crowd, Player, Table
+from .players import Crowd, PlayerPair, RecordingPlayer
 from .servers import within
 
 _KINDS = ("moves", "updates", "tallies", "seeds", "seats", "tokens")
 
 
 class Audit:
+    """Counts what was checked, and lists what differed, for each of `_KINDS`."""
+
     def __init__(self) -> None:
         self.checked: Counter[str] = Counter()
         self.wrong: defaultdict[str, list[str]] = defaultdict(list)
@@ -27,7 +29,7 @@ class Audit:
     def faults(self) -> list[str]:
         return [fault for kind in _KINDS for fault in self.wrong[kind]]
 
-    def _expect(self, kind: str, player: Player, told: object, stored: object) -> None:
+    def _expect(self, kind: str, player: RecordingPlayer, told: object, stored: object) -> None:
         self.checked[kind] += 1
         if told != stored:
             self.wrong[kind].append(f"{kind}: {player.name} has {told}, and the store {stored}")
@@ -35,31 +37,31 @@ class Audit:
     async def visit(self, crowd: Crowd) -> None:
         async with trio.open_nursery() as nursery:
             for table in crowd.tables:
-                nursery.start_soon(self._visit_table, table)
+                nursery.start_soon(self._check_table, table)
         for player in crowd.newcomers:
             with within("the audit"):
                 async with player.connect() as session:
-                    await self._recognise(player, session)
+                    await self._check_token_and_seat(player, session)
 
-    async def _recognise(self, player: Player, session: Session) -> None:
+    async def _check_token_and_seat(self, player: RecordingPlayer, session: Session) -> None:
         await session.ask(m.Ping(), m.Ok)  # its rooms have come by now
-        tokens = {w.token for w in (*player.heard, session.welcome) if isinstance(w, m.Welcome)}
+        tokens = {w.token for w in (*player.received, session.welcome) if isinstance(w, m.Welcome)}
         self._expect("tokens", player, {player.token}, tokens)
         if player.seat and player.seat.seat is not None:
             room = session.rooms.get(player.seat.room)
             holder = room and room.players[player.seat.seat]
             self._expect("seats", player, player.name, holder and holder.name)
 
-    async def _visit_table(self, table: Table) -> None:
+    async def _check_table(self, table: PlayerPair) -> None:
         for seat, player in enumerate(table.players):
             with within("the audit"):
                 async with player.connect() as session:
-                    await self._recognise(player, session)
+                    await self._check_token_and_seat(player, session)
                     records = await _records(session)
             self.compare(table, seat, records, [room.tally for room in session.rooms.values()])
 
     def compare(
-        self, table: Table, seat: int, records: Sequence[Record], tallies: Sequence[m.Tally]
+        self, table: PlayerPair, seat: int, records: Sequence[Record], tallies: Sequence[m.Tally]
     ) -> None:
         """`records` are the table's stored games, oldest first, and `tallies` its stored tally."""
         player, game = table.players[seat], table.game
@@ -75,9 +77,9 @@ class Audit:
         self._compare_updates(table, seat, records)
         self._compare_tallies(player, records, tallies)
 
-    def _compare_updates(self, table: Table, seat: int, records: Sequence[Record]) -> None:
+    def _compare_updates(self, table: PlayerPair, seat: int, records: Sequence[Record]) -> None:
         player = table.players[seat]
-        updates = [event for event in player.heard if isinstance(event, m.Update)]
+        updates = [event for event in player.received if isinstance(event, m.Update)]
         states = {
             (number, ply): state
             for number, record in enumerate(records, 1)
@@ -96,14 +98,14 @@ class Audit:
                 self._expect("seeds", player, hashes[number], record.seed_hash)
 
     def _compare_tallies(
-        self, player: Player, records: Sequence[Record], stored: Sequence[m.Tally]
+        self, player: RecordingPlayer, records: Sequence[Record], stored: Sequence[m.Tally]
     ) -> None:
         running = [m.Tally((0, 0), 0)]
         for record in records:
             winners, last = record.outcome.winners, running[-1]
             wins = tuple(won + (seat in winners) for seat, won in enumerate(last.wins))
             running.append(m.Tally(wins, last.ties + (not winners)))
-        told = [event.tally for event in player.heard if isinstance(event, m.RoomInfo)]
+        told = [event.tally for event in player.received if isinstance(event, m.RoomInfo)]
         games = 0
         for before, tally in pairwise([running[0], *told]):
             if tally != before:

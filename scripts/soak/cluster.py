@@ -22,10 +22,10 @@ from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
 from tests.postgres import find_programs, running_postgres
 
-from ..bench.speed.report import Report
+from ..bench.speed.report import MarkdownReport
 from .audit import Audit
 from .players import Crowd
-from .servers import LOOPBACK, Server, reserve_port
+from .servers import LOOPBACK, RestartableServer, reserve_port
 
 _GUIDE = Path(__file__).parents[2] / "docs/server.md"
 _GAMES = list(GAMES) * 4
@@ -35,7 +35,7 @@ _TARGET_SECONDS = 2
 _SETTLE_SECONDS = 0.8
 
 
-class Fault(NamedTuple):
+class ServerFault(NamedTuple):
     name: str
     times: int
     #: The shortest and the longest freeze, in seconds.
@@ -43,10 +43,10 @@ class Fault(NamedTuple):
 
 
 _FAULTS = (
-    Fault("kill -9", 50),
-    Fault("frozen for 0.2 to 1.5 s", 20, (0.2, 1.5)),  # it wakes as its players are being moved
-    Fault("frozen for 2.5 s", 25, (2.5, 2.5)),
-    Fault("frozen for 7 s", 5, (7, 7)),  # the other servers take it for dead
+    ServerFault("kill -9", 50),
+    ServerFault("frozen for 0.2 to 1.5 s", 20, (0.2, 1.5)),  # resumes as its players reconnect
+    ServerFault("frozen for 2.5 s", 25, (2.5, 2.5)),
+    ServerFault("frozen for 7 s", 5, (7, 7)),  # the other servers sign its players out
 )
 
 
@@ -72,7 +72,9 @@ def cluster(scratch: Path, rng: Random, length: float) -> list[str]:
     with ExitStack() as stack:
         settings = {"database": stack.enter_context(running_postgres()).new_database()}
         settings["balancers"] = LOOPBACK
-        servers = [Server(scratch / f"server{number}", stack, **settings) for number in range(3)]
+        servers = [
+            RestartableServer(scratch / f"server{number}", stack, **settings) for number in range(3)
+        ]
         port, config = reserve_port(stack), scratch / "haproxy.cfg"
         config.write_text(haproxy_config(port, [(s.port, s.health_port) for s in servers]))
         said = stack.enter_context((scratch / "haproxy.log").open("a+"))
@@ -87,7 +89,7 @@ def cluster(scratch: Path, rng: Random, length: float) -> list[str]:
             await trio.sleep(2 * _SETTLE_SECONDS)
             async with trio.open_nursery() as nursery:
                 await crowd.begin(nursery)
-                instants = await _inflict(faults, servers, crowd, rng)
+                instants = await _inject(faults, servers, crowd, rng)
                 await crowd.finish()
             said.seek(0)
             removals = said.read().count(" is DOWN")
@@ -102,20 +104,20 @@ def cluster(scratch: Path, rng: Random, length: float) -> list[str]:
     return audit.faults() + [bug for server in servers for bug in server.bugs()]
 
 
-async def _inflict(
-    faults: Sequence[Fault], servers: Sequence[Server], crowd: Crowd, rng: Random
+async def _inject(
+    faults: Sequence[ServerFault], servers: Sequence[RestartableServer], crowd: Crowd, rng: Random
 ) -> list[float]:
     """Returns when each fault began, and when the last was over."""
-    instants, victim = [], None
+    instants, target = [], None
     await crowd.moved_since(time.monotonic(), len(_GAMES))
     for fault in faults:
-        victim = rng.choice([s for s in servers if s is not victim])  # the last one is empty
+        target = rng.choice([s for s in servers if s is not target])  # the last one is empty
         first = signal.SIGSTOP if fault.freeze else signal.SIGKILL
-        instants.append(await victim.signal_after(rng.uniform(0, 0.1), first))
+        instants.append(await target.signal_after(rng.uniform(0, 0.1), first))
         if fault.freeze:
-            await victim.signal_after(rng.uniform(*fault.freeze), signal.SIGCONT)
+            await target.signal_after(rng.uniform(*fault.freeze), signal.SIGCONT)
         else:
-            await victim.start()
+            await target.start()
         await trio.sleep(_SETTLE_SECONDS)
         await crowd.moved_since(time.monotonic(), len(_GAMES))
     return [*instants, time.monotonic()]
@@ -128,9 +130,13 @@ def _longest_wait(crowd: Crowd, start: float, end: float) -> float:
 
 
 def _report(
-    faults: Sequence[Fault], instants: Sequence[float], removals: int, crowd: Crowd, audit: Audit
+    faults: Sequence[ServerFault],
+    instants: Sequence[float],
+    removals: int,
+    crowd: Crowd,
+    audit: Audit,
 ) -> None:
-    waits: defaultdict[Fault, list[float]] = defaultdict(list)
+    waits: defaultdict[ServerFault, list[float]] = defaultdict(list)
     for fault, window in zip(faults, pairwise(instants), strict=True):
         waits[fault].append(_longest_wait(crowd, *window))
     rows = [
@@ -139,7 +145,7 @@ def _report(
         for seconds in [waits[fault]]
         for late in [sum(wait > _TARGET_SECONDS for wait in seconds)]
     ]
-    report = Report()
+    report = MarkdownReport()
     title = f"{len(faults)} kills and freezes among three servers"
     report.table(title, ["", "checked", "lost, doubled or changed"], audit.rows())
     heads = ["fault", "times", "median s", "worst s", f"over {_TARGET_SECONDS} s"]

@@ -11,13 +11,13 @@ import trio
 
 from pencilgames.protocol.games import GAMES
 
-from ..bench.speed.report import Report
+from ..bench.speed.report import MarkdownReport
 from .audit import Audit
 from .players import Crowd
-from .servers import Server
+from .servers import RestartableServer
 
 #: Separate servers that are killed side by side, since each spends most of the run starting.
-_LANES = 4
+_SERVERS = 4
 _KILLS = 200
 _GAMES = list(GAMES)
 _PAUSE = 0.005
@@ -27,29 +27,31 @@ _STARTS = 10
 
 def kills(scratch: Path, rng: Random, length: float) -> list[str]:
     """200 kills under load: every acknowledged move, seat, token, tally and seed is kept."""
-    each, audit = math.ceil(_KILLS * length / _LANES), Audit()
+    each, audit = math.ceil(_KILLS * length / _SERVERS), Audit()
     with ExitStack() as stack:
-        servers = [Server(scratch / f"server{lane}", stack) for lane in range(_LANES)]
+        servers = [RestartableServer(scratch / f"server{n}", stack) for n in range(_SERVERS)]
         crowds = [Crowd(s.port, _GAMES, _PAUSE, rng) for s in servers]
 
         async def run() -> None:
             async with trio.open_nursery() as nursery:
                 for server, crowd in zip(servers, crowds, strict=True):
-                    nursery.start_soon(_lane, server, crowd, each, Random(rng.random()))
+                    nursery.start_soon(_kill_repeatedly, server, crowd, each, Random(rng.random()))
             for server, crowd in zip(servers, crowds, strict=True):
                 await server.start()
                 await audit.visit(crowd)
 
         trio.run(run)
     cut_off = sum(p.cut_off for crowd in crowds for table in crowd.tables for p in table.players)
-    report = Report()
-    title = f"{each * _LANES} kills under load, and {each // _STARTS * _LANES} during a start"
+    report = MarkdownReport()
+    title = f"{each * _SERVERS} kills under load, and {each // _STARTS * _SERVERS} during a start"
     report.table(title, ["", "checked", "lost, doubled or changed"], audit.rows())
     report.say(f"The kills left {cut_off:,} moves without an answer, to be sent again.")
     return audit.faults() + [bug for server in servers for bug in server.bugs()]
 
 
-async def _lane(server: Server, crowd: Crowd, kills: int, rng: Random) -> None:
+async def _kill_repeatedly(
+    server: RestartableServer, crowd: Crowd, kills: int, rng: Random
+) -> None:
     await server.start()
     async with trio.open_nursery() as nursery:
         await crowd.begin(nursery)

@@ -1,4 +1,4 @@
-"""Honest players, timed with and without the worst of company."""
+"""The latency of normal players, with and without misbehaving clients on the server."""
 
 import resource
 import socket
@@ -22,7 +22,7 @@ from ..bench.speed import machine
 from ..bench.speed.figures import Series
 from ..bench.speed.load import Load, Pace
 from ..bench.speed.process import on_cores
-from ..bench.speed.report import COLUMNS, Report
+from ..bench.speed.report import COLUMNS, MarkdownReport
 from ..bench.speed.rig import ROOMS, Rig
 from .servers import LOOPBACK, within
 
@@ -34,22 +34,22 @@ _FLAT_MIB = 2
 _IGNORED_SECONDS = 10
 
 
-class _Pests:
-    """Each comes back whenever the server drops it. `counts` shows that they were at work."""
+class _BadClients:
+    """Silent, non-reading and flooding clients. `counts` has their drops and replies."""
 
     def __init__(self, port: int, rooms: Sequence[str]) -> None:
         self.counts: Counter[str] = Counter()
         self._port, self._rooms = port, rooms
         self._numbers = count()
-        self._all_here, self._stop = threading.Event(), threading.Event()
+        self._connected, self._stop = threading.Event(), threading.Event()
 
     @contextmanager
-    def at_work(self) -> Iterator[None]:
+    def running(self) -> Iterator[None]:
         with ThreadPoolExecutor(1) as thread:
             running = thread.submit(trio.run, self._run)
-            running.add_done_callback(lambda _: self._all_here.set())
+            running.add_done_callback(lambda _: self._connected.set())
             try:
-                self._all_here.wait()
+                self._connected.wait()
                 yield
             finally:
                 self._stop.set()
@@ -63,7 +63,7 @@ class _Pests:
                     await nursery.start(self._keep_silent, number % 2 == 0)
             nursery.start_soon(self._never_read)
             nursery.start_soon(self._flood)
-            self._all_here.set()
+            self._connected.set()
             await trio.to_thread.run_sync(self._stop.wait, abandon_on_cancel=True)
             nursery.cancel_scope.cancel()
 
@@ -74,17 +74,17 @@ class _Pests:
         return trio.SocketStream(trio.socket.from_stdlib_socket(sock))
 
     def _hello(self) -> m.Hello:
-        return m.Hello(m.VERSION, f"pest {next(self._numbers)}")
+        return m.Hello(m.VERSION, f"bad client {next(self._numbers)}")
 
-    async def _keep_silent(self, greets: bool, task_status: trio.TaskStatus[None]) -> None:
-        stream = self._connect(*[self._hello()] * greets)
+    async def _keep_silent(self, says_hello: bool, task_status: trio.TaskStatus[None]) -> None:
+        stream = self._connect(*[self._hello()] * says_hello)
         task_status.started()
         while True:
             async with stream:
                 async for _ in stream:
                     pass
             self.counts["silent"] += 1
-            stream = self._connect(*[self._hello()] * greets)
+            stream = self._connect(*[self._hello()] * says_hello)
 
     async def _never_read(self) -> None:
         """It watches every room and keeps asking for their list."""
@@ -98,7 +98,7 @@ class _Pests:
             self.counts["unread"] += 1
 
     async def _flood(self) -> None:
-        """It sends as fast as the socket takes, into an honest room."""
+        """It sends as fast as the socket takes, into a normal room."""
         room = self._rooms[0]
         requests: list[m.AnyRequest] = [m.Ping(), m.List(), m.Watch(room)]
         requests += m.Say(room, "x" * 400), m.Move(room, 0, "a1")
@@ -113,18 +113,18 @@ class _Pests:
         stream = self._connect(self._hello(), m.Watch(room))
         async with stream, trio.open_nursery() as nursery:
             nursery.start_soon(send)
-            with trio.move_on_after(_IGNORED_SECONDS) as patience:
+            with trio.move_on_after(_IGNORED_SECONDS) as timeout:
                 async for data in stream:
                     frames.feed(bytes(data))
                     while (body := frames.pop()) is not None:
                         self.counts["flood"] += 1
                         if body == ok:
-                            patience.deadline = trio.current_time() + _IGNORED_SECONDS
+                            timeout.deadline = trio.current_time() + _IGNORED_SECONDS
             raise Failure("The server stopped answering a client that sends too fast.")
 
 
 def neighbours(scratch: Path, rng: Random, length: float) -> list[str]:
-    """Honest players beside 1,000 silent connections, one that never reads and one that floods."""
+    """Normal players beside 1,000 silent connections, one that never reads and one that floods."""
     _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     quiet, noisy = Series(), Series()
@@ -136,16 +136,16 @@ def neighbours(scratch: Path, rng: Random, length: float) -> list[str]:
             memory.append(load.servers[0].resident_mib())
         return memory
 
-    # Leaving the block checks every honest player's board and tally by the rules.
+    # Leaving the block checks every normal player's board and tally by the rules.
     with on_cores([machine.LOAD_CORE]), Rig(scratch, [], 1).load() as load:
         load.play_until(moves=20_000)
-        pests = _Pests(load.servers[0].port, load.seats.codes)
-        calm = measure(load, quiet, _QUIET_SECONDS)
-        with pests.at_work():
+        bad_clients = _BadClients(load.servers[0].port, load.seats.codes)
+        quiet_memory = measure(load, quiet, _QUIET_SECONDS)
+        with bad_clients.running():
             memory = measure(load, noisy, _NOISY_SECONDS)
-        load.measure(_PACE, 1, 0)  # while the server sees them out
-        calm += measure(load, quiet, _QUIET_SECONDS)
-    _report(quiet, noisy, calm, memory, pests.counts)
+        load.measure(_PACE, 1, 0)  # while the server closes their connections
+        quiet_memory += measure(load, quiet, _QUIET_SECONDS)
+    _report(quiet, noisy, quiet_memory, memory, bad_clients.counts)
     return []
 
 
@@ -155,19 +155,23 @@ def _peaks(memory: list[float]) -> tuple[float, float]:
 
 
 def _report(
-    quiet: Series, noisy: Series, calm: list[float], memory: list[float], counts: Counter[str]
+    quiet: Series,
+    noisy: Series,
+    quiet_memory: list[float],
+    memory: list[float],
+    counts: Counter[str],
 ) -> None:
-    report = Report()
+    report = MarkdownReport()
     columns = "p50 ms", "p99 ms", "worst ms", "server busy", "all else"
     rows = [
         (name, *(COLUMNS[head](series) for head in columns), *_peaks(mib))
         for name, series, mib in (
-            ("alone, before and after", quiet, calm),
+            ("alone, before and after", quiet, quiet_memory),
             ("with bad neighbours", noisy, memory),
         )
     ]
     heads = ["", *columns, "peak MiB, first half", "second half"]
-    report.table(f"{ROOMS} honest rooms at {_PACE.rate:,} moves a second", heads, rows)
+    report.table(f"{ROOMS} normal rooms at {_PACE.rate:,} moves a second", heads, rows)
     report.say(
         f"The server dropped {counts['silent']:,} connections that said no hello, and the client "
         f"that never reads {counts['unread']} times; all came back. It sent the one that floods "

@@ -1,4 +1,4 @@
-"""Players on the real client's session, who keep all that they are told."""
+"""Simulated players that use the real client's session and record every message."""
 
 import time
 from collections.abc import Iterator, Sequence
@@ -20,8 +20,8 @@ from pencilgames.protocol.games import GAMES
 from .servers import LOOPBACK, within
 
 
-class _Head(Memory):
-    """Remembers without a file, since waiting for the disk would hold up every other player."""
+class _UnsavedMemory(Memory):
+    """A `Memory` with no file, since waiting for the disk would delay every other player."""
 
     def __init__(self) -> None:
         self._remembered = Remembered(FORMAT)
@@ -38,14 +38,14 @@ class _Head(Memory):
 
 
 @dataclass
-class Player:
+class RecordingPlayer:
     name: str
     port: int
-    memory: Memory = field(default_factory=_Head)
+    memory: Memory = field(default_factory=_UnsavedMemory)
     #: The token and the seat, once they are acknowledged.
     token: str | None = None
     seat: m.Joined | None = None
-    heard: list[Event] = field(default_factory=list)
+    received: list[Event] = field(default_factory=list)
     #: The acknowledged moves, each with its game's number.
     moves: list[tuple[int, str]] = field(default_factory=list)
     #: How many moves were waiting for their answer when a connection was lost.
@@ -56,10 +56,12 @@ class Player:
         return open_session(login, self.memory)
 
 
-class Table:
+class PlayerPair:
     """Two players who play at random, game after game."""
 
-    def __init__(self, game: str, players: list[Player], pause: float, rng: Random) -> None:
+    def __init__(
+        self, game: str, players: list[RecordingPlayer], pause: float, rng: Random
+    ) -> None:
         self.game, self.players = GAMES[game], players
         #: When each move was acknowledged.
         self.times: list[float] = []
@@ -73,15 +75,15 @@ class Table:
     async def sit(self, nursery: trio.Nursery) -> None:
         request: m.AnyRequest = m.Create(self.game.name)
         for player in self.players:
-            request = m.Join(await nursery.start(self._attend, player, request))
+            request = m.Join(await nursery.start(self._run_player, player, request))
 
     async def finish(self) -> None:
         """Play one more whole game, which shows that the room still works."""
         self._last_game, self._pause = self._number + 1, 0
         await self._over.wait()
 
-    async def _attend(
-        self, player: Player, request: m.AnyRequest, task_status: trio.TaskStatus[str]
+    async def _run_player(
+        self, player: RecordingPlayer, request: m.AnyRequest, task_status: trio.TaskStatus[str]
     ) -> None:
         try:
             async with player.connect() as session:
@@ -95,11 +97,11 @@ class Table:
         if not self._playing:
             self._over.set()
 
-    async def _play(self, player: Player, session: Session) -> None:
+    async def _play(self, player: RecordingPlayer, session: Session) -> None:
         """Nothing acknowledged is sent again, so what the server loses stays lost."""
         rematched, furthest = 0, (0, 0)
         async for update in session:
-            player.heard.append(update)
+            player.received.append(update)
             if not isinstance(update, m.Update):
                 continue
             if (place := (update.number, update.ply)) < furthest:
@@ -110,18 +112,24 @@ class Table:
                 return
             if update.outcome and update.number > rematched:
                 rematched = update.number
-                await _insist(session, m.Rematch(update.room, update.number), "stale_turn")
+                await _ask_until_available(
+                    session, m.Rematch(update.room, update.number), "stale_turn"
+                )
             elif update.seat in update.to_move and update.turn == len(player.moves):
                 await trio.sleep(self._rng.uniform(0, 2 * self._pause))
                 move = self.game.random_move(update.view, update.seat, self._rng)
                 welcome = session.welcome if session.connected else None
-                await _insist(session, m.Move(update.room, update.turn, move, update.number))
+                await _ask_until_available(
+                    session, m.Move(update.room, update.turn, move, update.number)
+                )
                 player.cut_off += bool(welcome) and session.welcome is not welcome
                 player.moves.append((update.number, move))
                 self.times.append(time.monotonic())
 
 
-async def _insist(session: Session, request: m.AnyRequest, done_already: str = "") -> None:
+async def _ask_until_available(
+    session: Session, request: m.AnyRequest, done_already: str = ""
+) -> None:
     while True:
         try:
             await session.ask(request, m.Ok)
@@ -137,27 +145,29 @@ async def _insist(session: Session, request: m.AnyRequest, done_already: str = "
 class Crowd:
     """Everyone who uses one service: a table for each of `games`, and a stream of newcomers.
 
-    A newcomer gets a token and a seat, and goes away until the audit.
+    A newcomer gets a token and a seat, and disconnects until the audit.
     """
 
     def __init__(self, port: int, games: Sequence[str], pause: float, rng: Random) -> None:
         """`pause` is the mean time that a player takes over a move."""
         self._port = port
         self._names = (f"player {number}" for number in count(1))
-        self.tables = [Table(game, [self._player(), self._player()], pause, rng) for game in games]
-        self.newcomers: list[Player] = []
+        self.tables = [
+            PlayerPair(game, [self._player(), self._player()], pause, rng) for game in games
+        ]
+        self.newcomers: list[RecordingPlayer] = []
         self._arrivals = trio.CancelScope()
 
-    def _player(self) -> Player:
-        return Player(next(self._names), self._port)
+    def _player(self) -> RecordingPlayer:
+        return RecordingPlayer(next(self._names), self._port)
 
     async def begin(self, nursery: trio.Nursery) -> None:
         with within("the players to sit down"):
             for table in self.tables:
                 await table.sit(nursery)
-        nursery.start_soon(self._arrive)
+        nursery.start_soon(self._add_newcomers)
 
-    async def _arrive(self) -> None:
+    async def _add_newcomers(self) -> None:
         with self._arrivals:
             while True:
                 await trio.sleep(0.2)

@@ -15,16 +15,16 @@ import trio
 from pencilgames.protocol.errors import Failure
 
 LOOPBACK = "127.0.0.1"
-_PATIENCE = 60
+_TIMEOUT_SECONDS = 60
 
 
 @contextmanager
 def within(what: str) -> Iterator[None]:
-    """Every wait is bounded, so a run that sticks ends with the reason."""
-    with trio.move_on_after(_PATIENCE) as scope:
+    """Raise `Failure`, naming `what`, if the block takes too long."""
+    with trio.move_on_after(_TIMEOUT_SECONDS) as scope:
         yield
     if scope.cancelled_caught:
-        raise Failure(f"Waited {_PATIENCE} s for {what}.")
+        raise Failure(f"Waited {_TIMEOUT_SECONDS} s for {what}.")
 
 
 def reserve_port(stack: ExitStack) -> int:
@@ -35,7 +35,7 @@ def reserve_port(stack: ExitStack) -> int:
     return int(holder.getsockname()[1])
 
 
-class Server:
+class RestartableServer:
     """`pencilgames serve` with the default settings but for `settings`. `stack` ends it."""
 
     def __init__(self, folder: Path, stack: ExitStack, **settings: str) -> None:
@@ -71,7 +71,7 @@ class Server:
             raise Failure(f"A server did not start:\n{self._log.read_text()[-2000:]}")
 
     async def signal_after(self, seconds: float, number: signal.Signals) -> float:
-        """Returns when it was sent. A thread sends it, so it falls between no two of our steps."""
+        """Returns when it was sent. A thread sends it, so its time is independent of our tasks."""
 
         def send() -> float:
             time.sleep(seconds)

@@ -50,8 +50,9 @@ def play_game(engine: Engine, rules: int, nodes: int, rng: Random) -> Iterator[t
         position = position.after(move)
     for position, searched, stray in reversed(steps):
         value = searched if stray else (1 - LAMBDA) * searched - LAMBDA * value
-        if not bits.mill_points(*position, rules):
-            yield *position, rules, stage(*position, rules), value
+        own, other, hand = position
+        if not bits.mill_points(own, other, hand, rules):
+            yield own, other, hand, rules, stage(own, other, hand, rules), value
 
 
 def inputs_of(rows: Any) -> tuple[Any, Any]:
@@ -91,7 +92,7 @@ class FixedEffort(Engine):
         return super().think(*position, **limits, nodes=TRIAL_NODES)
 
 
-class Holder(Best):
+class BaselineWeights(Best):
     def weights(self) -> Path:
         return WEIGHTS
 
@@ -100,14 +101,14 @@ class Holder(Best):
         return FixedEffort(np.loadtxt(self.weights(), np.int16).reshape(SHAPE), self.rules)
 
 
-class Challenger(Holder):
+class TrainedWeights(BaselineWeights):
     def weights(self) -> Path:
-        return Path(os.environ["CHALLENGER"])  # the arena's workers are other processes
+        return Path(os.environ["TRAINED_WEIGHTS"])  # the arena's workers are other processes
 
 
 def trial(file: Path) -> str:
-    os.environ["CHALLENGER"] = str(file.absolute())
-    report = run("morris", [Challenger, Holder], 2000, openings=4, sprt=Sprt(0, 15))
+    os.environ["TRAINED_WEIGHTS"] = str(file.absolute())
+    report = run("morris", [TrainedWeights, BaselineWeights], 2000, openings=4, sprt=Sprt(0, 15))
     verdict = report.sprt and report.sprt.verdict or "none"
     return f"Against the weights of best: {score(report.players[0])}. Verdict: {verdict}."
 

@@ -16,7 +16,7 @@ from pencilgames.protocol.errors import Failure
 from . import chart, install, machine
 from .figures import percentile, rounded
 from .process import on_cores
-from .report import Report
+from .report import MarkdownReport
 from .rig import Rig
 from .scenarios import SCENARIOS
 from .scenarios.crowd import CONNECTIONS
@@ -45,7 +45,7 @@ def _arguments() -> argparse.Namespace:
     return arguments
 
 
-def _describe(rig: Rig, report: Report) -> None:
+def _describe(rig: Rig, report: MarkdownReport) -> None:
     disk = machine.file_system(rig.scratch)
     if disk in ("tmpfs", "ramfs"):
         raise Failure(f"{rig.scratch.parent} is in memory. Name a folder on a disk with --disk.")
@@ -73,7 +73,7 @@ def _run(arguments: argparse.Namespace) -> None:
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     names = arguments.scenarios or (["saturated", "paced"] if arguments.quick else SCENARIOS)
     peers = [] if arguments.alone else [COLYSEUS] if arguments.quick else [COLYSEUS, BOARDGAME]
-    report = Report()
+    report = MarkdownReport()
     with (
         tempfile.TemporaryDirectory(prefix="pencilgames-", dir=arguments.disk.resolve()) as scratch,
         on_cores([machine.LOAD_CORE]),

@@ -1,4 +1,4 @@
-"""Driving generator/load.c, and checking what its players were told."""
+"""Driving generator/load.c, and checking the updates that its players received."""
 
 import ctypes as c
 import time
@@ -10,8 +10,8 @@ from itertools import accumulate
 from pencilgames.protocol.errors import Failure
 
 from . import install, machine, script
-from .process import Server
-from .seating import Dialect, Message, Seats
+from .process import MeasuredProcess
+from .seating import Dialect, Message, SeatedSockets
 
 #: The most rooms that wait for a saturated server, however many there are.
 WINDOW = 200
@@ -34,7 +34,7 @@ class _Totals(c.Structure):
     )
 
 
-class _Copy(c.Structure):
+class _Buffer(c.Structure):
     _fields_ = (("start", c.c_void_p), ("size", c.c_size_t))
 
 
@@ -43,7 +43,7 @@ def _library() -> c.CDLL:
     library = c.CDLL(str(install.generator()))
     library.load_open.restype = c.c_void_p
     library.load_run.restype = c.c_char_p
-    library.load_last_message.restype = _Copy
+    library.load_last_message.restype = _Buffer
     return library
 
 
@@ -61,7 +61,7 @@ class Pace:
 
 @dataclass(frozen=True)
 class Slice:
-    """One spell of load. All but `moves` is in seconds."""
+    """One measured interval of load. All but `moves` is in seconds."""
 
     moves: int
     seconds: float
@@ -80,9 +80,9 @@ class Load:
         self,
         dialect: Dialect,
         game: str,
-        seats: Seats,
-        servers: Sequence[Server],
-        database: Server | None = None,
+        seats: SeatedSockets,
+        servers: Sequence[MeasuredProcess],
+        database: MeasuredProcess | None = None,
     ) -> None:
         self.dialect, self.game, self.seats = dialect, game, seats
         self.servers, self.database = servers, database

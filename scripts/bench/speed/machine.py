@@ -1,4 +1,4 @@
-"""What Linux tells of this machine and its processes."""
+"""CPU time, memory and hardware details, read from Linux's /proc."""
 
 import os
 import platform
@@ -11,7 +11,7 @@ SERVER_CORE, LOAD_CORE = CORES[0], CORES[-1]
 _TICK = 1 / os.sysconf("SC_CLK_TCK")
 
 
-def family(pid: int) -> dict[int, list[str]]:
+def process_tree(pid: int) -> dict[int, list[str]]:
     """A process and its descendants, each with the fields of its `stat` that follow the name."""
     everyone = {}
     for entry in filter(str.isdigit, os.listdir("/proc")):
@@ -26,7 +26,7 @@ def family(pid: int) -> dict[int, list[str]]:
 def cpu_seconds(pid: int) -> float:
     """User and system time of a process, with all its threads and descendants."""
     total = 0.0
-    for member, stat in family(pid).items():
+    for member, stat in process_tree(pid).items():
         with suppress(OSError):
             process_clock = ~member << 3 | 2  # as clock_getcpuclockid makes it
             total += time.clock_gettime(process_clock) + (int(stat[13]) + int(stat[14])) * _TICK
@@ -34,7 +34,7 @@ def cpu_seconds(pid: int) -> float:
 
 
 def resident_mib(pid: int) -> float:
-    pages = sum(int(stat[21]) for stat in family(pid).values())
+    pages = sum(int(stat[21]) for stat in process_tree(pid).values())
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 

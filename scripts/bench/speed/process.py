@@ -15,11 +15,11 @@ from pencilgames.protocol.errors import Failure
 
 from . import machine
 
-PATIENCE = 60
+TIMEOUT_SECONDS = 60
 
 
 @dataclass(frozen=True)
-class Server:
+class MeasuredProcess:
     process: subprocess.Popen[bytes]
     port: int
     #: When it was launched, by `time.perf_counter`.
@@ -55,8 +55,8 @@ def on_cores(cores: Collection[int]) -> Iterator[None]:
 @contextmanager
 def launch(
     command: Sequence[str | Path], scratch: Path, cores: Collection[int], user: str | None = None
-) -> Iterator[Server]:
-    """Run a command that prints the loopback port it listens on, away from the user's settings."""
+) -> Iterator[MeasuredProcess]:
+    """Run a command that prints the loopback port it listens on, without the user's settings."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PENCILGAMES_")}
     environment |= {"NODE_ENV": "production", "XDG_CONFIG_HOME": str(scratch)}
     pinned = ["taskset", "--cpu-list", ",".join(map(str, cores)), *command]
@@ -66,7 +66,7 @@ def launch(
             pinned, stdout=log, stderr=log, env=environment, user=user, start_new_session=True
         )
         try:
-            yield Server(process, _await_port(process, Path(log.name)), launched)
+            yield MeasuredProcess(process, _await_port(process, Path(log.name)), launched)
         except (Failure, OSError) as error:
             said = Path(log.name).read_text(errors="replace")[-2000:].strip()
             raise Failure(f"{error}\n{Path(command[0]).name} said: {said}") from error
@@ -75,7 +75,7 @@ def launch(
 
 
 def _await_port(process: subprocess.Popen[bytes], log: Path) -> int:
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while process.poll() is None and time.monotonic() < deadline:
         if found := re.search(rb"listening on .*127\.0\.0\.1\D+(\d+)\s", log.read_bytes()):
             return int(found[1])
@@ -88,7 +88,7 @@ def _stop(process: subprocess.Popen[bytes]) -> None:
     if process.poll() is None:
         os.killpg(process.pid, signal.SIGINT)
         with suppress(subprocess.TimeoutExpired):
-            process.wait(PATIENCE)
+            process.wait(TIMEOUT_SECONDS)
     if process.poll() is None:
         os.killpg(process.pid, signal.SIGKILL)
         process.wait()

@@ -25,8 +25,8 @@ SHARES = ("server busy", "load busy", "all else")
 
 
 @dataclass
-class Report:
-    """Tables are printed as they come, so that a run cut short still tells something."""
+class MarkdownReport:
+    """Tables are printed as they come, so an interrupted run keeps its results."""
 
     targets: list[tuple[str, ...]] = field(default_factory=list)
     #: The chart's panels by title, each with a figure for every server.

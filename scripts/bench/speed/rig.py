@@ -10,8 +10,8 @@ from pathlib import Path
 from . import install, machine
 from .figures import Series
 from .load import Load, Pace
-from .process import Server, launch
-from .seating import OURS, Dialect, Peer, Seats
+from .process import MeasuredProcess, launch
+from .seating import OURS, Dialect, PeerDialect, SeatedSockets
 
 PENCILGAMES = Path(sys.executable).with_name("pencilgames")
 ROOMS = 200
@@ -22,13 +22,17 @@ TICTACTOE = "tictactoe"
 
 @dataclass(frozen=True)
 class Rig:
+    """The settings of one benchmark run. It starts servers and measures them under load."""
+
     #: A folder on a real disk, removed after the run.
     scratch: Path
-    peers: Sequence[Peer]
+    peers: Sequence[PeerDialect]
     #: The share of its usual number of slices that each scenario takes.
     length: float
     #: What runs `pencilgames`, such as a profiler.
     wrapper: Sequence[str] = ()
+    #: The `pencilgames` to measure, which may be that of another checkout.
+    program: Path = PENCILGAMES
     #: Data folders that were filled for one scenario and can serve another, by their games.
     stores: dict[int, Path] = field(default_factory=dict)
 
@@ -47,12 +51,14 @@ class Rig:
         data: Path | None = None,
         *flags: str,
         cores: Collection[int] = (machine.SERVER_CORE,),
-    ) -> AbstractContextManager[Server]:
+    ) -> AbstractContextManager[MeasuredProcess]:
         where = ("--host", "127.0.0.1", "--port", "0", "--data", str(data or self.folder()))
-        return launch([*self.wrapper, PENCILGAMES, "serve", *where, *flags], self.scratch, cores)
+        return launch([*self.wrapper, self.program, "serve", *where, *flags], self.scratch, cores)
 
-    def start(self, dialect: Dialect, data: Path | None = None) -> AbstractContextManager[Server]:
-        if not isinstance(dialect, Peer):
+    def start(
+        self, dialect: Dialect, data: Path | None = None
+    ) -> AbstractContextManager[MeasuredProcess]:
+        if not isinstance(dialect, PeerDialect):
             return self.serve(data)
         command = [install.node(), install.peers() / dialect.file]
         return launch(command, self.scratch, [machine.SERVER_CORE])
@@ -84,15 +90,15 @@ class Rig:
 @contextmanager
 def seated(
     dialect: Dialect,
-    servers: Sequence[Server],
+    servers: Sequence[MeasuredProcess],
     rooms: int,
     game: str = TICTACTOE,
     *,
     spectators: int = 0,
-    database: Server | None = None,
+    database: MeasuredProcess | None = None,
 ) -> Iterator[Load]:
     """Players at running servers. Their games are checked when the block ends."""
-    with closing(Seats()) as seats:
+    with closing(SeatedSockets()) as seats:
         dialect.seat(seats, [server.port for server in servers], game, rooms)
         if spectators:
             OURS.watch(seats, servers[0].port, spectators)

@@ -15,7 +15,7 @@ _SCRIPTS = 101
 
 
 @dataclass(frozen=True)
-class Script:
+class GameScript:
     """A random game that either seat can open. `end` is its last position if seat 0 does."""
 
     moves: tuple[str, ...]
@@ -26,7 +26,7 @@ def _start(game: AnyGame, first: int) -> Any:
     return game.start(game.resolve({}, 2), 2, first, bytes(32))
 
 
-def _write(game: AnyGame, rng: Random) -> Script:
+def _random_script(game: AnyGame, rng: Random) -> GameScript:
     state, moves = _start(game, 0), list[str]()
     while state.to_move:
         seat = state.to_move[0]
@@ -35,17 +35,17 @@ def _write(game: AnyGame, rng: Random) -> Script:
         for each in state.to_move:
             state = game.play(state, each, move).state
             moves.append(move)
-    return Script(tuple(moves), state)
+    return GameScript(tuple(moves), state)
 
 
 @cache
-def scripts(name: str) -> list[Script]:
+def scripts(name: str) -> list[GameScript]:
     rng = Random(0)
-    return [_write(find_game(name), rng) for _ in range(_SCRIPTS)]
+    return [_random_script(find_game(name), rng) for _ in range(_SCRIPTS)]
 
 
 def has_luck(name: str) -> bool:
-    """Such a game ends when it will, and its script is played round and round until then."""
+    """Whether the game uses chance. Its length then varies, so its script repeats to the end."""
     return find_game(name).commitment(bytes(32)) is not None
 
 

@@ -1,4 +1,4 @@
-"""Seating players at each kind of server, and reading what they were last told."""
+"""Seating players at each kind of server, and decoding their last update."""
 
 import json
 import socket
@@ -19,7 +19,7 @@ from pencilgames.protocol.games.tictactoe import SPACES
 from pencilgames.protocol.messages import AnyRequest, Create, Hello, Join, Watch
 from pencilgames.protocol.wire import frame
 
-from .process import PATIENCE
+from .process import TIMEOUT_SECONDS
 
 Message = dict[str, Any]
 #: Rooms seated at once, so that their commits are shared.
@@ -28,16 +28,16 @@ _names = (f"player {number}" for number in count())
 
 
 @dataclass
-class Seats:
+class SeatedSockets:
     """Sockets 2r and 2r + 1 sit in room r. Any after the last room's watch room 0."""
 
     codes: list[str] = field(default_factory=list)
     sockets: list[socket.socket] = field(default_factory=list)
-    #: For each player at pencilgames, the `hello` that would bring them back.
-    returns: list[Hello] = field(default_factory=list)
+    #: For each player at pencilgames, the `hello` that signs them in again.
+    hellos: list[Hello] = field(default_factory=list)
 
     def connect(self, port: int) -> socket.socket:
-        return self.add(socket.create_connection(("127.0.0.1", port), PATIENCE))
+        return self.add(socket.create_connection(("127.0.0.1", port), TIMEOUT_SECONDS))
 
     def add(self, sock: socket.socket) -> socket.socket:
         self.sockets.append(sock)
@@ -52,28 +52,30 @@ class Seats:
 
 
 class Dialect(ABC):
+    """The wire protocol of one kind of server."""
+
     name: ClassVar[str]
     #: Its number in generator/dialect.h.
     number: ClassVar[int]
 
     @abstractmethod
-    def seat(self, seats: Seats, ports: Sequence[int], game: str, rooms: int) -> None:
+    def seat(self, seats: SeatedSockets, ports: Sequence[int], game: str, rooms: int) -> None:
         """Fill rooms, and leave each player's first update unread."""
 
     @abstractmethod
-    def greet(self, port: int) -> None:
-        """Have a first request answered."""
+    def first_request(self, port: int) -> None:
+        """Send one request and wait for its answer."""
 
     @abstractmethod
     def game(self, body: bytes) -> Message:
-        """The `number`, `ply`, `to_move` and `view` in a message, as pencilgames spells them."""
+        """The `number`, `ply`, `to_move` and `view` in a message, in pencilgames's format."""
 
     @abstractmethod
     def tally(self, body: bytes) -> Message:
         """The `wins` and `ties` in a message."""
 
 
-def _take(sock: socket.socket, size: int) -> bytes:
+def _read_exactly(sock: socket.socket, size: int) -> bytes:
     data = b""
     while len(data) < size:
         if not (more := sock.recv(size - len(data))):
@@ -82,38 +84,40 @@ def _take(sock: socket.socket, size: int) -> bytes:
     return data
 
 
-class Pencilgames(Dialect):
+class PencilgamesDialect(Dialect):
     name, number = "pencilgames", 0
 
-    def seat(self, seats: Seats, ports: Sequence[int], game: str, rooms: int) -> None:
+    def seat(self, seats: SeatedSockets, ports: Sequence[int], game: str, rooms: int) -> None:
         for start in range(0, rooms, _BATCH):
             batch = range(start, min(start + _BATCH, rooms))
-            pairs = self._arrive(
+            pairs = self._sign_in(
                 seats, [ports[(r + s) % len(ports)] for r in batch for s in (0, 1)]
             )
             created = self._ask(pairs[::2], [Create(game)] * len(batch))
             seats.codes += (codes := [reply["room"] for reply in created])
             self._ask(pairs[1::2], [Join(code) for code in codes])
 
-    def watch(self, seats: Seats, port: int, spectators: int) -> None:
+    def watch(self, seats: SeatedSockets, port: int, spectators: int) -> None:
         request = Watch(seats.codes[0])
-        self._ask(self._arrive(seats, [port] * spectators), [request] * spectators)
+        self._ask(self._sign_in(seats, [port] * spectators), [request] * spectators)
 
-    def greet(self, port: int) -> None:
-        with closing(Seats()) as seats:
-            self._arrive(seats, [port])
+    def first_request(self, port: int) -> None:
+        with closing(SeatedSockets()) as seats:
+            self._sign_in(seats, [port])
 
-    def _arrive(self, seats: Seats, ports: list[int]) -> list[socket.socket]:
+    def _sign_in(self, seats: SeatedSockets, ports: list[int]) -> list[socket.socket]:
         sockets = [seats.connect(port) for port in ports]
         hellos = [Hello(1, next(_names)) for _ in ports]
         for hello, welcome in zip(hellos, self._ask(sockets, hellos), strict=True):
-            seats.returns.append(replace(hello, token=welcome["token"]))
+            seats.hellos.append(replace(hello, token=welcome["token"]))
         return sockets
 
     def _ask(self, sockets: list[socket.socket], requests: Sequence[AnyRequest]) -> list[Message]:
         for sock, request in zip(sockets, requests, strict=True):
             sock.sendall(frame(request))
-        replies = [msgpack.decode(_take(s, int.from_bytes(_take(s, 4)))) for s in sockets]
+        replies = [
+            msgpack.decode(_read_exactly(s, int.from_bytes(_read_exactly(s, 4)))) for s in sockets
+        ]
         for reply in replies:
             if reply["type"] == "error":
                 raise Failure(f"pencilgames refused a player: {reply['message']}")
@@ -126,14 +130,14 @@ class Pencilgames(Dialect):
         return dict(msgpack.decode(body)["tally"])
 
 
-class Peer(Dialect):
+class PeerDialect(Dialect):
     """A server that speaks HTTP and WebSocket. `package` is its npm name, `file` its code here."""
 
     package: ClassVar[str]
     file: ClassVar[str]
 
-    def greet(self, port: int) -> None:
-        with closing(HTTPConnection("127.0.0.1", port, PATIENCE)) as web:
+    def first_request(self, port: int) -> None:
+        with closing(HTTPConnection("127.0.0.1", port, TIMEOUT_SECONDS)) as web:
             web.request("GET", "/")
             web.getresponse().read()
 
@@ -144,36 +148,36 @@ class Peer(Dialect):
             "Sec-WebSocket-Version: 13\r\n\r\n".encode()
         )
         head, end, _ = sock.recv(4096, socket.MSG_PEEK).partition(b"\r\n\r\n")
-        if not end or not _take(sock, len(head + end)).startswith(b"HTTP/1.1 101"):
+        if not end or not _read_exactly(sock, len(head + end)).startswith(b"HTTP/1.1 101"):
             raise Failure(f"{self.name} refused a WebSocket: {head!r}")
 
     def _answer(self, sock: socket.socket, expected: bytes, answer: str | bytes) -> None:
         """Read one short frame, and send one with a mask of zeros."""
-        size = _take(sock, 2)[1]
-        body = _take(sock, int.from_bytes(_take(sock, 2)) if size == 126 else size)
+        size = _read_exactly(sock, 2)[1]
+        body = _read_exactly(sock, int.from_bytes(_read_exactly(sock, 2)) if size == 126 else size)
         if not body.startswith(expected):
             raise Failure(f"{self.name} sent {body!r} where {expected!r} was due.")
         kind, data = (0x81, answer.encode()) if isinstance(answer, str) else (0x82, answer)
         sock.sendall(bytes([kind, 0x80 | len(data), 0, 0, 0, 0]) + data)
 
-    def _respell(self, game: Message) -> Message:
+    def _convert_view(self, game: Message) -> Message:
         marked = zip(SPACES, game["view"]["board"], strict=True)
         board = {space: seat for space, seat in marked if seat is not None}
         return game | {"view": game["view"] | {"board": board}}
 
 
-class Colyseus(Peer):
+class ColyseusDialect(PeerDialect):
     name, number = "Colyseus", 1
     package, file = "@colyseus/core", "colyseus.js"
     _JOIN_ROOM, _UPDATE = b"\x0a", b"\x0d\xa6update"
 
-    def seat(self, seats: Seats, ports: Sequence[int], game: str, rooms: int) -> None:
-        with closing(HTTPConnection("127.0.0.1", ports[0], PATIENCE)) as web:
+    def seat(self, seats: SeatedSockets, ports: Sequence[int], game: str, rooms: int) -> None:
+        with closing(HTTPConnection("127.0.0.1", ports[0], TIMEOUT_SECONDS)) as web:
             for _ in range(rooms):
                 seats.codes.append(code := self._enter(seats, web, f"create/{game}"))
                 self._enter(seats, web, f"joinById/{code}")
 
-    def _enter(self, seats: Seats, web: HTTPConnection, how: str) -> str:
+    def _enter(self, seats: SeatedSockets, web: HTTPConnection, how: str) -> str:
         options = json.dumps({"name": next(_names)}).encode()
         web.request("POST", f"/matchmake/{how}", options, {"Content-Type": "application/json"})
         place = json.load(web.getresponse())
@@ -183,17 +187,17 @@ class Colyseus(Peer):
         return str(place["roomId"])
 
     def game(self, body: bytes) -> Message:
-        return self._respell(msgpack.decode(body.removeprefix(self._UPDATE))["game"])
+        return self._convert_view(msgpack.decode(body.removeprefix(self._UPDATE))["game"])
 
     def tally(self, body: bytes) -> Message:
         return dict(msgpack.decode(body.removeprefix(self._UPDATE))["room"]["tally"])
 
 
-class Boardgame(Peer):
+class BoardgameDialect(PeerDialect):
     name, number = "boardgame.io", 2
     package, file = "boardgame.io", "boardgame.js"
 
-    def seat(self, seats: Seats, ports: Sequence[int], game: str, rooms: int) -> None:
+    def seat(self, seats: SeatedSockets, ports: Sequence[int], game: str, rooms: int) -> None:
         for room in range(rooms):
             seats.codes.append(code := f"{room:04}")
             for seat in "01":
@@ -207,10 +211,10 @@ class Boardgame(Peer):
         return dict((state["state"] if event == "sync" else state)["G"])
 
     def game(self, body: bytes) -> Message:
-        return self._respell(self._match(body)["game"])
+        return self._convert_view(self._match(body)["game"])
 
     def tally(self, body: bytes) -> Message:
         return dict(self._match(body)["tally"])
 
 
-OURS, COLYSEUS, BOARDGAME = Pencilgames(), Colyseus(), Boardgame()
+OURS, COLYSEUS, BOARDGAME = PencilgamesDialect(), ColyseusDialect(), BoardgameDialect()

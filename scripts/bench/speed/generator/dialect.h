@@ -30,7 +30,7 @@ typedef struct {
 // Write a whole frame to `out`, and return its size.
 size_t write_request(Dialect dialect, Request request, uint8_t *out);
 
-// Take a frame off the front of `stream`, if all of it is there.
+// Take a frame from the start of `stream`, if all of it is there.
 bool take_frame(Dialect dialect, Bytes *stream, Bytes *body);
 
 Message read_message(Dialect dialect, Bytes body, int seat);

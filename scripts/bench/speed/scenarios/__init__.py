@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from ..report import Report
+from ..report import MarkdownReport
 from ..rig import Rig
 from . import crowd, growth, peers, postgres, spectators, startup
 
-SCENARIOS: dict[str, Callable[[Rig, Report], None]] = {
+SCENARIOS: dict[str, Callable[[Rig, MarkdownReport], None]] = {
     "saturated": peers.saturated,
     "paced": peers.paced,
     "crowd": crowd.crowd,

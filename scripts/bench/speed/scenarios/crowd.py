@@ -1,4 +1,4 @@
-"""10,000 seated connections: at play, idle, and coming back after a crash."""
+"""10,000 seated connections: at play, idle, and reconnecting after a crash."""
 
 import selectors
 import socket
@@ -13,10 +13,10 @@ from pencilgames.protocol.wire import Frames, frame
 
 from ..figures import Figure, Series
 from ..load import Pace
-from ..process import PATIENCE
-from ..report import COST, LATENCY, SHARES, Report
+from ..process import TIMEOUT_SECONDS
+from ..report import COST, LATENCY, SHARES, MarkdownReport
 from ..rig import RATE, Rig, seated
-from ..seating import OURS, Dialect, Message, Seats
+from ..seating import OURS, Dialect, Message, SeatedSockets
 
 CONNECTIONS = 10_000
 #: A game's worth in each room, which leaves the rooms at every stage of one.
@@ -25,16 +25,16 @@ _IDLE_SECONDS = 5
 
 
 @dataclass(frozen=True)
-class _Footprint:
+class _ResourceUse:
     rest_mib: float
     seated_kib: float
     played_kib: float
     idle_percent: float
 
 
-def _hold(rig: Rig, dialect: Dialect) -> tuple[Series, _Footprint]:
+def _measure_crowd(rig: Rig, dialect: Dialect) -> tuple[Series, _ResourceUse]:
     with rig.start(dialect) as server:
-        dialect.greet(server.port)
+        dialect.first_request(server.port)
         rest = server.resting_mib()
         with seated(dialect, [server], CONNECTIONS // 2) as load:
             fresh = server.resident_mib()
@@ -45,15 +45,15 @@ def _hold(rig: Rig, dialect: Dialect) -> tuple[Series, _Footprint]:
             time.sleep(_IDLE_SECONDS)
             idle = 100 * (server.cpu_seconds() - before) / _IDLE_SECONDS
     seated_kib, played_kib = ((mib - rest) * 1024 / CONNECTIONS for mib in (fresh, played))
-    return series[dialect.name], _Footprint(rest, seated_kib, played_kib, idle)
+    return series[dialect.name], _ResourceUse(rest, seated_kib, played_kib, idle)
 
 
-def crowd(rig: Rig, report: Report) -> None:
+def crowd(rig: Rig, report: MarkdownReport) -> None:
     """Latency, memory and idle CPU with 10,000 seated connections."""
     # One after another: 30,000 sockets are more than a process is commonly allowed.
     series, sizes = {}, {}
     for dialect in rig.dialects:
-        series[dialect.name], sizes[dialect.name] = _hold(rig, dialect)
+        series[dialect.name], sizes[dialect.name] = _measure_crowd(rig, dialect)
     who = f"{CONNECTIONS:,} connections"
     report.series(f"{who}, {RATE:,} moves a second", series, *COST, *LATENCY, *SHARES)
     report.table(
@@ -72,7 +72,7 @@ def crowd(rig: Rig, report: Report) -> None:
     report.target(f"{who}: idle CPU", ours.idle_percent, "under", 1, "%")
 
 
-def _return_at_once(seats: Seats, port: int, hellos: list[bytes]) -> list[Message]:
+def _reconnect_all(seats: SeatedSockets, port: int, hellos: list[bytes]) -> list[Message]:
     """Connect everyone without waiting for anyone, and give the update that each is sent."""
     updates: dict[int, Message] = {}
     unread = [Frames(2**20) for _ in hellos]
@@ -102,23 +102,23 @@ def _return_at_once(seats: Seats, port: int, hellos: list[bytes]) -> list[Messag
             selector.register(sock, selectors.EVENT_WRITE, client)
             serve(0)
         while len(updates) < len(hellos):
-            if not serve(PATIENCE):
+            if not serve(TIMEOUT_SECONDS):
                 raise Failure(f"Only {len(updates)} of the returning clients were seated.")
     return [updates[client] for client in range(len(hellos))]
 
 
-def restart(rig: Rig, report: Report) -> None:
-    """10,000 clients coming back at once after the server is killed."""
+def restart(rig: Rig, report: MarkdownReport) -> None:
+    """10,000 clients reconnecting at once after the server is killed."""
     data = rig.folder()
     with rig.load(rooms=CONNECTIONS // 2, data=data) as load:
         load.play_until(moves=_WARM_MOVES)
         load.servers[0].kill()
         before = [load.last_update(client) for client in range(CONNECTIONS)]
-        hellos = [frame(hello) for hello in load.seats.returns]
+        hellos = [frame(hello) for hello in load.seats.hellos]
     seconds, cpu = [], []
     for _ in rig.repeats(3):
-        with rig.serve(data) as server, closing(Seats()) as seats:
-            after = _return_at_once(seats, server.port, hellos)
+        with rig.serve(data) as server, closing(SeatedSockets()) as seats:
+            after = _reconnect_all(seats, server.port, hellos)
             seconds.append(time.perf_counter() - server.launched)
             cpu.append(server.cpu_seconds())
             server.kill()

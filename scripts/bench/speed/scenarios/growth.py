@@ -9,7 +9,7 @@ from pathlib import Path
 from pencilgames.protocol.games import GAMES
 
 from ..load import Load, Pace
-from ..report import COST, SHARES, Report
+from ..report import COST, SHARES, MarkdownReport
 from ..rig import ROOMS, TICTACTOE, Rig
 
 #: Enough for games of any length to be ending, and for every one of 2,000 rooms to have had one.
@@ -21,7 +21,7 @@ LONG_HISTORY = 100_000
 
 def _against_the_first(
     rig: Rig,
-    report: Report,
+    report: MarkdownReport,
     title: str,
     loads: Mapping[str, AbstractContextManager[Load]],
     limit: float,
@@ -52,20 +52,20 @@ def store_with(rig: Rig, games: int) -> Path:
     return copy
 
 
-def rooms(rig: Rig, report: Report) -> None:
+def rooms(rig: Rig, report: MarkdownReport) -> None:
     """The cost of a move with ten times the rooms."""
     loads = {f"{count:,} rooms": rig.load(rooms=count) for count in (ROOMS, 10 * ROOMS)}
     _against_the_first(rig, report, "More rooms", loads, 1.2)
 
 
-def history(rig: Rig, report: Report) -> None:
+def history(rig: Rig, report: MarkdownReport) -> None:
     """The cost of a move with ten times the stored history."""
     sizes = LONG_HISTORY // 10, LONG_HISTORY
     loads = {f"{size:,} stored games": rig.load(data=store_with(rig, size)) for size in sizes}
     _against_the_first(rig, report, "More history", loads, 1.2)
 
 
-def games(rig: Rig, report: Report) -> None:
+def games(rig: Rig, report: MarkdownReport) -> None:
     """The cost of a move in each game, with its default options."""
     names = sorted(GAMES, key=lambda name: name != TICTACTOE)
     loads = {GAMES[name].title: rig.load(game=name) for name in names}

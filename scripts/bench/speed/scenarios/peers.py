@@ -4,7 +4,7 @@ from contextlib import ExitStack
 
 from ..figures import Series
 from ..load import Pace
-from ..report import COST, LATENCY, SHARES, Report
+from ..report import COST, LATENCY, SHARES, MarkdownReport
 from ..rig import RATE, ROOMS, Rig
 from ..seating import BOARDGAME, COLYSEUS, OURS
 
@@ -20,7 +20,7 @@ def _compare(rig: Rig, pace: Pace, slices: int, seconds: float) -> dict[str, Ser
         return rig.interleave(loads, pace, slices, seconds)
 
 
-def saturated(rig: Rig, report: Report) -> None:
+def saturated(rig: Rig, report: MarkdownReport) -> None:
     """Moves for each CPU second, with a move always on its way in every room."""
     series = _compare(rig, Pace(), slices=20, seconds=0.5)
     report.series(f"{ROOMS} rooms, saturated", series, *COST, *SHARES)
@@ -35,7 +35,7 @@ def saturated(rig: Rig, report: Report) -> None:
             report.target(what, ratio, "at least", times, "times")
 
 
-def paced(rig: Rig, report: Report) -> None:
+def paced(rig: Rig, report: MarkdownReport) -> None:
     """Latency and CPU at 2,000 moves a second."""
     series = _compare(rig, Pace(RATE), slices=10, seconds=1)
     when = f"{RATE:,} moves a second"

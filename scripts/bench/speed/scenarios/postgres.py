@@ -13,8 +13,8 @@ from pencilgames.protocol.errors import Failure
 
 from .. import install, machine
 from ..load import Pace
-from ..process import PATIENCE, Server, launch, on_cores
-from ..report import COST, LATENCY, SHARES, Report
+from ..process import TIMEOUT_SECONDS, MeasuredProcess, launch, on_cores
+from ..report import COST, LATENCY, SHARES, MarkdownReport
 from ..rig import RATE, ROOMS, Rig, seated
 from ..seating import OURS
 
@@ -29,13 +29,13 @@ def _programs() -> Path:
     raise Failure("This scenario needs PostgreSQL. Install it, and put initdb on the PATH.")
 
 
-def _client(program: str, database: Server, *arguments: str) -> str:
+def _client(program: str, database: MeasuredProcess, *arguments: str) -> str:
     where = "--host", "127.0.0.1", "--port", str(database.port), "--username", _ROLE
     return install.output(_programs() / program, *where, *arguments)
 
 
-def _await_ready(database: Server) -> None:
-    deadline = time.monotonic() + PATIENCE
+def _await_ready(database: MeasuredProcess) -> None:
+    deadline = time.monotonic() + TIMEOUT_SECONDS
     while time.monotonic() < deadline:
         with suppress(Failure):
             _client("pg_isready", database, "--dbname", "postgres")
@@ -45,7 +45,7 @@ def _await_ready(database: Server) -> None:
 
 
 @contextmanager
-def _postgresql(rig: Rig) -> Iterator[Server]:
+def _postgresql(rig: Rig) -> Iterator[MeasuredProcess]:
     """A new cluster on loopback, with the default settings and so with fsync on."""
     user = "nobody" if os.geteuid() == 0 else None  # it will not run as root
     with tempfile.TemporaryDirectory(prefix="pencilgames-", dir=rig.scratch.parent) as data:
@@ -63,7 +63,7 @@ def _postgresql(rig: Rig) -> Iterator[Server]:
             yield database
 
 
-def postgres(rig: Rig, report: Report) -> None:
+def postgres(rig: Rig, report: MarkdownReport) -> None:
     """One, two and three servers sharing a PostgreSQL, with opponents on different servers."""
     with on_cores(machine.CORES), _postgresql(rig) as database, ExitStack() as stack:
         loads = {}

@@ -9,12 +9,12 @@ from pathlib import Path
 from pencilgames.protocol.errors import Failure
 
 from ..load import Load, Pace
-from ..report import COST, LATENCY, SHARES, Report
+from ..report import COST, LATENCY, SHARES, MarkdownReport
 from ..rig import Rig, seated
 from ..seating import OURS
 
 SPECTATORS = 1000
-#: Even, because in one room a move cannot come on the heels of another that nobody has seen.
+#: Evenly spaced, because a player moves only after seeing the previous move.
 _PACE = Pace(25, even=True)
 
 
@@ -35,7 +35,7 @@ def _views_for_each_update(rig: Rig) -> float:
         return views / (load.moves + load.games)  # a rematch brings an update too
 
 
-def spectators(rig: Rig, report: Report) -> None:
+def spectators(rig: Rig, report: MarkdownReport) -> None:
     """The players' latency in a room with 1,000 spectators, and how often its view is encoded."""
     with _watched(rig) as load:
         load.play_until(moves=30)

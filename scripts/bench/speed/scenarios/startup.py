@@ -6,8 +6,8 @@ from pathlib import Path
 
 from .. import install
 from ..figures import Figure
-from ..report import Report
-from ..rig import PENCILGAMES, Rig
+from ..report import MarkdownReport
+from ..rig import Rig
 from ..seating import COLYSEUS, OURS, Dialect
 from .growth import GAMES_FOR_EACH_ROOM, LONG_HISTORY, store_with
 
@@ -15,18 +15,20 @@ from .growth import GAMES_FOR_EACH_ROOM, LONG_HISTORY, store_with
 Start = tuple[str, Dialect, Path | None]
 
 
-def _time(rig: Rig, report: Report, title: str, starts: Sequence[Start]) -> dict[str, Figure]:
+def _time(
+    rig: Rig, report: MarkdownReport, title: str, starts: Sequence[Start]
+) -> dict[str, Figure]:
     """Milliseconds from launch to the first answer. A first run of each fills the file cache."""
     times: dict[str, list[float]] = {name: [] for name, _, _ in starts}
     memory = {}
     for name, dialect, data in starts:
         with rig.start(dialect, data) as server:
-            dialect.greet(server.port)
+            dialect.first_request(server.port)
             memory[name] = server.resting_mib()
     for _ in rig.repeats(9):
         for name, dialect, data in starts:
             with rig.start(dialect, data) as server:
-                dialect.greet(server.port)
+                dialect.first_request(server.port)
                 times[name].append((time.perf_counter() - server.launched) * 1e3)
     figures = {name: Figure.of(samples) for name, samples in times.items()}
     rows = [(name, figures[name], memory[name]) for name in figures]
@@ -34,24 +36,24 @@ def _time(rig: Rig, report: Report, title: str, starts: Sequence[Start]) -> dict
     return figures
 
 
-def _help_milliseconds() -> float:
+def _help_milliseconds(rig: Rig) -> float:
     start = time.perf_counter()
-    install.output(PENCILGAMES, "--help")
+    install.output(rig.program, "--help")
     return (time.perf_counter() - start) * 1e3
 
 
-def startup(rig: Rig, report: Report) -> None:
+def startup(rig: Rig, report: MarkdownReport) -> None:
     """Start-up time, memory at rest, and `pencilgames --help`."""
     times = _time(rig, report, "Start-up", [(each.name, each, None) for each in rig.dialects])
     report.panels["ms to start"] = times
     if COLYSEUS in rig.peers:
         limit = times[COLYSEUS.name].value
         report.target("start-up, against Colyseus's", times[OURS.name], "under", limit, "ms")
-    runs = [_help_milliseconds() for _ in rig.repeats(15)]
+    runs = [_help_milliseconds(rig) for _ in rig.repeats(15)]
     report.target("`pencilgames --help`", Figure.of(runs), "under", 150, "ms")
 
 
-def stored(rig: Rig, report: Report) -> None:
+def stored(rig: Rig, report: MarkdownReport) -> None:
     """Start-up time and memory with 10,000 live rooms and 100,000 finished games."""
     name = f"{LONG_HISTORY // GAMES_FOR_EACH_ROOM:,} live rooms and {LONG_HISTORY:,} finished games"
     starts: list[Start] = [
