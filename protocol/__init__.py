@@ -1,1 +1,4 @@
-"""What both ends agree on: frames, messages, rules and records. No I/O, clock or global chance."""
+"""What both ends agree on: frames, messages, rules and records.
+
+No clock, no global chance, and no I/O other than finding the installed game plug-ins.
+"""

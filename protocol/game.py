@@ -1,8 +1,8 @@
 """The one interface behind every game.
 
 A game is a set of pure functions over immutable states. A `State` may hold secrets and is never
-sent. `Game.view` is the only way out: it builds a `View`, a separate type that holds what one seat,
-or a spectator, may know. Messages accept only views and results.
+sent. `Game.view` is the only way out: it builds a `GameView`, a separate type that holds what one
+seat, or a spectator, may know. Messages accept only views and results.
 """
 
 from abc import ABC, abstractmethod
@@ -35,8 +35,12 @@ class Outcome(Struct, frozen=True):
     scores: tuple[int, ...] | None = None
 
 
-class View(Struct, frozen=True):
+class GameView(Struct, frozen=True):
     """What one seat or a spectator may know of a game."""
+
+
+#: What rules modules written for 1.0.0 import.
+View = GameView
 
 
 class Result(Struct, frozen=True):
@@ -55,7 +59,7 @@ class State(Struct, frozen=True, kw_only=True):
 
 S = TypeVar("S", bound=State)
 M = TypeVar("M")
-V = TypeVar("V", bound=View)
+V = TypeVar("V", bound=GameView)
 
 
 class Played(Struct, Generic[S], frozen=True):

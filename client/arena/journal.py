@@ -1,7 +1,8 @@
 """A run's folder: a line for each game played, so that it can resume, and the records of losses.
 
-`games.jsonl` starts with a `_Heading`, and then has a `Result` for each game, in order. What a seed
-gives in `Match.fixture` is part of the format too. An empty file `finished` marks a run's end.
+`games.jsonl` starts with a `_JournalHeader`, and then has a `GameResult` for each game, in order.
+What a seed gives in `Match.fixture` is part of the format too. An empty file
+`finished` marks a run's end.
 """
 
 import hashlib
@@ -14,8 +15,8 @@ from typing import Any, BinaryIO
 
 import msgspec
 
+from pencilgames.client.arena.game_runner import GameResult, PlayedGame
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.referee import Finished, Result
 from pencilgames.client.runner.spec import Spec
 from pencilgames.client.state.memory import Memory
 from pencilgames.protocol.errors import Failure
@@ -25,11 +26,11 @@ FORMAT = 1
 _GAMES, _DONE = "games.jsonl", "finished"
 
 
-class _Versioned(msgspec.Struct):
+class _JournalVersion(msgspec.Struct):
     version: int
 
 
-class _Heading(_Versioned):
+class _JournalHeader(_JournalVersion):
     seed: int
     settings: dict[str, Any]
 
@@ -37,18 +38,18 @@ class _Heading(_Versioned):
 class Journal:
     """`earlier` holds the games that were played before this run began."""
 
-    def __init__(self, folder: Path, file: BinaryIO, seed: int, earlier: list[Result]) -> None:
+    def __init__(self, folder: Path, file: BinaryIO, seed: int, earlier: list[GameResult]) -> None:
         self.folder, self.seed, self.earlier = folder, seed, earlier
         self._file = file
 
-    def add(self, results: Sequence[Result]) -> None:
+    def add(self, results: Sequence[GameResult]) -> None:
         self._file.write(msgspec.json.Encoder().encode_lines(results))
         self._file.flush()
 
     def record_path(self, index: int) -> Path:
         return self.folder / f"game-{index + 1}.txt"
 
-    def keep(self, index: int, game: Finished, names: Sequence[str]) -> None:
+    def keep(self, index: int, game: PlayedGame, names: Sequence[str]) -> None:
         """Save a game's record, with what its bots printed and their tracebacks beside it."""
         assert game.record
         path = self.record_path(index)
@@ -112,7 +113,7 @@ def _settings(match: Match) -> dict[str, Any]:
     return msgspec.json.decode(msgspec.json.encode(settings), type=dict[str, Any])
 
 
-def _read(file: BinaryIO, match: Match, settings: dict[str, Any]) -> tuple[int, list[Result]]:
+def _read(file: BinaryIO, match: Match, settings: dict[str, Any]) -> tuple[int, list[GameResult]]:
     file.seek(0)
     data = file.read()
     if not data:
@@ -121,29 +122,29 @@ def _read(file: BinaryIO, match: Match, settings: dict[str, Any]) -> tuple[int, 
     first, _, rest = data.partition(b"\n")
     whole = rest[: rest.rfind(b"\n") + 1]  # a kill can cut the last line short
     try:
-        if msgspec.json.decode(first, type=_Versioned).version > FORMAT:
+        if msgspec.json.decode(first, type=_JournalVersion).version > FORMAT:
             raise Failure(f"{file.name} is from a newer pencilgames. Upgrade, or move it away.")
-        heading = msgspec.json.decode(first, type=_Heading)
-        results = msgspec.json.Decoder(Result).decode_lines(whole)
+        header = msgspec.json.decode(first, type=_JournalHeader)
+        results = msgspec.json.Decoder(GameResult).decode_lines(whole)
     except (msgspec.DecodeError, ValueError):
         raise damaged from None
     if not results:  # as when a bot could not be loaded, and has now been mended
         return _begin(file, match, settings), []
-    if changed := [name for name in settings if heading.settings.get(name) != settings[name]]:
+    if changed := [name for name in settings if header.settings.get(name) != settings[name]]:
         raise Failure(
             f"{file.name} holds a run that differs in: {', '.join(changed)}. Choose another --out."
         )
-    seeded = replace(match, seed=heading.seed)
+    seeded = replace(match, seed=header.seed)
     if not all(result.fits(seeded.fixture(index).bots) for index, result in enumerate(results)):
         raise damaged
     file.truncate(len(data) - len(rest) + len(whole))
-    return heading.seed, results
+    return header.seed, results
 
 
 def _begin(file: BinaryIO, match: Match, settings: dict[str, Any]) -> int:
     """Start the file again, and return the run's seed."""
     seed = secrets.randbelow(10**6) if match.seed is None else match.seed
     file.truncate(0)
-    file.write(msgspec.json.encode(_Heading(FORMAT, seed, settings)) + b"\n")
+    file.write(msgspec.json.encode(_JournalHeader(FORMAT, seed, settings)) + b"\n")
     file.flush()
     return seed

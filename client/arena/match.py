@@ -22,7 +22,7 @@ _USUAL_GAMES = 100
 _MOST_SPRT_GAMES = 100_000
 
 
-class Fixture(NamedTuple):
+class ScheduledGame(NamedTuple):
     """One game. `bots` holds each seat's place in the match's list."""
 
     bots: tuple[int, ...]
@@ -103,10 +103,10 @@ class Match:
         usual = _MOST_SPRT_GAMES if self.sprt else math.ceil(_USUAL_GAMES / self.cycle) * self.cycle
         return self.games or usual
 
-    def fixture(self, index: int) -> Fixture:
+    def fixture(self, index: int) -> ScheduledGame:
         meeting, shift = divmod(index, self.seats)
         bots = self.groups[meeting % len(self.groups)]
         if self.seats > 2:  # it matters whom one follows
             bots = tuple(Random(derive_seed(self.seed, meeting)).sample(bots, self.seats))
         seed = hashlib.sha256(f"{self.seed} {meeting}".encode()).digest()
-        return Fixture(bots[shift:] + bots[:shift], seed)
+        return ScheduledGame(bots[shift:] + bots[:shift], seed)

@@ -6,12 +6,12 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from pencilgames.client.arena.game_runner import GameResult
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.referee import Result
 from pencilgames.client.arena.stats import BOUND, Samples, elo_of
 
 
-class Standing(Struct, kw_only=True):
+class ScoreSummary(Struct, kw_only=True):
     """`score` is from 0 to 1. `elo` is against those it met; an infinite one is null in JSON."""
 
     wins: int = 0
@@ -23,7 +23,7 @@ class Standing(Struct, kw_only=True):
     elo_interval: tuple[float, float] = (0, 0)
 
 
-class Player(Standing):
+class BotSummary(ScoreSummary):
     """`forfeits` are among the losses, and `records` holds the losses that were saved."""
 
     name: str
@@ -34,7 +34,7 @@ class Player(Standing):
     records: list[str] = []
 
 
-class Pairing(Standing):
+class Pairing(ScoreSummary):
     """How `player` did against `opponent`, each given by its place in `players`."""
 
     player: int
@@ -69,7 +69,7 @@ class Report(Struct, kw_only=True):
     distinct_games: int
     #: False if the run was interrupted.
     finished: bool = False
-    players: list[Player]
+    players: list[BotSummary]
     pairings: list[Pairing]
     faults: list[Forfeits]
     sprt: SprtState | None
@@ -77,25 +77,25 @@ class Report(Struct, kw_only=True):
     records: list[str] = []
 
 
-class Tally:
+class ReportBuilder:
     """Takes the games in order."""
 
     def __init__(self, match: Match) -> None:
         self.games = 0
-        self.players = [Player(name=name) for name in match.names]
+        self.players = [BotSummary(name=name) for name in match.names]
         self.verdict: Literal["H0", "H1"] | None = None
         self._match = match
         self._pairings: dict[tuple[int, int], Pairing] = {}
         self._faults: dict[tuple[int, str], Forfeits] = {}
-        self._courses: set[int] = set()
+        self._moves_hashes: set[int] = set()
         self._seconds = [0.0] * len(self.players)
         #: By player and opponent; an opponent of None stands for all of them.
         self._samples: dict[tuple[int, int | None], Samples] = defaultdict(Samples)
         self._meeting: dict[tuple[int, int | None], float] = defaultdict(float)
 
-    def add(self, result: Result) -> None:
+    def add(self, result: GameResult) -> None:
         self.games += 1
-        self._courses.add(result.course)
+        self._moves_hashes.add(result.moves_hash)
         for seat, bot in enumerate(result.bots):
             player, lost = self.players[bot], result.lost(seat)
             _count(player, 0 if lost else 1 if result.outcome.winners else 0.5)
@@ -109,7 +109,7 @@ class Tally:
             self._faults.setdefault((bot, fault.kind), first).count += 1
         self._compare(result)
 
-    def _compare(self, result: Result) -> None:
+    def _compare(self, result: GameResult) -> None:
         """With more than two seats a game counts as a game between each two of them."""
         seats, outcome = len(result.bots), result.outcome
         points = outcome.scores or (0,) * seats
@@ -145,7 +145,7 @@ class Tally:
             options=match.resolved,
             seed=match.seed,
             games=self.games,
-            distinct_games=len(self._courses),
+            distinct_games=len(self._moves_hashes),
             players=self.players,
             pairings=[self._pairings[a, b] for a, b in sorted(self._pairings) if a < b],
             faults=list(self._faults.values()),
@@ -153,13 +153,13 @@ class Tally:
         )
 
 
-def _count(standing: Standing, score: float) -> None:
-    standing.wins += score == 1
-    standing.draws += score == 0.5
-    standing.losses += score == 0
+def _count(summary: ScoreSummary, score: float) -> None:
+    summary.wins += score == 1
+    summary.draws += score == 0.5
+    summary.losses += score == 0
 
 
-def _rate(standing: Standing, samples: Samples) -> None:
-    low, high = standing.score_interval = samples.interval()
-    standing.score, standing.elo = samples.mean, elo_of(samples.mean)
-    standing.elo_interval = elo_of(low), elo_of(high)
+def _rate(summary: ScoreSummary, samples: Samples) -> None:
+    low, high = summary.score_interval = samples.interval()
+    summary.score, summary.elo = samples.mean, elo_of(samples.mean)
+    summary.elo_interval = elo_of(low), elo_of(high)

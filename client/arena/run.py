@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
+from pencilgames.client.arena.game_runner import GameResult, PlayedGame
 from pencilgames.client.arena.journal import Journal, open_journal
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.referee import Finished, Result
-from pencilgames.client.arena.report import Report, Tally
+from pencilgames.client.arena.report import Report, ReportBuilder
 from pencilgames.client.arena.workers import Workers, cores
 from pencilgames.client.runner.spec import Spec
 
@@ -19,8 +19,8 @@ from pencilgames.client.runner.spec import Spec
 KEEP = 100
 
 
-class Watcher:
-    """Hears how a run is going. This one does nothing about it."""
+class RunObserver:
+    """Is told of a run's progress. Subclasses override what they need."""
 
     def preparing(self, what: str, done: float) -> None:
         """A level is building its tables."""
@@ -31,7 +31,7 @@ class Watcher:
     def printed(self, game: int, bot: int, text: str) -> None:
         """A bot printed this during a game."""
 
-    def advanced(self, tally: Tally) -> None:
+    def advanced(self, tally: ReportBuilder) -> None:
         """More games are in."""
 
 
@@ -42,19 +42,19 @@ def run_arena(
     folder: Path | None = None,
     fresh: bool = False,
     keep: int = KEEP,
-    watcher: Watcher | None = None,
+    observer: RunObserver | None = None,
 ) -> Report:
     """Play a match. After Ctrl-C the report is of the games so far, and is not `finished`.
 
     Unless `fresh`, an interrupted run of the same match is carried on.
     """
     match.check()
-    watcher = watcher or Watcher()
+    observer = observer or RunObserver()
     for entrant in match.entrants:
         if not isinstance(entrant, Spec):
-            entrant.prepare(match.resolved, watcher.preparing)
+            entrant.prepare(match.resolved, observer.preparing)
     with open_journal(match, folder, fresh) as journal:
-        run = _Run(replace(match, seed=journal.seed), journal, keep, watcher)
+        run = _Run(replace(match, seed=journal.seed), journal, keep, observer)
         try:
             run.play(jobs or cores())
         except KeyboardInterrupt:
@@ -64,9 +64,9 @@ def run_arena(
 
 
 class _Run:
-    def __init__(self, match: Match, journal: Journal, keep: int, watcher: Watcher) -> None:
-        self._match, self._journal, self._keep, self._watcher = match, journal, keep, watcher
-        self._tally = Tally(match)
+    def __init__(self, match: Match, journal: Journal, keep: int, observer: RunObserver) -> None:
+        self._match, self._journal, self._keep, self._observer = match, journal, keep, observer
+        self._tally = ReportBuilder(match)
         self._losses = Counter[tuple[int, str]]()
         #: The games with a record, and the studied bots that lost each.
         self._kept: dict[int, list[int]] = {}
@@ -76,19 +76,19 @@ class _Run:
         for result in self._journal.earlier[:total]:
             self._count(result)
         if tally.games:
-            self._watcher.resumed(tally.games, self._journal.folder)
+            self._observer.resumed(tally.games, self._journal.folder)
         if tally.games == total or tally.verdict:
             return
         with Workers(self._match, min(jobs, total - tally.games)) as workers:
-            self._watcher.advanced(tally)
+            self._observer.advanced(tally)
             for games in workers.play(tally.games, total):
-                with _whole():
+                with _deferring_interrupt():
                     self._take(games)
-                self._watcher.advanced(tally)
+                self._observer.advanced(tally)
                 if tally.verdict:
                     return
 
-    def _take(self, games: list[Finished]) -> None:
+    def _take(self, games: list[PlayedGame]) -> None:
         results = []
         for game in games:
             if self._tally.verdict:
@@ -97,10 +97,10 @@ class _Run:
                 self._journal.keep(self._tally.games - 1, game, self._match.names)
             results.append(game.result)
             for bot, text in game.printed.items():
-                self._watcher.printed(self._tally.games, bot, text)
+                self._observer.printed(self._tally.games, bot, text)
         self._journal.add(results)
 
-    def _count(self, result: Result) -> bool:
+    def _count(self, result: GameResult) -> bool:
         """Add a game, and say whether its record is one to keep."""
         kinds = {fault.seat: fault.kind for fault in result.faults}
         losses = [
@@ -128,7 +128,7 @@ class _Run:
 
 
 @contextmanager
-def _whole() -> Iterator[None]:
+def _deferring_interrupt() -> Iterator[None]:
     """Puts off Ctrl-C until the block has ended, so that no game is half counted."""
     if threading.current_thread() is not threading.main_thread():
         yield

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.report import Report, SprtState, Standing, Tally
-from pencilgames.client.arena.run import Watcher
+from pencilgames.client.arena.report import Report, ReportBuilder, ScoreSummary, SprtState
+from pencilgames.client.arena.run import RunObserver
 from pencilgames.client.runner.output import printable_lines
 from pencilgames.client.runner.spec import Spec
 from pencilgames.protocol.text import printable
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from rich.progress import Progress
 
 
-class Bar(Watcher):
+class ProgressBar(RunObserver):
     """Draws only on a terminal, and without a thread, since workers are forked meanwhile."""
 
     def __init__(self, match: Match, show_prints: bool) -> None:
@@ -41,7 +41,7 @@ class Bar(Watcher):
         else:
             self.has_hidden_prints = True
 
-    def advanced(self, tally: Tally) -> None:
+    def advanced(self, tally: ReportBuilder) -> None:
         first, match = tally.players[0], self._match
         state = f"+{first.wins} ={first.draws} -{first.losses}"
         if match.sprt and (sprt := tally.report().sprt):
@@ -115,8 +115,8 @@ def report_text(match: Match, report: Report) -> str:
     parts.append(_table(["time for a move", "mean", "longest"], times))
     for fault in report.faults:
         more = f" and {fault.count - 1} more" if fault.count > 1 else ""
-        heading = f"{names[fault.player]} forfeited game {fault.game}{more}: {fault.reason}"
-        parts.append(f"{heading}\n{textwrap.indent(fault.traceback, '    ')}".rstrip())
+        header = f"{names[fault.player]} forfeited game {fault.game}{more}: {fault.reason}"
+        parts.append(f"{header}\n{textwrap.indent(fault.traceback, '    ')}".rstrip())
     parts += [textwrap.fill(text, 80) for text in _conclusions(match, report, names)]
     if report.records:
         saved = f"Lost games: {len(report.records)} saved in {report.folder}"
@@ -169,16 +169,16 @@ def _games(count: int) -> str:
     return "1 game" if count == 1 else f"{count} games"
 
 
-def _counts(standing: Standing) -> list[str]:
-    return [str(standing.wins), str(standing.draws), str(standing.losses)]
+def _counts(summary: ScoreSummary) -> list[str]:
+    return [str(summary.wins), str(summary.draws), str(summary.losses)]
 
 
-def _rating(standing: Standing) -> list[str]:
+def _rating(summary: ScoreSummary) -> list[str]:
     elo, low, high = (
         f"{round(value):+}" if math.isfinite(value) else f"{value:+}"
-        for value in (standing.elo, *standing.elo_interval)
+        for value in (summary.elo, *summary.elo_interval)
     )
-    return [f"{standing.score:.1%}", elo, f"{low} to {high}"]
+    return [f"{summary.score:.1%}", elo, f"{low} to {high}"]
 
 
 def _duration(seconds: float) -> str:

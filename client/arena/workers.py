@@ -11,11 +11,11 @@ from contextlib import closing, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any, Self
 
+from pencilgames.client.arena.game_runner import GameRunner, PlayedGame
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.referee import Finished, Referee
 from pencilgames.client.runner.spec import Spec
 from pencilgames.protocol.errors import Failure
-from pencilgames.protocol.games import register
+from pencilgames.protocol.games import GAMES, register
 
 #: Quick games are sent out in batches that take about this many seconds.
 _BATCH_SECONDS = 0.05
@@ -57,10 +57,10 @@ class Workers:
             process.join()
             pipe.close()
 
-    def play(self, start: int, stop: int) -> Iterator[list[Finished]]:
+    def play(self, start: int, stop: int) -> Iterator[list[PlayedGame]]:
         """The games from `start` up to `stop`, a few at a time."""
         given = start
-        early: dict[int, list[Finished]] = {}
+        early: dict[int, list[PlayedGame]] = {}
         batches = dict.fromkeys(self._processes, (range(0), 0.0))
         while start < stop:
             ready = wait(list(batches))
@@ -79,9 +79,9 @@ class Workers:
                 yield games
 
 
-def _receive(pipe: Connection) -> list[Finished]:
+def _receive(pipe: Connection) -> list[PlayedGame]:
     try:
-        games: list[Finished] | str = pipe.recv()
+        games: list[PlayedGame] | str = pipe.recv()
     except (EOFError, OSError):
         raise Failure("A worker process was killed. Run the same command to resume.") from None
     if isinstance(games, str):
@@ -93,16 +93,17 @@ def _work(match: Match, pipe: Connection) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     threading.Thread(target=_follow_parent, daemon=True).start()
+    GAMES.quiet = True
     register(match.rules)
-    with suppress(EOFError, ConnectionError), closing(Referee(match)) as referee:
+    with suppress(EOFError, ConnectionError), closing(GameRunner(match)) as runner:
         try:
             for entrant in match.entrants:
                 if not isinstance(entrant, Spec):
                     entrant.prepare(match.resolved, lambda what, done: None)
-            referee.start()
+            runner.start()
             pipe.send([])
             while True:
-                pipe.send([referee.play(index) for index in pipe.recv()])
+                pipe.send([runner.play(index) for index in pipe.recv()])
         except Failure as failure:
             pipe.send(str(failure))
         finally:

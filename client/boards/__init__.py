@@ -1,32 +1,20 @@
-"""The registry of boards. Nothing here imports prompt_toolkit or trio."""
+"""Making a game's board. Nothing here imports prompt_toolkit or trio."""
 
 from typing import Any
 
-from pencilgames.client.boards.battleship import BattleshipBoard
 from pencilgames.client.boards.board import Board, Scene
-from pencilgames.client.boards.boxes import BoxesBoard
-from pencilgames.client.boards.morris import MorrisBoard
-from pencilgames.client.boards.tictactoe import TickTackToeBoard
-from pencilgames.client.boards.tiptaptoe import TipTapToeBoard
-from pencilgames.protocol.game import View
-from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.game import GameView
+from pencilgames.protocol.games import GAMES, load_class
 from pencilgames.protocol.messages import Update
-
-BOARDS: dict[str, type[Board[Any]]] = {
-    "tictactoe": TickTackToeBoard,
-    "boxes": BoxesBoard,
-    "battleship": BattleshipBoard,
-    "morris": MorrisBoard,
-    "tiptaptoe": TipTapToeBoard,
-}
 
 
 def make_board(scene: Scene, ascii: bool = False) -> Board[Any]:
     """A board for one seat of one game. A game with none of its own gets the general one."""
-    return BOARDS.get(scene.update.game, Board)(scene, ascii)
+    kind: type[Board[Any]] = load_class(scene.update.game, "board", Board) or Board
+    return kind(scene, ascii)
 
 
-def view_text(view: View, seat: int | None = None) -> str:
+def view_text(view: GameView, seat: int | None = None) -> str:
     """A bare view as a small ASCII diagram."""
     game = next((game for game in GAMES.values() if isinstance(view, game.view_type)), None)
     update = Update("", game.name if game else "", 1, seat, None, (), view, None, None)

@@ -1,31 +1,20 @@
-"""The registry of built-in opponents.
+"""The computer's levels, and finding a game's.
 
 Each game has a module here whose `LEVELS` maps names to `Level` classes. A level that needs the
 `engines` extra is given as "module:Class", and is imported only when it is asked for.
 """
 
 from collections.abc import Mapping
-from importlib import import_module
 from importlib.util import find_spec
 from pkgutil import resolve_name
 
-from pencilgames.client.engines.level import AnyLevel, RandomLevel
+from pencilgames.client.engines.level import AnyLevel, Level, RandomLevel
 from pencilgames.protocol.errors import Failure, nearest, quote
 from pencilgames.protocol.game import AnyGame
+from pencilgames.protocol.games import load_part, load_subclass
 
 #: Weakest first.
 LEVELS = ("random", "easy", "medium", "hard", "best")
-
-MODULES = {
-    "tictactoe": f"{__name__}.tictactoe",
-    "boxes": f"{__name__}.boxes",
-    "battleship": f"{__name__}.battleship",
-    "morris": f"{__name__}.morris",
-    "tiptaptoe": f"{__name__}.tiptaptoe",
-}
-
-#: Games whose bot authors get more than the general `View`.
-VIEWS = {"battleship": "pencilgames.client.runner.fleets:FleetView"}
 
 
 def installed_levels() -> tuple[str, ...]:
@@ -54,8 +43,11 @@ def find_level(game: AnyGame, name: str) -> type[AnyLevel]:
     levels, level = _levels(game), check_level(name)
     if level not in levels:
         raise Failure(f"{game.title} has no level {level}. Choose from: {', '.join(levels)}.")
-    found = levels[level]
-    return resolve_name(found) if isinstance(found, str) else found
+    try:
+        kind: type[AnyLevel] = load_subclass(Level, levels[level])
+    except (Exception, SystemExit) as error:
+        raise Failure(f"The level {level} of {game.title} failed to load: {error!r}") from error
+    return kind
 
 
 def level_up_to(game: AnyGame, name: str) -> str:
@@ -65,5 +57,11 @@ def level_up_to(game: AnyGame, name: str) -> str:
 
 
 def _levels(game: AnyGame) -> Mapping[str, type[AnyLevel] | str]:
-    own = import_module(MODULES[game.name]).LEVELS if game.name in MODULES else {}
-    return {"random": RandomLevel, **own}
+    return {"random": RandomLevel, **(load_part(game.name, "levels", _load_levels) or {})}
+
+
+def _load_levels(where: str) -> dict[str, type[AnyLevel] | str]:
+    levels = dict(resolve_name(where))
+    if not levels.keys() <= set(LEVELS):
+        raise ValueError(f"the levels must be among {', '.join(LEVELS)}")
+    return {n: k if isinstance(k, str) else load_subclass(Level, k) for n, k in levels.items()}

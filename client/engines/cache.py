@@ -30,8 +30,8 @@ def read(name: str) -> bytes | None:
     path = _path(name)
     with suppress(OSError):
         with path.open("rb") as file:
-            seal, data = file.read(len(_seal(b""))), file.read()
-        if seal == _seal(data):
+            checksum, data = file.read(len(_checksum(b""))), file.read()
+        if checksum == _checksum(data):
             return data
         path.replace(path.with_name(f"{path.name}.damaged"))
     return None
@@ -45,7 +45,7 @@ def write(name: str, data: bytes) -> None:
         handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".new")
         try:
             with open(handle, "wb") as file:
-                file.writelines((_seal(data), data))
+                file.writelines((_checksum(data), data))
             os.replace(draft, path)
         finally:
             Path(draft).unlink(missing_ok=True)
@@ -55,5 +55,5 @@ def _path(name: str) -> Path:
     return user_cache_path("pencilgames", appauthor=False) / name
 
 
-def _seal(data: bytes) -> bytes:
+def _checksum(data: bytes) -> bytes:
     return _HEADER + hashlib.sha256(data).digest()

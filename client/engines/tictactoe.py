@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from pencilgames.client.engines.critic import LOSS, TIE, Critic, Verdict, thrown_away
 from pencilgames.client.engines.level import Level, Progress
+from pencilgames.client.engines.review import LOSS, TIE, ReviewingLevel, Verdict, thrown_away
 from pencilgames.protocol.games.tictactoe import ROWS, SPACES, TickTackToeView
 from pencilgames.protocol.options import Options
 
@@ -60,7 +60,7 @@ def _chance(mine: Marks, theirs: Marks) -> float:
     return 0.9 * against(_obvious(theirs, mine)) + 0.1 * against(_free(mine, theirs))
 
 
-class _Player(Level[TickTackToeView]):
+class _TickTackToeLevel(Level[TickTackToeView]):
     def marks(self, view: TickTackToeView) -> tuple[Marks, Marks]:
         mine, theirs = (
             sum(1 << i for i, space in enumerate(SPACES) if view.board.get(space) == seat)
@@ -72,7 +72,7 @@ class _Player(Level[TickTackToeView]):
         return SPACES[self.rng.choice(spaces).bit_length() - 1]
 
 
-class Easy(_Player):
+class TickTackToeEasy(_TickTackToeLevel):
     """Takes a win, notices a threat two times in three, and plans nothing."""
 
     def choose(self, view: TickTackToeView, seconds: float) -> str:
@@ -82,14 +82,14 @@ class Easy(_Player):
         return self.pick(_completing(mine, theirs) or _free(mine, theirs))
 
 
-class Medium(_Player):
+class TickTackToeMedium(_TickTackToeLevel):
     """Takes a win and blocks every threat, but sees a fork coming only half the time."""
 
     def choose(self, view: TickTackToeView, seconds: float) -> str:
         return self.pick((_perfect if self.rng.random() < 0.5 else _obvious)(*self.marks(view)))
 
 
-class Hard(_Player, Critic[TickTackToeView]):
+class TickTackToeHard(_TickTackToeLevel, ReviewingLevel[TickTackToeView]):
     """Perfect, but sets no traps on purpose."""
 
     @classmethod
@@ -106,7 +106,7 @@ class Hard(_Player, Critic[TickTackToeView]):
         return thrown_away(better, _result(mine, theirs), after, proven=True)
 
 
-class Best(_Player):
+class TickTackToeBest(_TickTackToeLevel):
     """Perfect, and among perfect moves plays those after which a person is likeliest to lose."""
 
     @classmethod
@@ -122,4 +122,9 @@ class Best(_Player):
         return self.pick([space for space, chance in chances.items() if chance >= enough])
 
 
-LEVELS = {"easy": Easy, "medium": Medium, "hard": Hard, "best": Best}
+LEVELS = {
+    "easy": TickTackToeEasy,
+    "medium": TickTackToeMedium,
+    "hard": TickTackToeHard,
+    "best": TickTackToeBest,
+}

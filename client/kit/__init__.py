@@ -1,1 +1,1 @@
-"""Running bots: in processes of their own, on a server, and under a debugger."""
+"""For bot authors: playing on a server, debugging, starter files and PettingZoo."""

@@ -11,12 +11,13 @@ from weakref import WeakKeyDictionary
 
 import trio
 
-from pencilgames.client.kit.minds import turn_of
-from pencilgames.client.kit.seat import settle
+from pencilgames.client.kit.choosers import turn_of
+from pencilgames.client.kit.seat import wait_for_pushes
 from pencilgames.client.net.address import read_addresses
 from pencilgames.client.net.login import Login
 from pencilgames.client.net.session import Session, open_session
 from pencilgames.client.runner.view import Move, View, make_view, spell_move
+from pencilgames.client.state.memory import Memory
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.game import Outcome
@@ -87,7 +88,7 @@ class Connection:
 
     async def _enter(self, request: wire.AnyRequest) -> str:
         joined = await self._session.ask(request, wire.Joined)
-        await settle(self._session)
+        await wait_for_pushes(self._session)
         return joined.room
 
     def __aiter__(self) -> Self:
@@ -99,10 +100,10 @@ class Connection:
             if isinstance(event, wire.Closed):
                 self._given.pop(event.room, None)
                 return GameOver(event.room, None, None)
-            if isinstance(event, wire.Update) and (news := self._news(event)):
+            if isinstance(event, wire.Update) and (news := self._event_for(event)):
                 return news
 
-    def _news(self, update: wire.Update) -> View[Any] | GameOver | None:
+    def _event_for(self, update: wire.Update) -> View[Any] | GameOver | None:
         room = self._session.rooms.get(update.room)
         moment = update.number, None if update.outcome else update.turn
         if room is None or self._given.get(update.room) == moment:
@@ -121,8 +122,9 @@ class Connection:
 @asynccontextmanager
 async def connect(server: str, name: str, password: str | None = None) -> AsyncIterator[Connection]:
     """Connect to `HOST:PORT` as a bot, in trio. The same name later gets the same seats back."""
-    async with open_session(Login(read_addresses(server), name, password, bot=True)) as session:
-        await settle(session)
+    login = Login(read_addresses(server), name, password, bot=True)
+    async with open_session(login, Memory()) as session:
+        await wait_for_pushes(session)
         yield Connection(session)
 
 

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from pencilgames.client.engines import find_level
-from pencilgames.client.runner.levels import Levels
+from pencilgames.client.runner.levels import LevelPlayer
 from pencilgames.client.runner.output import printable_lines
 from pencilgames.client.runner.process import BotProcess, Forfeit
-from pencilgames.client.runner.source import Chooser, describe, load_file, seeded
+from pencilgames.client.runner.source import ChooseFunction, describe, load_file, seeded
 from pencilgames.client.runner.spec import Spec, read_spec
 from pencilgames.client.runner.turn import Turn, game_id, move_seed, seat_seed
 from pencilgames.client.runner.view import Move, View, make_view
@@ -32,7 +32,7 @@ _ORIGIN = re.compile(r"arena seed (-?[0-9]+), game ([0-9]+)")
 _DAY = 86400
 
 
-class Moment(NamedTuple):
+class RecordedTurn(NamedTuple):
     """The position before move `number`, counted from 1, and what was done there."""
 
     number: int
@@ -41,7 +41,7 @@ class Moment(NamedTuple):
     act: Act
 
 
-def moments(record: Record, seconds: float) -> list[Moment]:
+def recorded_turns(record: Record, seconds: float) -> list[RecordedTurn]:
     game, found = find_game(record.game), []
     origin = _ORIGIN.match(record.note or "")
     match_seed, index = (int(origin[1]), int(origin[2]) - 1) if origin else (0, 0)
@@ -52,7 +52,7 @@ def moments(record: Record, seconds: float) -> list[Moment]:
             seed = move_seed(seat_seed(match_seed, index, seat), ply)
             seen = game.view(state, seat), last and hide_secret_move(game, last, seat)
             turn = Turn(game.name, game_id(index, seat), seat, record.options, *seen, seconds, seed)
-            found.append(Moment(ply + 1, state, turn, act))
+            found.append(RecordedTurn(ply + 1, state, turn, act))
             if act.move:
                 played = game.play(state, seat, act.move)
                 last = Last(seat, played.move, played.result)
@@ -63,7 +63,7 @@ def debug_bot(
     bot: str, record: Record, number: int | None, seconds: float, *, from_start: bool, step: bool
 ) -> bool:
     """Show the position and the bot's answer. Returns whether that was a legal move."""
-    spec, every = read_spec(bot), moments(record, seconds)
+    spec, every = read_spec(bot), recorded_turns(record, seconds)
     moment = _pick(every, record, number, {bot, spec.name})
     seat = moment.turn.seat
     was = f"played {moment.act.move}" if moment.act.move else f"went out ({moment.act.reason})"
@@ -99,11 +99,13 @@ def debug_bot(
     return True
 
 
-def _pick(every: list[Moment], record: Record, number: int | None, names: set[str]) -> Moment:
+def _pick(
+    every: list[RecordedTurn], record: Record, number: int | None, names: set[str]
+) -> RecordedTurn:
     """The move asked for; or else the last turn of a loser, the bot's own if it has one."""
     if number is None and every:
 
-        def interest(moment: Moment) -> tuple[bool, ...]:
+        def interest(moment: RecordedTurn) -> tuple[bool, ...]:
             seat = moment.turn.seat
             return record.players[seat] in names, seat not in record.outcome.winners
 
@@ -120,14 +122,14 @@ def _pick(every: list[Moment], record: Record, number: int | None, names: set[st
 def _opened(spec: Spec, record: Record) -> Iterator[Callable[[Turn, bool], str]]:
     """A function from a turn, and whether to stop in the debugger, to the bot's move."""
     if spec.kind == "file":
-        written = load_file(spec.words[0])
+        python_bot = load_file(spec.words[0])
 
         def choose(turn: Turn, stop: bool) -> str:
-            return written.choose(seeded(turn), _step_into if stop else operator.call)
+            return python_bot.choose(seeded(turn), _step_into if stop else operator.call)
 
         yield choose
     elif spec.kind == "level":
-        level, levels = spec.words[0], Levels()
+        level, levels = spec.words[0], LevelPlayer()
         find_level(find_game(record.game), level).prepare(record.options, lambda what, done: None)
         yield lambda turn, stop: levels.choose(replace(turn, level=level))
     else:
@@ -135,7 +137,7 @@ def _opened(spec: Spec, record: Record) -> Iterator[Callable[[Turn, bool], str]]
             yield lambda turn, stop: process.choose(turn, _DAY)
 
 
-def _step_into(choose: Chooser, view: View[Any]) -> Move:
+def _step_into(choose: ChooseFunction, view: View[Any]) -> Move:
     move = pdb.runcall(choose, view)
     if move is None:  # all that tells of `quit`
         raise BdbQuit

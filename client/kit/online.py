@@ -8,7 +8,7 @@ from typing import Any
 
 import trio
 
-from pencilgames.client.kit.seat import Mind, Seat, settle
+from pencilgames.client.kit.seat import BotSeat, MoveChooser, wait_for_pushes
 from pencilgames.client.net.session import Event, Lost, Session
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.protocol import messages as wire
@@ -17,7 +17,7 @@ from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.text import printable
 
 #: A queueing bot that gives up so many games in a row is broken, and stops.
-_HOPELESS = 10
+_MOST_RESIGNATIONS = 10
 
 
 @dataclass(frozen=True)
@@ -40,24 +40,29 @@ class Plan:
         return self.game is not None and not self.rooms
 
 
-class Visit:
-    """One bot's stay on a server.
+class OnlineBot:
+    """Plays a `Plan` on a server, with a `BotSeat` for each room.
 
-    `tell` hears what happens, a line at a time, and `complain` in which room the bot resigns,
-    why, and its traceback.
+    `on_status` is given a line for each thing that happens. `on_resign` is given the room in which
+    the bot resigns, the reason and the traceback.
     """
 
     def __init__(
         self,
         session: Session,
-        mind: Mind,
+        chooser: MoveChooser,
         plan: Plan,
-        tell: Callable[[str], None],
-        complain: Callable[[str, str, str], None],
+        on_status: Callable[[str], None],
+        on_resign: Callable[[str, str, str], None],
     ) -> None:
-        self._session, self._mind, self._plan, self._tell = session, mind, plan, tell
-        self._complain = complain
-        self._seats: dict[str, Seat] = {}
+        self._session, self._chooser, self._plan, self._on_status = (
+            session,
+            chooser,
+            plan,
+            on_status,
+        )
+        self._on_resign = on_resign
+        self._seats: dict[str, BotSeat] = {}
         self._in_play: dict[str, int] = {}
         self._finished = 0
         self._given_up = 0
@@ -68,19 +73,19 @@ class Visit:
         try:
             async with open_tasks() as nursery:
                 nursery.start_soon(self._listen, nursery)
-                await self._sit_down()
-                await self._stay()
+                await self._join_rooms()
+                await self._play_until_done()
         finally:
-            await self._stand_up()
+            await self._leave_rooms()
 
-    async def _sit_down(self) -> None:
+    async def _join_rooms(self) -> None:
         plan, session = self._plan, self._session
         codes = list(plan.rooms)
         if not (codes or plan.game or session.welcome.rooms):
             codes = [await self._free_seat()]
         for code in codes:
             await session.ask(wire.Join(code), wire.Joined)
-        await settle(session)
+        await wait_for_pushes(session)
 
     async def _free_seat(self) -> str:
         after = None
@@ -92,12 +97,14 @@ class Visit:
             if not (after := page.next):
                 raise Failure("No room has a free seat. Give --game GAME to wait for an opponent.")
 
-    async def _stay(self) -> None:
+    async def _play_until_done(self) -> None:
         plan, rooms = self._plan, self._session.rooms
         while not self._has_played_enough() and (plan.queues or rooms):
             self._changed = trio.Event()
-            if plan.queues and self._given_up >= _HOPELESS:
-                raise Failure(f"The bot gave up {_HOPELESS} games in a row. Mend it in the arena.")
+            if plan.queues and self._given_up >= _MOST_RESIGNATIONS:
+                raise Failure(
+                    f"The bot gave up {_MOST_RESIGNATIONS} games in a row. Mend it in the arena."
+                )
             if plan.queues and self._has_room_for_more():
                 await self._queue()
             else:
@@ -124,9 +131,9 @@ class Visit:
             if refusal.code not in ("limit", "unavailable", "interrupted"):
                 raise
             await trio.sleep(1)
-        await settle(session)
+        await wait_for_pushes(session)
 
-    async def _stand_up(self) -> None:
+    async def _leave_rooms(self) -> None:
         """Keep the seats of games in play for a restart, but leave nobody waiting for us."""
         done = self._has_played_enough()
         with trio.move_on_after(1, shield=True), suppress(Failure):
@@ -148,8 +155,8 @@ class Visit:
         plan, code = self._plan, room.room
         if room.game not in GAMES:
             raise Failure(f"Room {printable(code)} plays a game that is new to us. Upgrade.")
-        seat = Seat(self._session, self._mind, code, partial(self._give_up, code))
-        seat.roaming = plan.queues or room.rated
+        seat = BotSeat(self._session, self._chooser, code, partial(self._note_resignation, code))
+        seat.leaves_after_play = plan.queues or room.rated
         self._seats[code] = seat
         self._report(code, f"{self._session.welcome.name} is seated for {room.game}")
 
@@ -167,11 +174,11 @@ class Visit:
         elif isinstance(event, wire.Closed):
             self._report(event.room, event.message)
         elif isinstance(event, wire.Notice):
-            self._tell(f"The server says: {printable(event.text)}")
+            self._on_status(f"The server says: {printable(event.text)}")
         elif isinstance(event, Lost) and event.attempt == 1:
-            self._tell("The connection is lost. Trying again.")
+            self._on_status("The connection is lost. Trying again.")
         elif isinstance(event, wire.Welcome):
-            self._tell("Connected again.")
+            self._on_status("Connected again.")
 
     def _follow(self, update: wire.Update) -> None:
         code, outcome, games = update.room, update.outcome, self._plan.games
@@ -187,11 +194,11 @@ class Visit:
         if seat := self._seats.get(code):
             seat.has_played = True
             more = games is not None and self._finished + len(self._in_play) < games
-            seat.wants_more = more and not seat.roaming
+            seat.wants_more = more and not seat.leaves_after_play
 
-    def _give_up(self, code: str, reason: str, detail: str) -> None:
+    def _note_resignation(self, code: str, reason: str, detail: str) -> None:
         self._given_up += 1
-        self._complain(code, printable(reason), detail)
+        self._on_resign(code, printable(reason), detail)
 
     def _report(self, code: str, text: str) -> None:
-        self._tell(printable(f"room {code}: {text}"))
+        self._on_status(printable(f"room {code}: {text}"))

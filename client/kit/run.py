@@ -8,13 +8,13 @@ from typing import Any
 
 import trio
 
-from pencilgames.client.kit.minds import open_mind
-from pencilgames.client.kit.online import Plan, Visit
+from pencilgames.client.kit.choosers import open_chooser
+from pencilgames.client.kit.online import OnlineBot, Plan
 from pencilgames.client.net.address import read_addresses
 from pencilgames.client.net.login import Login
 from pencilgames.client.net.session import open_session
 from pencilgames.client.runner.output import printable_lines
-from pencilgames.client.runner.source import Chooser
+from pencilgames.client.runner.source import ChooseFunction
 from pencilgames.client.runner.spec import Spec, read_spec
 from pencilgames.client.state.memory import Memory
 from pencilgames.protocol.errors import Failure
@@ -24,7 +24,7 @@ from pencilgames.protocol.text import NAME_LENGTH
 
 
 def run_bot(
-    bot: str | Chooser | type[Any],
+    bot: str | ChooseFunction | type[Any],
     server: str,
     *,
     rooms: Sequence[str] = (),
@@ -39,7 +39,7 @@ def run_bot(
 ) -> None:
     """Do as `pencilgames bot` does, and block until it is done.
 
-    `bot` is written as on the command line; or it is a `choose` function, or a class with that
+    `bot` is python_bot as on the command line; or it is a `choose` function, or a class with that
     method, which is then called on threads of this process.
     """
     rules = find_game(game) if game else None
@@ -57,22 +57,22 @@ def run_bot(
     addresses = read_addresses(server)
     login = Login(addresses, name or usual[:NAME_LENGTH], password, bot=True, numbered=not name)
 
-    def hear(text: str) -> None:
+    def on_output(text: str) -> None:
         print(printable_lines(text.rstrip()), file=sys.stderr)
 
-    def complain(room: str, reason: str, traceback: str) -> None:
-        hear(f"room {room}: resigning: {reason}\n{traceback}")
+    def on_resign(room: str, reason: str, traceback: str) -> None:
+        on_output(f"room {room}: resigning: {reason}\n{traceback}")
 
-    async def visit() -> None:
-        async with open_mind(chosen, move_time, hear) as mind:
+    async def play() -> None:
+        async with open_chooser(chosen, move_time, on_output) as chooser:
             if rules:
-                await mind.prepare(rules.name, resolved)
-            async with open_session(login) as session:
-                await Visit(session, mind, plan, partial(print, flush=True), complain).run()
+                await chooser.prepare(rules.name, resolved)
+            async with open_session(login, Memory()) as session:
+                await OnlineBot(session, chooser, plan, partial(print, flush=True), on_resign).run()
 
     try:
         # Otherwise Ctrl-C ends whichever task it meets, perhaps the one needed to leave the rooms.
-        trio.run(visit, restrict_keyboard_interrupt_to_checkpoints=True)
+        trio.run(play, restrict_keyboard_interrupt_to_checkpoints=True)
     except BaseExceptionGroup as group:
         if group.subgroup(KeyboardInterrupt):
             raise KeyboardInterrupt from None
@@ -84,17 +84,20 @@ async def seat_bot(
     login: Login,
     room: str,
     memory: Memory,
-    hear: Callable[[str], None],
-    complain: Callable[[str, str], None],
+    on_output: Callable[[str], None],
+    on_resign: Callable[[str, str], None],
 ) -> None:
     """Keep a bot in a room until cancelled, printing nothing.
 
-    `hear` gets what the bot prints, on another thread, and `complain` why it resigns, as one line
-    and a traceback.
+    `on_output` gets what the bot prints, on another thread, and `on_resign` why it resigns, as one
+    line and a traceback.
     """
 
     def resigning(room: str, reason: str, traceback: str) -> None:
-        complain(reason, traceback)
+        on_resign(reason, traceback)
 
-    async with open_mind(spec, None, hear) as mind, open_session(login, memory) as session:
-        await Visit(session, mind, Plan([room]), lambda line: None, resigning).run()
+    async with (
+        open_chooser(spec, None, on_output) as chooser,
+        open_session(login, memory) as session,
+    ):
+        await OnlineBot(session, chooser, Plan([room]), lambda line: None, resigning).run()

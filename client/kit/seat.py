@@ -11,18 +11,18 @@ from pencilgames.protocol.errors import Failure, Refused, quote
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.options import Options
 
-#: Seconds for which a person may think about a rematch before a roaming bot goes.
-_LINGER = 30
+#: Seconds for which a person may think about a rematch before a bot leaves.
+_REMATCH_SECONDS = 30
 _RETRY = 1
 
 
-async def settle(session: Session) -> None:
+async def wait_for_pushes(session: Session) -> None:
     """Wait for the pushes that the last request caused: they come ahead of the next reply."""
     await session.ask(wire.Ping(), wire.Ok)
 
 
-class Mind:
-    """Whatever chooses the moves."""
+class MoveChooser:
+    """Chooses a bot's moves. `choosers` has one for each kind of bot."""
 
     async def prepare(self, game: str, options: Options) -> None:
         """Get ready for a game before any clock runs."""
@@ -31,25 +31,29 @@ class Mind:
         """A move for `update.seat`, or a `Failure`."""
         raise NotImplementedError
 
-    def release(self, room: str, *, spoilt: bool = False) -> None:
-        """The room's game needs no more thought. It is `spoilt` if it ended on a bad move."""
+    def release(self, room: str, *, bad_move: bool = False) -> None:
+        """Forget the room's game. `bad_move` says that the server refused the bot's move."""
 
 
-class Seat:
+class BotSeat:
     """Acts on the latest that the session knows of a room, one request at a time.
 
-    A `roaming` bot leaves once its opponents have had enough, where another waits for new ones.
-    `give_up` hears why the bot resigns, and its traceback.
+    With `leaves_after_play` it leaves when no rematch is wanted; else it waits for new opponents.
+    `on_resign` is given the reason for which the bot resigns, and its traceback.
     """
 
     def __init__(
-        self, session: Session, mind: Mind, code: str, give_up: Callable[[str, str], None]
+        self,
+        session: Session,
+        chooser: MoveChooser,
+        code: str,
+        on_resign: Callable[[str, str], None],
     ) -> None:
         self.code = code
-        self.roaming = False
+        self.leaves_after_play = False
         self.wants_more = False
         self.has_played = False
-        self._session, self._mind, self._give_up = session, mind, give_up
+        self._session, self._chooser, self._on_resign = session, chooser, on_resign
         self._changed = trio.Event()
         self._answered: tuple[int, int | None] | None = None
 
@@ -67,11 +71,11 @@ class Seat:
                     # The room moved on meanwhile, or the server is in trouble. Look again.
                     await self._wait(_RETRY)
         finally:
-            self._mind.release(self.code)
+            self._chooser.release(self.code)
 
     async def _step(self, room: wire.RoomInfo, update: wire.Update | None) -> None:
         if room.status == "waiting" or update is None or update.seat is None:
-            if self.roaming and self.has_played:
+            if self.leaves_after_play and self.has_played:
                 await self._ask(wire.Leave(self.code))
             else:
                 await self._changed.wait()
@@ -86,24 +90,24 @@ class Seat:
             await self._changed.wait()
 
     async def _after_game(self, room: wire.RoomInfo, update: wire.Update) -> None:
-        self._mind.release(self.code)
+        self._chooser.release(self.code)
         people = any(player and not player.bot for player in room.players)
         if update.seat not in room.rematch and (room.rematch or self.wants_more):
             await self._ask(wire.Rematch(self.code, update.number))
-        elif not self.roaming:
+        elif not self.leaves_after_play:
             await self._changed.wait()
-        elif not people or not await self._wait(_LINGER):
+        elif not people or not await self._wait(_REMATCH_SECONDS):
             await self._ask(wire.Leave(self.code))
 
     async def _move(self, room: wire.RoomInfo, update: wire.Update) -> None:
         try:
-            move = await self._mind.choose(update, room)
+            move = await self._chooser.choose(update, room)
         except Failure as failure:
             detail = failure.detail if isinstance(failure, Forfeit) else ""
             await self._resign(update, str(failure), detail)
             return
         offer = self._session.rooms.get(self.code, room).offer
-        if self._overtaken(update) or (offer and update.seat not in offer.accepted):
+        if self._is_stale(update) or (offer and update.seat not in offer.accepted):
             return
         while True:
             try:
@@ -116,11 +120,11 @@ class Seat:
                     continue
                 if refusal.code not in ("bad_notation", "illegal_move", "bad_message", "limit"):
                     raise
-                self._mind.release(self.code, spoilt=True)
+                self._chooser.release(self.code, bad_move=True)
                 await self._resign(update, f"it played {quote(move)}: {refusal}", "")
                 return
 
-    def _overtaken(self, update: wire.Update) -> bool:
+    def _is_stale(self, update: wire.Update) -> bool:
         """Whether the game has ended, or a move been taken back, since this update."""
         now = self._session.updates.get(self.code)
         if not now or now.number != update.number or update.seat not in now.to_move:
@@ -128,13 +132,13 @@ class Seat:
         return find_game(update.game).open_information and now.view != update.view
 
     async def _resign(self, update: wire.Update, reason: str, detail: str) -> None:
-        if not self._overtaken(update):
-            self._give_up(reason, detail)
+        if not self._is_stale(update):
+            self._on_resign(reason, detail)
             await self._ask(wire.Resign(self.code, update.number))
 
     async def _ask(self, request: wire.AnyRequest) -> None:
         await self._session.ask(request, wire.Ok)
-        await settle(self._session)
+        await wait_for_pushes(self._session)
 
     async def _wait(self, seconds: float) -> bool:
         with trio.move_on_after(seconds):

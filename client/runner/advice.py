@@ -1,4 +1,4 @@
-"""The engines at work for people: a hint, and the review of a record.
+"""Hints and reviews of records, from the built-in levels.
 
 Both think in another process, and both are safe to cancel.
 """
@@ -13,8 +13,8 @@ import msgspec
 import trio
 
 from pencilgames.client.engines import find_level, installed_levels, level_up_to
-from pencilgames.client.engines.critic import Critic, Verdict
 from pencilgames.client.engines.level import Progress
+from pencilgames.client.engines.review import ReviewingLevel, Verdict
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.runner.computer import Computer
 from pencilgames.protocol.errors import Failure
@@ -25,22 +25,22 @@ from pencilgames.protocol.options import Options
 from pencilgames.protocol.record import Record, replay
 
 #: Seconds for which a hint waits for `best` to get ready, before `hard` gives it.
-_PATIENCE = 2.0
+_READY_SECONDS = 2.0
 #: Seconds that a review may spend on one move, and about the most that it spends on all.
-_EACH, _ALL = 0.5, 60.0
+_MOVE_SECONDS, _REVIEW_SECONDS = 0.5, 60.0
 
 
 async def hint(computer: Computer, update: Update, options: Options) -> str:
     """A strong move for `update.seat`, which is to move, found from that seat's view alone."""
     level = "hard"
-    with trio.move_on_after(_PATIENCE):
+    with trio.move_on_after(_READY_SECONDS):
         await computer.prepare(update.game, computer.levels[-1], options, lambda what, done: None)
         level = computer.levels[-1]
     return await computer.choose(level, update, options)
 
 
 class Mistake(msgspec.Struct, frozen=True):
-    """A move that threw something away. It is `record.acts[act]`."""
+    """A move that worsened its seat's result. It is `record.acts[act]`."""
 
     act: int
     seat: int
@@ -54,16 +54,16 @@ class Mistake(msgspec.Struct, frozen=True):
 
 def can_review(game: AnyGame) -> bool:
     """Whether `review` has an engine for the game. Imports none that needs numba."""
-    return issubclass(find_level(game, level_up_to(game, "hard")), Critic)
+    return issubclass(find_level(game, level_up_to(game, "hard")), ReviewingLevel)
 
 
 def find_mistakes(record: Record, progress: Progress) -> Iterator[Mistake]:
     """A record's mistakes, the last first, so that each search can build on the one before."""
     game = find_game(record.game)
     kinds = (find_level(game, level_up_to(game, level)) for level in installed_levels()[::-1])
-    kind = next(kind for kind in kinds if issubclass(kind, Critic))
+    kind = next(kind for kind in kinds if issubclass(kind, ReviewingLevel))
     kind.prepare(record.options, progress)
-    critics = [kind(game, record.options, seat, Random(0)) for seat in range(len(record.players))]
+    reviewers = [kind(game, record.options, seat, Random(0)) for seat in range(len(record.players))]
     steps = list(replay(record))
     count = len(record.acts)
     for act in reversed(range(count)):
@@ -71,7 +71,9 @@ def find_mistakes(record: Record, progress: Progress) -> Iterator[Mistake]:
         (before, _), (_, last) = steps[act : act + 2]
         if last and last.move:
             view = game.view(before, last.seat)
-            if verdict := critics[last.seat].judge(view, last.move, min(_EACH, _ALL / count)):
+            if verdict := reviewers[last.seat].judge(
+                view, last.move, min(_MOVE_SECONDS, _REVIEW_SECONDS / count)
+            ):
                 yield Mistake(act, last.seat, last.move, verdict)
 
 

@@ -10,7 +10,7 @@ import time
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
-#: The most that is kept of what a program prints between two looks, and the longest answer.
+#: The most that is kept of what a program prints before `take_output`, and the longest answer.
 OUTPUT_LIMIT = 64 * 1024
 
 
@@ -46,11 +46,11 @@ class Child:
         """Send a line and return the answer, or raise `TimeoutError` or `EOFError`."""
         deadline = time.monotonic() + seconds
         try:
-            return self._converse(line + b"\n", deadline)
+            return self._send_and_receive(line + b"\n", deadline)
         except (EOFError, OSError):
             raise (TimeoutError if time.monotonic() >= deadline else EOFError) from None
 
-    def _converse(self, data: bytes, deadline: float) -> bytes:
+    def _send_and_receive(self, data: bytes, deadline: float) -> bytes:
         timer = threading.Timer(min(deadline - time.monotonic(), threading.TIMEOUT_MAX), self.kill)
         timer.start()
         try:
@@ -104,27 +104,27 @@ class Child:
             file.close()
 
 
-class GuardedChild(Child):
-    """On POSIX the program shares a process group with a guard.
+class ProcessGroupChild(Child):
+    """On POSIX the program shares a process group with a watchdog.
 
     That is a shell which waits on a pipe from us and then kills the group. However we end, even by
     SIGKILL, the pipe closes, and the program goes with all that it started.
     """
 
     def __init__(self, command: Sequence[str], env: Mapping[str, str]) -> None:
-        guard = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
-        self._guard = subprocess.Popen(guard, stdin=subprocess.PIPE, process_group=0)
+        watchdog = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
+        self._watchdog = subprocess.Popen(watchdog, stdin=subprocess.PIPE, process_group=0)
         try:
-            super().__init__(command, env, self._guard.pid)
+            super().__init__(command, env, self._watchdog.pid)
         except OSError:
-            self._dismiss_guard()
+            self._kill_group()
             raise
         os.set_blocking(self._to, False)
         self._writable, self._readable = select.poll(), select.poll()
         self._writable.register(self._to, select.POLLOUT)
         self._readable.register(self._from, select.POLLIN)
 
-    def _converse(self, data: bytes, deadline: float) -> bytes:
+    def _send_and_receive(self, data: bytes, deadline: float) -> bytes:
         while data:
             try:
                 data = data[os.write(self._to, data) :]
@@ -144,13 +144,13 @@ class GuardedChild(Child):
                 raise EOFError
 
     def close(self) -> None:
-        self._dismiss_guard()
+        self._kill_group()
         super().close()
 
-    def _dismiss_guard(self) -> None:
+    def _kill_group(self) -> None:
         with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._guard.pid, signal.SIGKILL)
-        self._guard.communicate()
+            os.killpg(self._watchdog.pid, signal.SIGKILL)
+        self._watchdog.communicate()
 
 
-start_child = GuardedChild if os.name == "posix" else Child
+start_child = ProcessGroupChild if os.name == "posix" else Child

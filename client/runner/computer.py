@@ -21,10 +21,10 @@ from pencilgames.protocol.options import Options
 T = TypeVar("T")
 
 #: Seconds after which a level that has not answered is taken to be stuck.
-_STUCK = 60
+_STUCK_SECONDS = 60
 
 
-class _Worker:
+class _LevelWorker:
     def __init__(self) -> None:
         self.process = BotProcess()
         self.queue = trio.Lock()
@@ -44,7 +44,7 @@ class Computer:
     def __init__(self, seconds: float = THINKING_SECONDS) -> None:
         self.levels = installed_levels()
         self._seconds = seconds
-        self._workers = [_Worker() for _ in range(min(os.cpu_count() or 1, 4))]
+        self._workers = [_LevelWorker() for _ in range(min(os.cpu_count() or 1, 4))]
 
     async def __aenter__(self) -> Self:
         return self
@@ -98,7 +98,7 @@ class Computer:
                         turn = Turn(
                             game.name, game_id, seat, options, view, last, left, seed, level
                         )
-                        return await _in_thread(worker.process.choose, turn, left + _STUCK)
+                        return await _in_thread(worker.process.choose, turn, left + _STUCK_SECONDS)
                 # Only the strongest level compiles. The others wait just for the process to start.
                 patience = seconds / 2 if update.clocks and level == LEVELS[-1] else spare
                 if trio.current_time() - asked > patience:
@@ -107,7 +107,7 @@ class Computer:
         return game.random_move(update.view, seat, random.Random())
 
     @asynccontextmanager
-    async def _least_busy(self) -> AsyncIterator[_Worker]:
+    async def _least_busy(self) -> AsyncIterator[_LevelWorker]:
         worker = min(self._workers, key=lambda worker: worker.load)
         worker.load += 1
         try:

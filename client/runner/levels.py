@@ -13,7 +13,7 @@ from pencilgames.protocol.games import find_game
 _GAMES_KEPT = 8
 
 
-class Levels:
+class LevelPlayer:
     """Keeps what a level has worked out in each of the games played most lately."""
 
     def __init__(self) -> None:

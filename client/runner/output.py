@@ -1,4 +1,4 @@
-"""A bot's own words, made safe for a terminal."""
+"""What a bot prints, made safe for a terminal."""
 
 from pencilgames.protocol.text import printable
 

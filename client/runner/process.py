@@ -5,23 +5,22 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 
 import msgspec
 
 from pencilgames.client.runner.child import Child, start_child
 from pencilgames.client.runner.spec import Spec
-from pencilgames.client.runner.turn import Answer, Order, Prepare, Turn, write_order
+from pencilgames.client.runner.turn import BotReply, BotRequest, Prepare, Turn, write_request
 from pencilgames.protocol.errors import Failure
-from pencilgames.protocol.games import find_game
+from pencilgames.protocol.games.builtin import BUILT_IN
 
-#: Seconds for which a Python host may be silent while it starts, loads or prepares.
-_PATIENCE = 60
+#: Seconds for which `bot_main` may be silent while it starts, loads or prepares.
+_READY_SECONDS = 60
 #: Another program does not say when it has started, so its first move gets these seconds more.
 STARTING_SECONDS = 3
-_HOST = (sys.executable, "-P", "-u", "-m", "pencilgames.client.runner.host")
-_decode = msgspec.json.Decoder(Answer).decode
+_BOT_MAIN = (sys.executable, "-P", "-u", "-m", "pencilgames.client.runner.bot_main")
+_decode = msgspec.json.Decoder(BotReply).decode
 
 
 class Forfeit(Failure):
@@ -34,17 +33,17 @@ class Forfeit(Failure):
 
 
 class BotProcess:
-    """A user's bot or, with no `spec`, the levels. `hear` is given what it prints.
+    """A user's bot or, with no `spec`, the levels. `on_output` is given what it prints.
 
     Blocking, and safe to share between threads, which take turns.
     """
 
-    def __init__(self, spec: Spec | None = None, hear: Callable[[str], object] = len) -> None:
+    def __init__(self, spec: Spec | None = None, on_output: Callable[[str], object] = len) -> None:
         self._file = spec.words[0] if spec and spec.kind == "file" else None
         self._command = spec.words if spec and spec.kind == "exec" else None
-        self._hear = hear
+        self._on_output = on_output
         self._child: Child | None = None
-        self._new = self._distrusted = self._closed = False
+        self._new = self._must_restart = self._closed = False
         self._ended: list[str] = []
         self._busy = threading.Lock()
 
@@ -56,19 +55,19 @@ class BotProcess:
     def prepare(self, wanted: Prepare) -> tuple[str, float] | None:
         """How far a level is with getting ready, or None when it is."""
         with self._busy:
-            return self._order(Order(prepare=wanted), _PATIENCE).progress
+            return self._request(BotRequest(prepare=wanted), _READY_SECONDS).progress
 
     def choose(self, turn: Turn, limit: float) -> str:
         """The bot's move, given within `limit` seconds; or raise `Forfeit`."""
         with self._busy:
             if not self._command:
-                if not _is_built_in(turn.game):
-                    turn = turn.spelt_out()
+                if turn.game not in BUILT_IN:  # it may be registered in our process only
+                    turn = turn.with_moves()
                 ended, self._ended = self._ended, []
-                return self._order(Order(turn=turn, ended=tuple(ended)), limit).move
+                return self._request(BotRequest(turn=turn, ended=tuple(ended)), limit).move
             self._start()
             grace, self._new = STARTING_SECONDS * self._new, False
-            line = self._exchange(msgspec.json.encode(turn.spelt_out()), limit, grace)
+            line = self._exchange(msgspec.json.encode(turn.with_moves()), limit, grace)
             return line.decode(errors="replace").strip()
 
     def forget(self, game_id: str) -> None:
@@ -76,9 +75,9 @@ class BotProcess:
         if self._file:
             self._ended.append(game_id)
 
-    def distrust(self) -> None:
+    def restart_if_program(self) -> None:
         """After a bad move: a program's answers may be out of step, so start it again."""
-        self._distrusted = bool(self._command)
+        self._must_restart = bool(self._command)
 
     def close(self) -> None:
         """End the process for good, even in mid-thought. An idle one may first tidy up."""
@@ -94,8 +93,8 @@ class BotProcess:
     def _start(self) -> Child:
         if self._closed:
             raise Forfeit("crash", "it has been stopped")
-        if self._distrusted:
-            self._distrusted = False
+        if self._must_restart:
+            self._must_restart = False
             self._stop()
         if self._child:
             return self._child
@@ -103,22 +102,22 @@ class BotProcess:
         env = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8", **os.environ}
         if self._command:
             env = {"PYTHONUNBUFFERED": "1", **env}
-        command = self._command or _HOST
+        command = self._command or _BOT_MAIN
         try:
             self._child, self._new = start_child(command, env), True
         except OSError as error:
             raise Forfeit("crash", f"Cannot run {command[0]}: {error.strerror}.") from None
         if self._file:
             try:
-                self._order(Order(load=self._file), _PATIENCE)
+                self._request(BotRequest(load=self._file), _READY_SECONDS)
             except Forfeit as forfeit:
                 self._stop()
                 reason = f"Cannot load {Path(self._file).name}. {forfeit}"
                 raise Forfeit("crash", reason, forfeit.detail) from None
         return self._child
 
-    def _order(self, order: Order, limit: float) -> Answer:
-        line = self._exchange(write_order(order), limit)
+    def _request(self, request: BotRequest, limit: float) -> BotReply:
+        line = self._exchange(write_request(request), limit)
         try:
             answer = _decode(line)
         except (msgspec.DecodeError, ValueError):
@@ -143,22 +142,16 @@ class BotProcess:
                 reason += " (keep reading lines until the input ends)"
         else:
             if printed := child.take_output():
-                self._hear(printed)
+                self._on_output(printed)
             return answer
-        last_words = child.take_output()[-6000:]
+        output = child.take_output()[-6000:]
         self._stop()
-        raise Forfeit(kind, reason, _without_our_frames(last_words))
+        raise Forfeit(kind, reason, _without_our_frames(output))
 
     def _stop(self) -> None:
         if self._child:
             self._child.close()
             self._child = None
-
-
-@cache
-def _is_built_in(game: str) -> bool:
-    """The host has no rules for a game that only our own process has registered."""
-    return type(find_game(game)).__module__.startswith("pencilgames.")
 
 
 def _explain(status: int | None) -> str:
@@ -170,5 +163,5 @@ def _explain(status: int | None) -> str:
 
 
 def _without_our_frames(stack: str) -> str:
-    """A stack dump runs from the innermost frame outwards, so the host's frames end it."""
+    """A stack dump runs from the innermost frame outwards, so ours end it."""
     return stack.partition(f'  File "{Path(__file__).with_name("source.py")}"')[0]

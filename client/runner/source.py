@@ -14,19 +14,21 @@ from pencilgames.client.runner.turn import Turn
 from pencilgames.client.runner.view import Move, View, make_view, spell_move
 from pencilgames.protocol.errors import Failure
 
-Chooser = Callable[[View[Any]], Move]
+ChooseFunction = Callable[[View[Any]], Move]
 
 
-class Written:
+class PythonBot:
     """Plays with a function, or with a class, of which each game gets an instance of its own."""
 
-    def __init__(self, bot: Chooser | type[Any]) -> None:
+    def __init__(self, bot: ChooseFunction | type[Any]) -> None:
         if inspect.iscoroutinefunction(getattr(bot, "choose", bot)):
             raise Failure("Write `def choose`, without `async`.")
         self._bot = bot
-        self._games = dict[str, Chooser]()
+        self._games = dict[str, ChooseFunction]()
 
-    def choose(self, turn: Turn, call: Callable[[Chooser, View[Any]], Move] = operator.call) -> str:
+    def choose(
+        self, turn: Turn, call: Callable[[ChooseFunction, View[Any]], Move] = operator.call
+    ) -> str:
         bot = self._bot
         if isinstance(bot, type):
             if turn.game_id not in self._games:
@@ -46,7 +48,7 @@ def seeded(turn: Turn) -> Turn:
     return turn
 
 
-def load_file(path: str) -> Written:
+def load_file(path: str) -> PythonBot:
     """Run a bot's file as a module. It can import the files beside it."""
     file = Path(path)
     module = sys.modules[f"bot_{file.stem}"] = ModuleType(f"bot_{file.stem}")
@@ -56,7 +58,7 @@ def load_file(path: str) -> Written:
     # Compiled afresh: cached bytecode misses an edit made within the same second.
     exec(compile(file.read_bytes(), path, "exec"), vars(module))
     if callable(choose := getattr(module, "choose", None)):
-        return Written(choose)
+        return PythonBot(choose)
     classes = {
         kind
         for kind in vars(module).values()
@@ -70,7 +72,7 @@ def load_file(path: str) -> Written:
         raise Failure("Several classes have a `choose`. Name the one to play `Bot`.")
     if not final:
         raise Failure("Add `def choose(view):`, or a class with `def choose(self, view):`.")
-    return Written(final[0])
+    return PythonBot(final[0])
 
 
 def describe(error: BaseException) -> tuple[str, str]:

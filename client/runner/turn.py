@@ -32,7 +32,7 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     legal_moves: tuple[str, ...] | None | UnsetType = UNSET
     random_move: str | UnsetType = UNSET
 
-    def spelt_out(self) -> "Turn":
+    def with_moves(self) -> "Turn":
         """With moves to choose from, for a bot that does not have the rules."""
         game = find_game(self.game)
         listed = game.legal_moves(self.view)
@@ -50,8 +50,8 @@ class Prepare(Struct, frozen=True):
     options: dict[str, Any]
 
 
-class Order(Struct, frozen=True, omit_defaults=True):
-    """What a Python host is to do: one of the first three. Until it has a file, it has levels."""
+class BotRequest(Struct, frozen=True, omit_defaults=True):
+    """For `bot_main`: one of the first three fields. With no file loaded, it plays levels."""
 
     load: str | None = None
     prepare: Prepare | None = None
@@ -60,26 +60,26 @@ class Order(Struct, frozen=True, omit_defaults=True):
     ended: tuple[str, ...] = ()
 
 
-def write_order(order: Order) -> bytes:
+def write_request(request: BotRequest) -> bytes:
     """The game's name goes ahead of the JSON, so that its view is decoded in one pass."""
-    return b"%b %b" % (order.turn.game.encode() if order.turn else b"", json.encode(order))
+    return b"%b %b" % (request.turn.game.encode() if request.turn else b"", json.encode(request))
 
 
-def read_order(line: bytes) -> Order:
-    game, _, order = line.partition(b" ")
-    return _order_decoder(game)(order)
+def read_request(line: bytes) -> BotRequest:
+    game, _, request = line.partition(b" ")
+    return _request_decoder(game)(request)
 
 
 @cache
-def _order_decoder(name: bytes) -> Callable[[bytes], Order]:
-    game = GAMES.get(name.decode())
+def _request_decoder(name: bytes) -> Callable[[bytes], BotRequest]:
+    game = GAMES.get(name.decode()) if name else None
     turn = defstruct("Turn", [("view", game.view_type if game else Any)], bases=(Turn,))
-    order: Any = defstruct("Order", [("turn", turn, None)], bases=(Order,))
-    return json.Decoder(order).decode
+    request: Any = defstruct("BotRequest", [("turn", turn, None)], bases=(BotRequest,))
+    return json.Decoder(request).decode
 
 
-class Answer(Struct, frozen=True, omit_defaults=True):
-    """A line from a Python host. With nothing set, it is ready."""
+class BotReply(Struct, frozen=True, omit_defaults=True):
+    """A line from `bot_main`. With nothing set, it is ready."""
 
     move: str = ""
     progress: tuple[str, float] | None = None
@@ -93,15 +93,15 @@ def derive_seed(*parts: object) -> int:
 
 
 def game_id(index: int, seat: int) -> str:
-    """What a seat knows one game of a match by."""
+    """The `game_id` that a seat is given in one game of a match."""
     return f"{index + 1}-{seat}"
 
 
 def seat_seed(match_seed: int | None, index: int, seat: int) -> int:
-    """A seat's chance in one game of a match, independent of any other seat's."""
+    """A seat's random seed for one game of a match, independent of any other seat's."""
     return derive_seed("seat", match_seed, index, seat)
 
 
 def move_seed(seat_seed: int, ply: int) -> int:
-    """A seat's chance for one move. The odd factor spreads neighbours over all 31 bits."""
+    """A seat's random seed for one move. The odd factor spreads neighbours over all 31 bits."""
     return (seat_seed + ply) * 0x9E3779B1 % 2**31

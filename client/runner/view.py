@@ -2,20 +2,17 @@
 
 import random
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from numbers import Integral
-from pkgutil import resolve_name
 from types import SimpleNamespace
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 
 import msgspec
 
-from pencilgames.client.engines import VIEWS
 from pencilgames.client.runner.turn import Turn
 from pencilgames.protocol.errors import nearest
-from pencilgames.protocol.game import AnyGame, Outcome, State
-from pencilgames.protocol.game import View as Fields
-from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.game import AnyGame, GameView, Outcome, State
+from pencilgames.protocol.games import GAMES, load_class
 from pencilgames.protocol.messages import Last
 
 if TYPE_CHECKING:  # so that a bare `View` is a whole annotation
@@ -40,7 +37,7 @@ def spell_move(move: object) -> str:
     raise TypeError(f"a move is text, such as view.random_move() gives, and not {move!r:.60}")
 
 
-class _Shown:
+class _FieldAccess:
     """Has the fields of a game's own view as attributes, and prints as a board."""
 
     fields: Any
@@ -61,10 +58,12 @@ class _Shown:
     def _diagram(self, seat: int | None) -> str:
         from pencilgames.client.boards import view_text
 
-        return view_text(self.fields, seat) if isinstance(self.fields, Fields) else str(self.fields)
+        return (
+            view_text(self.fields, seat) if isinstance(self.fields, GameView) else str(self.fields)
+        )
 
 
-class Position(_Shown):
+class Position(_FieldAccess):
     """A game of open information at one moment. It never changes: `play` gives the next one.
 
     Positions that look the same are equal, and can be the keys of a dict. They come from
@@ -119,7 +118,7 @@ class Position(_Shown):
         return f"<Position, seat {self.to_move} to move: {self.fields}>"
 
 
-class View(_Shown, Generic[F]):
+class View(_FieldAccess, Generic[F]):
     """What your seat may know when it is to move. `print(view)` shows the board.
 
     `fields` is the game's own typed view. Its fields are attributes here too, as in `view.board`.
@@ -169,7 +168,7 @@ class View(_Shown, Generic[F]):
     def state(self) -> Position:
         """The position, to try moves on, in a game without secrets or luck."""
         if not self._rules:
-            raise TypeError(f"To search {self.game}, import the module that registers it.")
+            raise TypeError(f"To search {self.game}, install it as a plug-in.")
         state = self._rules.restore(self.fields, self._options, self.seat)
         return Position(self._rules, self._options, state)
 
@@ -181,9 +180,8 @@ class View(_Shown, Generic[F]):
 
 
 def make_view(turn: Turn) -> View[Any]:
-    return _view_class(turn.game)(turn)
+    kind: type[View[Any]] = _view_class(turn.game) or View
+    return kind(turn)
 
 
-@cache
-def _view_class(game: str) -> type[View[Any]]:
-    return resolve_name(VIEWS[game]) if game in VIEWS else View
+_view_class = cache(partial(load_class, part="bot_view", base=View))

@@ -1,27 +1,86 @@
-"""The registry of games."""
+"""The registry of games: the built-in ones, then those of installed plug-ins."""
+
+from collections.abc import Callable, Iterator, Mapping
+from pkgutil import resolve_name
+from threading import RLock
+from typing import Any, TypeVar
+
+from msgspec.structs import replace
 
 from pencilgames.protocol.errors import Refused, nearest, quote
 from pencilgames.protocol.game import AnyGame
-from pencilgames.protocol.games.battleship import Battleship
-from pencilgames.protocol.games.boxes import Boxes
-from pencilgames.protocol.games.morris import Morris
-from pencilgames.protocol.games.tictactoe import TickTackToe
-from pencilgames.protocol.games.tiptaptoe import TipTapToe
+from pencilgames.protocol.games.builtin import BUILT_IN
+from pencilgames.protocol.plugin import (
+    GamePlugin,
+    check_plugin,
+    installed_entry_points,
+    report_failure,
+)
 
-GAMES: dict[str, AnyGame] = {}
+T = TypeVar("T")
+
+
+class GameRegistry(Mapping[str, AnyGame]):
+    """Rules by name. Installed plug-ins are loaded at the first listing or unknown name."""
+
+    def __init__(self) -> None:
+        #: Those loaded so far.
+        self.plugins = dict(BUILT_IN)
+        #: Set in a child process, whose parent has already named the plug-ins that fail.
+        self.quiet = False
+        self._searched = False
+        self._lock = RLock()
+
+    def __getitem__(self, name: str) -> AnyGame:
+        return (self.plugins.get(name) or self.load_all()[name]).rules
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.load_all())
+
+    def __len__(self) -> int:
+        return len(self.load_all())
+
+    def load_all(self) -> dict[str, GamePlugin]:
+        with self._lock:
+            if not self._searched:
+                self._searched = True
+                for label, load in installed_entry_points():
+                    try:
+                        self._add(check_plugin(load()))
+                    except (Exception, SystemExit) as error:
+                        if not self.quiet:
+                            report_failure(f"The game plug-in {label}", error)
+        return self.plugins
+
+    def _add(self, plugin: GamePlugin) -> None:
+        rules = plugin.rules
+        if taken := self.aliases().keys() & {rules.name, *rules.aliases}:
+            raise ValueError(f"the name {min(taken)} is already taken")
+        self.plugins[rules.name] = plugin
+
+    def aliases(self) -> dict[str, AnyGame]:
+        """The games loaded so far, under each of their names."""
+        games = [plugin.rules for plugin in self.plugins.values()]
+        return {alias: game for game in games for alias in (game.name, *game.aliases)}
+
+
+GAMES = GameRegistry()
 
 
 def register(game: AnyGame) -> None:
-    GAMES[game.name] = game
+    """Add or replace a game's rules, in this process only."""
+    known = GAMES.plugins[game.name] if game.name in GAMES else GamePlugin(game)
+    GAMES.plugins[game.name] = replace(known, rules=game)
 
 
 def find_game(name: str) -> AnyGame:
     """The game that answers to a name or alias, or a refusal that names the nearest."""
-    if name in GAMES:
-        return GAMES[name]
-    known = {alias: game for game in GAMES.values() for alias in (game.name, *game.aliases)}
+    if plugin := GAMES.plugins.get(name):
+        return plugin.rules
     wanted = "-".join(name.lower().replace("_", " ").replace("'", "").split())
-    if wanted in known:
+    if game := GAMES.aliases().get(wanted) or GAMES.get(name):
+        return game
+    if wanted in (known := GAMES.aliases()):  # now with the installed plug-ins
         return known[wanted]
     raise Refused(
         "bad_options",
@@ -30,8 +89,25 @@ def find_game(name: str) -> AnyGame:
     )
 
 
-register(TickTackToe())
-register(Boxes())
-register(Battleship())
-register(Morris())
-register(TipTapToe())
+def load_part(game: str, part: str, load: Callable[[str], T]) -> T | None:
+    """An optional part of a game's plug-in, if it has it. One that fails is named, and dropped."""
+    if game in GAMES and (where := getattr(GAMES.plugins[game], part)):
+        try:
+            return load(where)
+        except (Exception, SystemExit) as error:
+            report_failure(f"The {part} part of the game plug-in {game} ({where})", error)
+            GAMES.plugins[game] = replace(GAMES.plugins[game], **{part: None})
+    return None
+
+
+def load_subclass(base: type, where: str | type) -> Any:
+    """The class that "module:Class" names, or a class itself; or raise `TypeError`."""
+    found = resolve_name(where) if isinstance(where, str) else where
+    if not (isinstance(found, type) and issubclass(found, base)):
+        raise TypeError(f"{where} is not a subclass of {base.__name__}")
+    return found
+
+
+def load_class(game: str, part: str, base: type) -> Any:
+    """`load_part` for a part that is a subclass of `base`."""
+    return load_part(game, part, lambda where: load_subclass(base, where))

@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
-from pencilgames.protocol.game import Game, Outcome, Result, State, View
+from pencilgames.protocol.game import Game, GameView, Outcome, Result, State
 from pencilgames.protocol.games.fleet import (
     INDEX,
     KINDS,
@@ -60,7 +60,7 @@ class ShipView(Struct, frozen=True):
     hits: tuple[str, ...]
 
 
-class BattleshipView(View, frozen=True):
+class BattleshipView(GameView, frozen=True):
     """Every list but `unfired` is by seat. A fleet that you may not see is nil.
 
     `salvos[s]` holds what seat s has fired, and `afloat[s]` the kinds that it has left.

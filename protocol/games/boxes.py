@@ -8,7 +8,7 @@ from typing import Any
 from msgspec import Struct
 
 from pencilgames.protocol.errors import BadNotation, IllegalMove, Refused, quote
-from pencilgames.protocol.game import Result, View
+from pencilgames.protocol.game import GameView, Result
 from pencilgames.protocol.games.rotation import RotationGame, RotationState
 from pencilgames.protocol.options import Number, Options, Switch
 
@@ -64,7 +64,7 @@ class BoxesState(RotationState, frozen=True):
     boxes: dict[str, int]
 
 
-class BoxesView(View, frozen=True):
+class BoxesView(GameView, frozen=True):
     """`rows` and `cols` count dots, `lines` is in the order drawn, and `boxes` maps to owners."""
 
     rows: int

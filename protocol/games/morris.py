@@ -18,7 +18,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
-from pencilgames.protocol.game import Game, Outcome, Result, State, View
+from pencilgames.protocol.game import Game, GameView, Outcome, Result, State
 from pencilgames.protocol.options import Options, Switch
 
 _ACROSS = "a7 d7 g7, b6 d6 f6, c5 d5 e5, a4 b4 c4, e4 f4 g4, c3 d3 e3, b2 d2 f2, a1 d1 g1"
@@ -38,7 +38,7 @@ _MOVE = re.compile(r"(?:([a-z][0-9])-)?([a-z][0-9])((?:x[a-z][0-9])*)")
 Men = frozenset[str]
 
 
-class Move(NamedTuple):
+class MorrisMove(NamedTuple):
     source: str | None
     target: str
     captures: tuple[str, ...] = ()
@@ -65,7 +65,7 @@ class MorrisState(State, frozen=True):
         return not self.no_flying and self.count(seat) == 3
 
 
-class MorrisView(View, frozen=True):
+class MorrisView(GameView, frozen=True):
     """`board` maps points to seats. `quiet` lists the moves since a man was placed or taken."""
 
     board: dict[str, int]
@@ -126,7 +126,7 @@ def legal(state: MorrisState, seat: int) -> tuple[str, ...]:
     return tuple(moves)
 
 
-class Morris(Game[MorrisState, Move, MorrisView]):
+class Morris(Game[MorrisState, MorrisMove, MorrisView]):
     name = "morris"
     title = "Nine Men's Morris"
     aliases = ("nine-mens-morris", "mill")
@@ -164,21 +164,23 @@ class Morris(Game[MorrisState, Move, MorrisView]):
         house_rules = options["no_flying"], options["safe_mills"]
         return MorrisState((nobody, nobody), (MEN, MEN), *house_rules, to_move=(first,))
 
-    def parse(self, text: str) -> Move:
+    def parse(self, text: str) -> MorrisMove:
         match = _MOVE.fullmatch(text.replace(" ", ""))
         if not match:
             raise BadNotation(f"{quote(text)} is not a move: they look like d7, d7-a7 or a7xb6.")
-        move = Move(match[1], match[2], tuple(match[3].split("x")[1:]))
+        move = MorrisMove(match[1], match[2], tuple(match[3].split("x")[1:]))
         for point in (move.source, move.target, *move.captures):
             if point and point not in NEIGHBOURS:
                 raise BadNotation(f"{point} is not one of the 24 points.")
         return move
 
-    def spell(self, move: Move) -> str:
+    def spell(self, move: MorrisMove) -> str:
         step = f"{move.source}-{move.target}" if move.source else move.target
         return "x".join((step, *move.captures))
 
-    def apply(self, state: MorrisState, seat: int, move: Move) -> tuple[MorrisState, MorrisResult]:
+    def apply(
+        self, state: MorrisState, seat: int, move: MorrisMove
+    ) -> tuple[MorrisState, MorrisResult]:
         _check_step(state, seat, move)
         mine = state.men[seat] - {move.source} | {move.target}
         mill = makes_mill(mine, move.target)
@@ -202,7 +204,7 @@ class Morris(Game[MorrisState, Move, MorrisView]):
         result = MorrisResult(mill, move.captures[0] if move.captures else None)
         return (after.ended(outcome) if outcome else after), result
 
-    def _check_capture(self, state: MorrisState, seat: int, move: Move, mill: bool) -> None:
+    def _check_capture(self, state: MorrisState, seat: int, move: MorrisMove, mill: bool) -> None:
         victims = takeable(state, 1 - seat) if mill else []
         if not victims:
             if not move.captures:
@@ -252,7 +254,7 @@ class Morris(Game[MorrisState, Move, MorrisView]):
         )
 
 
-def _check_step(state: MorrisState, seat: int, move: Move) -> None:
+def _check_step(state: MorrisState, seat: int, move: MorrisMove) -> None:
     source, target, _ = move
     if source is None and not state.in_hand[seat]:
         raise IllegalMove("All your men are placed, so move one from point to point.")

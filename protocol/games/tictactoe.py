@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
-from pencilgames.protocol.game import Game, Outcome, State, View
+from pencilgames.protocol.game import Game, GameView, Outcome, State
 from pencilgames.protocol.options import Options
 
 SPACES = ("a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3")
@@ -20,7 +20,7 @@ class TickTackToeState(State, frozen=True):
     line: tuple[int, int, int] | None = None
 
 
-class TickTackToeView(View, frozen=True):
+class TickTackToeView(GameView, frozen=True):
     """`board` maps each taken space to a seat, and `marks` gives each seat's X or O."""
 
     board: dict[str, int]

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
-from pencilgames.protocol.game import Outcome, Result, View
+from pencilgames.protocol.game import GameView, Outcome, Result
 from pencilgames.protocol.games.circle import RINGS, aim_point, ground, luck
 from pencilgames.protocol.games.rotation import RotationGame, RotationState
 from pencilgames.protocol.options import Number, Options, Switch
@@ -48,7 +48,7 @@ class TipTapToeState(RotationState, frozen=True):
     taps: int = 0
 
 
-class TipTapToeView(View, frozen=True):
+class TipTapToeView(GameView, frozen=True):
     """`wedges` holds the numbers clockwise from the top, and `owners` who has crossed each out.
 
     `rounds` is 0 where there is no limit. `seed` is nil until the game is over.

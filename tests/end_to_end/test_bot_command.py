@@ -9,54 +9,54 @@ from pencilgames.cli.app import app
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.games import GAMES
 from tests.client.kit.author import ROOT
-from tests.end_to_end.club import open_club
+from tests.end_to_end.bot_server import open_bot_server
 from tests.processes import all_end, started_here
 
 
-async def create(club, game, **more):
-    return (await club.ada.ask(wire.Create(game, **more), wire.Joined)).room
+async def create(server, game, **more):
+    return (await server.ada.ask(wire.Create(game, **more), wire.Joined)).room
 
 
 async def test_one_bot_fills_a_seat_in_every_game(tmp_path):
-    async with open_club(tmp_path) as club:
-        rooms = {game: await create(club, game) for game in GAMES}
+    async with open_bot_server(tmp_path) as server:
+        rooms = {game: await create(server, game) for game in GAMES}
         flags = [f"--room={room.lower()}" for room in rooms.values()]
-        running = await club.bot("easy", *flags, "--games", 5)
+        running = await server.bot("easy", *flags, "--games", 5)
         for game, room in rooms.items():
-            assert (await club.play_out(room)).reason in GAMES[game].reasons
+            assert (await server.play_out(room)).reason in GAMES[game].reasons
         assert await running.end() == 0
     assert not started_here()
 
 
-async def test_it_finds_a_free_seat_and_is_good_company(tmp_path):
-    async with open_club(tmp_path) as club:
-        room, ada = await create(club, "boxes"), club.ada
-        running = await club.bot("random")
-        await club.move(await club.my_turn(room))
-        await club.my_turn(room)
+async def test_it_finds_a_free_seat_and_plays_on(tmp_path):
+    async with open_bot_server(tmp_path) as server:
+        room, ada = await create(server, "boxes"), server.ada
+        running = await server.bot("random")
+        await server.move(await server.my_turn(room))
+        await server.my_turn(room)
         assert ada.rooms[room].players[1] == wire.Player("random", True, bot=True)
 
         await ada.ask(wire.Offer(room, "take_back"), wire.Ok)
-        await club.until(lambda: ada.updates[room].ply == 0)
-        await club.move(await club.my_turn(room))
-        await club.my_turn(room)
+        await server.until(lambda: ada.updates[room].ply == 0)
+        await server.move(await server.my_turn(room))
+        await server.my_turn(room)
 
         await ada.ask(wire.Offer(room, "draw"), wire.Ok)
         await ada.ask(wire.Ping(), wire.Ok)
-        await club.until(lambda: not ada.rooms[room].offer)
-        assert (await club.play_out(room)).reason == "all_closed"
+        await server.until(lambda: not ada.rooms[room].offer)
+        assert (await server.play_out(room)).reason == "all_closed"
 
         await ada.ask(wire.Rematch(room), wire.Ok)
-        assert (await club.play_out(room, 2)).reason == "all_closed"
+        assert (await server.play_out(room, 2)).reason == "all_closed"
         await running.stop()
         assert "Traceback" not in running.output
 
 
 async def test_two_bots_meet_in_the_queue_again_and_again(tmp_path):
-    async with open_club(tmp_path) as club:
-        both = [await club.bot("random", "--game", "tic-tac-toe", "--games", 6) for _ in "ab"]
+    async with open_bot_server(tmp_path) as server:
+        both = [await server.bot("random", "--game", "tic-tac-toe", "--games", 6) for _ in "ab"]
         assert [await running.end() for running in both] == [0, 0]
-        history = await club.ada.ask(wire.GetHistory("random 2"), wire.History)
+        history = await server.ada.ask(wire.GetHistory("random 2"), wire.History)
         assert [(game.rated, game.outcome.reason != "resigned") for game in history.games] == [
             (True, True)
         ] * 6
@@ -64,21 +64,23 @@ async def test_two_bots_meet_in_the_queue_again_and_again(tmp_path):
 
 async def test_a_bot_in_ten_games_is_killed_and_resumes_them_all(tmp_path):
     (file := tmp_path / "dice.py").write_text("def choose(view): return view.random_move()")
-    async with open_club(tmp_path) as club:
+    async with open_bot_server(tmp_path) as server:
         # Not Tip Tap Toe, which one lucky tap would end too soon.
         games = ["morris", "boxes", "battleship", *["tictactoe"] * 7]
-        rooms = [await create(club, game) for game in games]
-        running = await club.bot(file, *(f"--room={room}" for room in rooms))
+        rooms = [await create(server, game) for game in games]
+        running = await server.bot(file, *(f"--room={room}" for room in rooms))
         for room in rooms:
-            await club.move(await club.my_turn(room))
-        await club.my_turn(rooms[0])  # the others are caught in mid-thought, or just after
+            await server.move(await server.my_turn(room))
+        await server.my_turn(rooms[0])  # the others are caught in mid-thought, or just after
         await running.stop(signal.SIGKILL)
         assert all_end()
-        await club.move(await club.my_turn(rooms[0]))
+        await server.move(await server.my_turn(rooms[0]))
 
-        running = await club.bot(file, "--games", 10)
+        running = await server.bot(file, "--games", 10)
         for room in rooms:
-            assert (await club.play_out(room)).reason in GAMES[club.ada.rooms[room].game].reasons
+            assert (await server.play_out(room)).reason in GAMES[
+                server.ada.rooms[room].game
+            ].reasons
         assert await running.end() == 0
     assert not started_here()
 
@@ -90,46 +92,48 @@ async def test_a_bot_that_goes_wrong_loses_that_game_alone(tmp_path):
         "    if view.game == 'tiptaptoe': __import__('signal').pause()\n"
         "    return 'z9' if view.game == 'morris' else view.random_move()\n"
     )
-    async with open_club(tmp_path) as club:
-        rooms = [await create(club, game) for game in ("battleship", "morris", "tictactoe")]
-        timed = await create(club, "tiptaptoe", options={"first": 1}, clock=wire.Clock(per_move=1))
+    async with open_bot_server(tmp_path) as server:
+        rooms = [await create(server, game) for game in ("battleship", "morris", "tictactoe")]
+        timed = await create(
+            server, "tiptaptoe", options={"first": 1}, clock=wire.Clock(per_move=1)
+        )
         flags = [f"--room={room}" for room in (*rooms, timed)]
-        running = await club.bot(file, *flags, "--games", 4)
-        await club.until(lambda: getattr(club.latest(rooms[0]), "outcome", None))
-        reasons = [(await club.play_out(room)).reason for room in rooms]
+        running = await server.bot(file, *flags, "--games", 4)
+        await server.until(lambda: getattr(server.latest(rooms[0]), "outcome", None))
+        reasons = [(await server.play_out(room)).reason for room in rooms]
         assert reasons[:2] == ["resigned"] * 2
         assert reasons[2] in GAMES["tictactoe"].reasons
-        assert (await club.play_out(timed)).winners == (0,)
+        assert (await server.play_out(timed)).winners == (0,)
         assert await running.end() == 0
     assert "ZeroDivisionError: division by zero (shaky.py, line 2)" in running.output
     assert "it played 'z9'" in running.output
     assert not started_here()
 
 
-async def test_a_broken_bot_does_not_haunt_the_queue(tmp_path):
+async def test_a_broken_bot_does_not_stay_in_the_queue(tmp_path):
     (file := tmp_path / "broken.py").write_text("def choose(view): return 'z9'")
-    async with open_club(tmp_path) as club:
-        await club.bot("random", "--game", "tictactoe")
-        running = await club.bot(file, "--game", "tictactoe")
+    async with open_bot_server(tmp_path) as server:
+        await server.bot("random", "--game", "tictactoe")
+        running = await server.bot(file, "--game", "tictactoe")
         assert await running.end() == 1
     assert "gave up 10 games in a row" in running.output
 
 
 async def test_the_raw_client_plays_a_game_without_a_list_of_moves(tmp_path):
-    async with open_club(tmp_path) as club:
-        room, example = await create(club, "battleship"), ROOT / "examples/raw_client.py"
-        running = await club.start(sys.executable, example, club.address, room)
-        assert (await club.play_out(room)).reason in GAMES["battleship"].reasons
+    async with open_bot_server(tmp_path) as server:
+        room, example = await create(server, "battleship"), ROOT / "examples/raw_client.py"
+        running = await server.start(sys.executable, example, server.address, room)
+        assert (await server.play_out(room)).reason in GAMES["battleship"].reasons
         assert await running.end() == 0
 
 
 async def test_a_stopped_bot_leaves_the_queue(tmp_path):
-    async with open_club(tmp_path) as club:
-        running = await club.bot("random", "--game", "boxes", "--option", "rows=6")
+    async with open_bot_server(tmp_path) as server:
+        running = await server.bot("random", "--game", "boxes", "--option", "rows=6")
         await running.until("is seated")
-        assert len((await club.ada.ask(wire.List(), wire.Rooms)).rooms) == 1
+        assert len((await server.ada.ask(wire.List(), wire.Rooms)).rooms) == 1
         await running.stop()
-        assert (await club.ada.ask(wire.List(), wire.Rooms)).rooms == ()
+        assert (await server.ada.ask(wire.List(), wire.Rooms)).rooms == ()
 
 
 @pytest.mark.parametrize(
@@ -137,8 +141,8 @@ async def test_a_stopped_bot_leaves_the_queue(tmp_path):
     [(["esy", "--game", "boxes"], "Did you mean easy"), (["easy", "--room", "ZZZZ"], "no room")],
 )
 async def test_a_mistake_gets_one_line(tmp_path, arguments, advice):
-    async with open_club(tmp_path) as club:
-        running = await club.bot(*arguments)
+    async with open_bot_server(tmp_path) as server:
+        running = await server.bot(*arguments)
         assert await running.end() == 1
         assert advice in running.output
         assert running.output.count("\n") == 1

@@ -12,9 +12,10 @@ from pathlib import Path
 import typer
 
 import pencilgames.client
+import pencilgames.plugin
 from pencilgames.cli import load_app
 from pencilgames.client.arena.report import Report
-from pencilgames.client.engines import LEVELS, VIEWS
+from pencilgames.client.engines import LEVELS
 from pencilgames.protocol.game import REASONS
 from pencilgames.protocol.games import GAMES
 from pencilgames.server.admin import messages
@@ -53,8 +54,21 @@ def python():
     for game in GAMES:
         actions = "|".join(pencilgames.client.pettingzoo_env(game).action_names).encode()
         yield f"the action_names of {game} have the CRC {zlib.crc32(actions)}"
-    for game, where in VIEWS.items():
-        yield from of_class(f"the view of {game}", pkgutil.resolve_name(where))
+        if where := GAMES.plugins[game].bot_view:
+            yield from of_class(f"the view of {game}", pkgutil.resolve_name(where))
+
+
+def plugin():
+    """Authors call these constructors. Of `Board`, only the part that shows text is public."""
+    for name in pencilgames.plugin.__all__:
+        kind = getattr(pencilgames.plugin, name)
+        yield name
+        if name == "Board":
+            yield from (f"Board.{m}" for m in ("view", "seat", "plain") if hasattr(kind, m))
+            continue
+        yield from of_class(name, kind)
+        if name != "Game":
+            yield from of_call(name, kind)
 
 
 def command_line(command=None, path="pencilgames"):
@@ -86,6 +100,11 @@ def of_shapes(parts):
             yield f"{name} needs ({', '.join(part['required'])})"
 
 
+def as_listed(fact):
+    """The JSON has no class names, so the list keeps the one under which it first had a shape."""
+    return fact.replace("BotSummary", "Player")
+
+
 def games():
     yield from (f"reason {reason}" for reason in REASONS)
     yield from (f"level {level}" for level in LEVELS)
@@ -100,11 +119,12 @@ def facts():
     reports = components([Report, messages.Status, RoomLine, PlayerLine, Ban])[1]
     kinds = {
         "python": python(),
+        "plugin": plugin(),
         "command": command_line(),
         "setting": keys.KEYS,
         "game": games(),
         "wire": of_shapes(schema()["$defs"]),
-        "json": (fact for fact in of_shapes(reports) if " needs " not in fact),
+        "json": (as_listed(fact) for fact in of_shapes(reports) if " needs " not in fact),
     }
     return {f"{kind}: {fact}" for kind, found in kinds.items() for fact in found}
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable
 
 from pencilgames.client.engines.battleship.evidence import open_squares, sample_fleets
-from pencilgames.client.engines.critic import Critic, Verdict
 from pencilgames.client.engines.level import Level
+from pencilgames.client.engines.review import ReviewingLevel, Verdict
 from pencilgames.protocol.games.battleship import BattleshipView
 from pencilgames.protocol.games.fleet import (
     INDEX,
@@ -21,7 +21,7 @@ _SAMPLES = 300
 _MISSED = 0.4
 
 
-class Easy(Level[BattleshipView]):
+class BattleshipEasy(Level[BattleshipView]):
     """One salvo in three is aimed next to its last hit on a ship still afloat. Deduces nothing."""
 
     def choose(self, view: BattleshipView, seconds: float) -> str:
@@ -49,14 +49,14 @@ class Easy(Level[BattleshipView]):
         return ()
 
 
-class Medium(Easy):
+class BattleshipMedium(BattleshipEasy):
     """Fires anywhere that a ship could still be."""
 
     def targets(self, view: BattleshipView) -> Iterable[int]:
         return open_squares(view, self.seat)
 
 
-class Hard(Easy, Critic[BattleshipView]):
+class BattleshipHard(BattleshipEasy, ReviewingLevel[BattleshipView]):
     """Fires at the squares that are likeliest to hold a ship."""
 
     def targets(self, view: BattleshipView) -> Iterable[int]:
@@ -90,4 +90,9 @@ def _squares(salvo: str) -> set[int]:
     return {INDEX[name] for name in salvo.split()}
 
 
-LEVELS = {"easy": Easy, "medium": Medium, "hard": Hard, "best": f"{__name__}.best:Best"}
+LEVELS = {
+    "easy": BattleshipEasy,
+    "medium": BattleshipMedium,
+    "hard": BattleshipHard,
+    "best": f"{__name__}.best:BattleshipBest",
+}

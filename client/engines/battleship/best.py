@@ -5,7 +5,7 @@ from random import Random
 
 import numpy as np
 
-from pencilgames.client.engines.battleship import Hard
+from pencilgames.client.engines.battleship import BattleshipHard
 from pencilgames.client.engines.battleship.evidence import gather
 from pencilgames.client.engines.battleship.gunnery import Gunner
 from pencilgames.client.engines.battleship.posterior import posterior
@@ -21,7 +21,7 @@ _DRAWS = 12
 _EXPOSURE = {n: Counter(square for ship in berths(n) for square in ship) for n in (2, 3, 4)}
 
 
-class Best(Hard):
+class BattleshipBest(BattleshipHard):
     """Fires for what it will learn as well as for what it will hit, and hides near the edges."""
 
     @classmethod

@@ -86,26 +86,26 @@ def _announce(kinds: Any, squares: Any, chances: Any, aimed: Any, odds: Any) -> 
     """
     for row in range(len(kinds)):
         kind, chance = kinds[row], chances[row]
-        hits = front = back = front_left = back_left = 0
+        hits = one = other = one_left = other_left = 0
         for place in range(4):
             square = squares[row, place]
             hit, whole = aimed[square], square != GONE
             hits += hit
             if kind < 2 or place < 2:
-                front, front_left = front + whole, front_left + whole - hit
+                one, one_left = one + whole, one_left + whole - hit
             else:
-                back, back_left = back + whole, back_left + whole - hit
-        outcome = 3 * hits + (front > 0 and front_left == 0) + (back > 0 and back_left == 0)
+                other, other_left = other + whole, other_left + whole - hit
+        outcome = 3 * hits + (one > 0 and one_left == 0) + (other > 0 and other_left == 0)
         odds[kind, GONE, outcome] += chance
-        if front_left + back_left == 0:
+        if one_left + other_left == 0:
             odds[kind, GONE, _OUTCOMES] += chance
         for place in range(4):
             square = squares[row, place]
             if square != GONE and not aimed[square]:
-                left = front_left if kind < 2 or place < 2 else back_left
+                left = one_left if kind < 2 or place < 2 else other_left
                 odds[kind, square, outcome] -= chance
                 odds[kind, square, outcome + 3 + (left == 1)] += chance
-                if front_left + back_left == 1:
+                if one_left + other_left == 1:
                     odds[kind, square, _OUTCOMES] += chance
 
 

@@ -1,33 +1,33 @@
 """Opponents for Boxes."""
 
-from pencilgames.client.engines.boxes.hard import Hard
-from pencilgames.client.engines.boxes.position import Position
+from pencilgames.client.engines.boxes.hard import BoxesHard
+from pencilgames.client.engines.boxes.position import BoxesPosition
 from pencilgames.client.engines.level import Level
 from pencilgames.protocol.games.boxes import BoxesView
 
 
-def _closing_and_safe(position: Position) -> tuple[list[int], list[int]]:
+def _closing_and_safe(position: BoxesPosition) -> tuple[list[int], list[int]]:
     fewest = {line: position.fewest(line) for line in sorted(position.free)}
     closing = [line for line, sides in fewest.items() if sides == 1]
     return closing, [line for line, sides in fewest.items() if sides > 2]
 
 
-class Easy(Level[BoxesView]):
+class BoxesEasy(Level[BoxesView]):
     """Takes every box on offer, and three times in four takes care not to offer one."""
 
     def choose(self, view: BoxesView, seconds: float) -> str:
-        position = Position.of(view)
+        position = BoxesPosition.of(view)
         closing, safe = _closing_and_safe(position)
         if lines := closing or (safe if self.rng.random() < 0.75 else []):
             return position.board.names[self.rng.choice(lines)]
         return self.rng.choice(view.legal)
 
 
-class Medium(Level[BoxesView]):
+class BoxesMedium(Level[BoxesView]):
     """Takes every box on offer, offers none until it must, and then the shortest chain."""
 
     def choose(self, view: BoxesView, seconds: float) -> str:
-        position = Position.of(view)
+        position = BoxesPosition.of(view)
         closing, safe = _closing_and_safe(position)
         if not (lines := closing or safe):
             chains = position.chains()
@@ -36,4 +36,9 @@ class Medium(Level[BoxesView]):
         return position.board.names[self.rng.choice(lines)]
 
 
-LEVELS = {"easy": Easy, "medium": Medium, "hard": Hard, "best": f"{__name__}.best:Best"}
+LEVELS = {
+    "easy": BoxesEasy,
+    "medium": BoxesMedium,
+    "hard": BoxesHard,
+    "best": f"{__name__}.best:BoxesBest",
+}

@@ -1,4 +1,4 @@
-"""Puts questions about a position to the inner loops, and stops them in time."""
+"""Runs the exact search and the playouts on a position, within a limit of time or positions."""
 
 import threading
 import time
@@ -8,8 +8,14 @@ from random import Random
 from typing import NamedTuple
 
 from pencilgames.client.engines.boxes import exact, playouts
-from pencilgames.client.engines.boxes.position import LOOP, OUTSIDE, Chain, Layout, Position
-from pencilgames.client.engines.boxes.space import BOXES, END, FIELD, LINE, Space
+from pencilgames.client.engines.boxes.position import (
+    LOOP,
+    OUTSIDE,
+    BoxesLayout,
+    BoxesPosition,
+    Chain,
+)
+from pencilgames.client.engines.boxes.space import BOXES, END, FIELD, LINE, Workspace
 
 _LINES = 760  # on the largest board
 
@@ -18,16 +24,16 @@ class Unsolved(Exception):
     """The time or the fuel ran out."""
 
 
-class Loops(NamedTuple):
+class SearchFunctions(NamedTuple):
     """The entries to the inner loops, compiled or not."""
 
-    reaches: Callable[[Space, int, int, int, int], bool] = exact.reaches
-    play_out: Callable[[Space, int, int], None] = playouts.play_out
-    grow: Callable[[Space, int], None] = playouts.grow
+    reaches: Callable[[Workspace, int, int, int, int], bool] = exact.reaches
+    play_out: Callable[[Workspace, int, int], None] = playouts.play_out
+    grow: Callable[[Workspace, int], None] = playouts.grow
 
 
 def lengths(table: int, tree: int) -> dict[str, int]:
-    """The length of each list in a `Space`."""
+    """The length of each list in a `Workspace`."""
     stack = 100_000  # A search keeps a copy of at most 440 chains for each that it opens.
     return {
         **dict.fromkeys(("chains", "order"), stack),
@@ -41,17 +47,19 @@ def lengths(table: int, tree: int) -> dict[str, int]:
     }
 
 
-def plain_space() -> Space:
-    space = Space()
+def plain_space() -> Workspace:
+    space = Workspace()
     for name, length in lengths(table=1 << 17, tree=1 << 13).items():
         setattr(space, name, [0] * length)
     return space
 
 
-class Engine:
-    """Thinks about one board. What it has proven stays in its table from move to move."""
+class BoxesEngine:
+    """Searches one size of board. What it has proven stays in its table from move to move."""
 
-    def __init__(self, board: Layout, space: Space, loops: Loops, rng: Random) -> None:
+    def __init__(
+        self, board: BoxesLayout, space: Workspace, loops: SearchFunctions, rng: Random
+    ) -> None:
         self._space, self._loops, self._rng = space, loops, rng
         self._chains: list[Chain] = []
         self._left = 0
@@ -63,8 +71,8 @@ class Engine:
             space.end_keys[start : start + len(image)] = [ends[box] for box in image]
             space.end_keys[start + LOOP] = ends[LOOP]
 
-    def load(self, position: Position) -> list[Chain]:
-        """Turn to a position with nothing on offer. Gives its chains, the shortest first."""
+    def load(self, position: BoxesPosition) -> list[Chain]:
+        """Load a position with nothing on offer. Gives its chains, the shortest first."""
         chains = self._chains = position.chains()
         self._rng.shuffle(chains)
         chains.sort(key=lambda chain: chain.boxes)

@@ -7,7 +7,7 @@ from pencilgames.client.engines.boxes.space import (
     FIELD,
     LINE,
     MOST,
-    Space,
+    Workspace,
     copy,
     open_chain,
     refusable,
@@ -17,7 +17,7 @@ _SHAPE = (1 << LINE) - 1
 _KEY = (1 << 63) - 1
 
 
-def _key(s: Space, base: int, top: int) -> int:
+def _key(s: Workspace, base: int, top: int) -> int:
     """Alike for positions with chains of the same lengths between the same, or mirrored, joints."""
     least = _KEY
     for symmetry in range(s.symmetries):
@@ -30,7 +30,7 @@ def _key(s: Space, base: int, top: int) -> int:
     return least
 
 
-def _rank(s: Space, base: int, top: int, need: int) -> None:
+def _rank(s: Workspace, base: int, top: int, need: int) -> None:
     """Fill in `order`, with -1 for each move that cannot reach `need` or that another outdoes."""
     shortest_chain = shortest_loop = MOST
     for place in range(base, top):
@@ -48,7 +48,7 @@ def _rank(s: Space, base: int, top: int, need: int) -> None:
         s.order[place] = rank
 
 
-def _next_move(s: Space, base: int, top: int) -> int:
+def _next_move(s: Workspace, base: int, top: int) -> int:
     """Take the most promising move out of `order`, with its twins; -1 when none is left."""
     best, rank = -1, -1
     for place in range(base, top):
@@ -61,7 +61,7 @@ def _next_move(s: Space, base: int, top: int) -> int:
     return best
 
 
-def reaches(s: Space, base: int, top: int, left: int, need: int) -> bool:
+def reaches(s: Workspace, base: int, top: int, left: int, need: int) -> bool:
     """Whether the mover of two can get `need` more of the `left` boxes than the other player.
 
     If so, `found` is how. The answer means nothing once `fuel` is below zero.

@@ -4,39 +4,44 @@ import time
 from contextlib import AbstractContextManager, suppress
 from functools import cached_property
 
-from pencilgames.client.engines.boxes.engine import Engine, Loops, Unsolved, plain_space
-from pencilgames.client.engines.boxes.position import Offer, Position, layout
-from pencilgames.client.engines.boxes.space import Space
-from pencilgames.client.engines.critic import LOSS, TIE, WIN, Critic, Verdict, thrown_away
+from pencilgames.client.engines.boxes.engine import (
+    BoxesEngine,
+    SearchFunctions,
+    Unsolved,
+    plain_space,
+)
+from pencilgames.client.engines.boxes.position import BoxesPosition, OfferedBoxes, layout
+from pencilgames.client.engines.boxes.space import Workspace
+from pencilgames.client.engines.review import LOSS, TIE, WIN, ReviewingLevel, Verdict, thrown_away
 from pencilgames.protocol.games.boxes import BoxesView
 
 #: The fall in a player's prospects, of at most 1, that a review calls a mistake without proof.
 _BLUNDER = 0.4
 
 
-class Hard(Critic[BoxesView]):
+class BoxesHard(ReviewingLevel[BoxesView]):
     """Counts chains, sacrifices and double-crosses. `depth` is in thousands of positions."""
 
     #: The most positions that one search visits.
     fuel = 5_000
-    #: The greatest `Engine.tangle` that it tries to solve.
+    #: The greatest `BoxesEngine.tangle` that it tries to solve.
     tangle = 20
     #: With more safe moves left than this, it plays any of them.
     horizon = 20
 
-    def equipment(self) -> tuple[Space, Loops]:
-        return plain_space(), Loops()
+    def equipment(self) -> tuple[Workspace, SearchFunctions]:
+        return plain_space(), SearchFunctions()
 
     @cached_property
-    def engine(self) -> Engine:
+    def engine(self) -> BoxesEngine:
         board = layout(self.options["rows"], self.options["cols"])
-        return Engine(board, *self.equipment(), self.rng)
+        return BoxesEngine(board, *self.equipment(), self.rng)
 
     def choose(self, view: BoxesView, seconds: float) -> str:
         deadline = time.monotonic() + seconds - min(0.1, 0.005 + seconds / 10)
-        position, scores = Position.of(view), self._scores(view)
+        position, scores = BoxesPosition.of(view), self._scores(view)
         capture = position.capture()
-        if isinstance(capture, Offer):
+        if isinstance(capture, OfferedBoxes):
             position.clear()
             refuse = position.free and self._should_refuse(position, scores, capture, deadline)
             capture = capture.refusal if refuse else capture.taking
@@ -57,7 +62,7 @@ class Hard(Critic[BoxesView]):
     def _solvable(self, scores: list[int]) -> bool:
         return len(scores) == 2 and self.engine.tangle <= self.tangle
 
-    def _open(self, position: Position, scores: list[int], deadline: float) -> int:
+    def _open(self, position: BoxesPosition, scores: list[int], deadline: float) -> int:
         chains = self.engine.load(position)
         proven = None
         if self._solvable(scores):
@@ -72,7 +77,7 @@ class Hard(Critic[BoxesView]):
             return chains[self.engine.estimate(scores)[0]].opening
 
     def _should_refuse(
-        self, rest: Position, scores: list[int], offer: Offer, deadline: float
+        self, rest: BoxesPosition, scores: list[int], offer: OfferedBoxes, deadline: float
     ) -> bool:
         """Whether moving first in the `rest` of the game costs more than the boxes on offer."""
         self.engine.load(rest)
@@ -89,7 +94,7 @@ class Hard(Critic[BoxesView]):
 
     def judge(self, view: BoxesView, move: str, seconds: float) -> Verdict | None:
         deadline = time.monotonic() + seconds
-        better, position = self.choose(view, seconds / 3), Position.of(view)
+        better, position = self.choose(view, seconds / 3), BoxesPosition.of(view)
         if better == move:
             return None
         if len(self._scores(view)) == 2:
@@ -109,7 +114,7 @@ class Hard(Critic[BoxesView]):
         Gives the scores and the mover there: for taking everything and, if the taker can, for
         refusing the last boxes. Both count from this seat.
         """
-        position, scores = Position.of(view), self._scores(view)
+        position, scores = BoxesPosition.of(view), self._scores(view)
         closed = position.draw(position.board.numbers[move])
         taken, refusable = position.clear()
         self.engine.load(position)

@@ -6,7 +6,7 @@ from pencilgames.client.engines.boxes.space import (
     BOXES,
     FIELD,
     MOST,
-    Space,
+    Workspace,
     copy,
     open_chain,
     refusable,
@@ -19,19 +19,19 @@ _THRIFT = 0.03
 _SACRIFICE_HORIZON = 20
 
 
-def _roll(s: Space, sides: int) -> int:
+def _roll(s: Workspace, sides: int) -> int:
     s.luck = s.luck * 48271 % 2147483647
     return s.luck * sides >> 31
 
 
-def _play(s: Space, base: int, top: int, place: int, step: int) -> int:
+def _play(s: Workspace, base: int, top: int, place: int, step: int) -> int:
     s.refusals[step] = refusable(s.chains[place])
     top = open_chain(s, base, top, place)
     s.offers[step] = s.given
     return top
 
 
-def _cheapest(s: Space, base: int, top: int) -> int:
+def _cheapest(s: Workspace, base: int, top: int) -> int:
     """A safe move by chance, or failing that the chain or loop that gives least away."""
     best, least, start = base, MOST, base + _roll(s, top - base)
     for turn in range(start, start + top - base):
@@ -45,7 +45,7 @@ def _cheapest(s: Space, base: int, top: int) -> int:
     return best
 
 
-def _finish(s: Space, base: int, top: int, steps: int) -> None:
+def _finish(s: Workspace, base: int, top: int, steps: int) -> None:
     """Play to the end, and fill in `movers` and `rewards`."""
     while top > base:
         top = _play(s, base, top, _cheapest(s, base, top), steps)
@@ -77,12 +77,12 @@ def _finish(s: Space, base: int, top: int, steps: int) -> None:
         s.rewards[seat] = 0.8 * result + 0.1 + 0.1 * lead / boxes
 
 
-def play_out(s: Space, top: int, place: int) -> None:
+def play_out(s: Workspace, top: int, place: int) -> None:
     """Open a chain, if any is left, and play on by rule of thumb, to fill in `rewards`."""
     _finish(s, top, _play(s, top, copy(s, 0, top), top + place, 0) if top else 0, min(top, 1))
 
 
-def _expand(s: Space, base: int, top: int, node: int) -> None:
+def _expand(s: Workspace, base: int, top: int, node: int) -> None:
     """Give a node its safe moves and small sacrifices, or no children if no move is safe."""
     safe = 0
     for place in range(base, top):
@@ -99,7 +99,7 @@ def _expand(s: Space, base: int, top: int, node: int) -> None:
     s.children[node] = s.nodes - s.first[node]
 
 
-def _select(s: Space, node: int) -> int:
+def _select(s: Workspace, node: int) -> int:
     best, most, doubt = 0, -1.0, _EXPLORATION * sqrt(log(s.visits[node] + 1))
     for child in range(s.first[node], s.first[node] + s.children[node]):
         if not s.visits[child]:
@@ -111,7 +111,7 @@ def _select(s: Space, node: int) -> int:
     return best
 
 
-def grow(s: Space, size: int) -> None:
+def grow(s: Workspace, size: int) -> None:
     """Monte Carlo tree search over the safe moves, from node 0, until the fuel or time is out."""
     s.nodes, s.visits[0] = 1, 0
     s.first[0] = 0

@@ -15,7 +15,7 @@ from pencilgames.protocol.games.boxes import BoxesView, grid
 OUTSIDE, LOOP = 0, 511
 
 
-class Layout(NamedTuple):
+class BoxesLayout(NamedTuple):
     """A board's lines and boxes by number."""
 
     names: tuple[str, ...]
@@ -27,7 +27,7 @@ class Layout(NamedTuple):
 
 
 @lru_cache(maxsize=32)
-def layout(rows: int, cols: int) -> Layout:
+def layout(rows: int, cols: int) -> BoxesLayout:
     board, width = grid(rows, cols), cols - 1
     number = {box: i for i, box in enumerate(board.sides, 1)}
     sides = ([number[box] for box in boxes] + [OUTSIDE] for boxes in board.beside.values())
@@ -36,7 +36,7 @@ def layout(rows: int, cols: int) -> Layout:
     images += [[row[::-1] for row in image] for image in images]
     if rows == cols:
         images += [[list(column) for column in zip(*image, strict=True)] for image in images]
-    return Layout(
+    return BoxesLayout(
         tuple(board.beside),
         {name: i for i, name in enumerate(board.beside)},
         tuple((boxes[0], boxes[1]) for boxes in sides),
@@ -59,7 +59,7 @@ class Chain(NamedTuple):
         return self.lines[len(self.lines) // 2]
 
 
-class Offer(NamedTuple):
+class OfferedBoxes(NamedTuple):
     """The last boxes on offer. Drawing `refusal` leaves them to the next player, with the move."""
 
     boxes: int
@@ -67,10 +67,10 @@ class Offer(NamedTuple):
     refusal: int
 
 
-class Position:
+class BoxesPosition:
     """The lines still to draw. Boxes that are closed, and whose they are, play no part."""
 
-    def __init__(self, board: Layout, free: Iterable[int]) -> None:
+    def __init__(self, board: BoxesLayout, free: Iterable[int]) -> None:
         self.board = board
         self.free = set(free)
         #: The sides that each box lacks. The outside is never short of any, so it has none here.
@@ -81,7 +81,7 @@ class Position:
                     self.lacks[box].append(line)
 
     @classmethod
-    def of(cls, view: BoxesView) -> "Position":
+    def of(cls, view: BoxesView) -> "BoxesPosition":
         board = layout(view.rows, view.cols)
         return cls(board, (board.numbers[line] for line in view.legal))
 
@@ -105,7 +105,7 @@ class Position:
             box = sum(self.board.beside[line]) - box
         return Chain(start, box, lines)
 
-    def capture(self) -> int | Offer | None:
+    def capture(self) -> int | OfferedBoxes | None:
         """A line that closes a box and is surely best; else the choice left, if boxes are on offer.
 
         Only the last two boxes of a chain, or the last four of a loop, are worth refusing.
@@ -117,7 +117,7 @@ class Position:
                 boxes = 4 if len(self.lacks[end]) == 1 else 2
                 if len(lines) != boxes // 2 + 1:
                     return lines[0]
-                offers.append(Offer(boxes, lines[0], lines[1]))
+                offers.append(OfferedBoxes(boxes, lines[0], lines[1]))
         if len({offer.refusal for offer in offers}) > 1:
             return max(offers).taking  # The cheaper refusal is the one to keep.
         return offers[0] if offers else None
@@ -126,7 +126,7 @@ class Position:
         """Take all that is on offer. Gives the count, and how many could have been refused."""
         taken = refusable = 0
         while (found := self.capture()) is not None:
-            if isinstance(found, Offer):
+            if isinstance(found, OfferedBoxes):
                 refusable, found = found.boxes, found.taking
             taken += self.draw(found)
         return taken, refusable

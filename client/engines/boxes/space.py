@@ -1,7 +1,7 @@
-"""The ground of the engine's inner loops, which run both as plain Python and under numba.
+"""Memory and basic steps of the search's inner loops, which run as plain Python and under numba.
 
-They see only chains, each packed into an integer, and a position is a slice of `Space.chains`. A
-move opens a chain. The next player takes it and moves on or, if it is a long chain or a loop, may
+They see only chains, each packed into an integer, and a position is a slice of `Workspace.chains`.
+A move opens a chain. The next player takes it and moves on or, if it is a long chain or a loop, may
 refuse its last two or four boxes, and so leave them and the move to the player after.
 """
 
@@ -13,7 +13,7 @@ FIELD, END, BOXES, LINE = 511, 9, 18, 27
 MOST = 511
 
 
-class Space:
+class Workspace:
     """All the memory that the loops use: lists here, and one numpy record under numba."""
 
     #: Positions that may still be visited, and a flag that another thread raises to stop early.
@@ -66,7 +66,7 @@ def refusable(chain: int) -> int:
     return 2 if chain >> BOXES & FIELD > 2 else 0
 
 
-def open_chain(s: Space, base: int, top: int, place: int) -> int:
+def open_chain(s: Workspace, base: int, top: int, place: int) -> int:
     """Remove a chain and all that falls with it, in place. Returns the position's new `top`."""
     chain = s.chains[place]
     top -= 1
@@ -82,7 +82,7 @@ def open_chain(s: Space, base: int, top: int, place: int) -> int:
     return top
 
 
-def _mend(s: Space, base: int, top: int, joint: int) -> int:
+def _mend(s: Workspace, base: int, top: int, joint: int) -> int:
     """Deal with a box that may be a joint no longer."""
     while joint != OUTSIDE:
         ends = one = other = 0
@@ -114,7 +114,7 @@ def _mend(s: Space, base: int, top: int, joint: int) -> int:
     return top
 
 
-def copy(s: Space, base: int, top: int) -> int:
+def copy(s: Workspace, base: int, top: int) -> int:
     for place in range(base, top):
         s.chains[top + place - base] = s.chains[place]
     return 2 * top - base

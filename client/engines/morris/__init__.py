@@ -1,11 +1,11 @@
 """Opponents for Nine Men's Morris."""
 
 from pencilgames.client.engines.level import Level
-from pencilgames.client.engines.morris.lookahead import Hard, Medium
+from pencilgames.client.engines.morris.lookahead import MorrisHard, MorrisMedium
 from pencilgames.protocol.games.morris import MorrisView, makes_mill
 
 
-class Easy(Level[MorrisView]):
+class MorrisEasy(Level[MorrisView]):
     """Closes a mill when it can, blocks one half the time, and plans nothing."""
 
     def choose(self, view: MorrisView, seconds: float) -> str:
@@ -16,4 +16,9 @@ class Easy(Level[MorrisView]):
         return self.rng.choice(blocks if blocks and self.rng.random() < 0.5 else view.legal)
 
 
-LEVELS = {"easy": Easy, "medium": Medium, "hard": Hard, "best": f"{__name__}.best:Best"}
+LEVELS = {
+    "easy": MorrisEasy,
+    "medium": MorrisMedium,
+    "hard": MorrisHard,
+    "best": f"{__name__}.best:MorrisBest",
+}

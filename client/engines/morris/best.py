@@ -4,11 +4,18 @@ from functools import cache, cached_property
 from time import monotonic
 
 from pencilgames.client.engines.level import Progress
-from pencilgames.client.engines.morris.analyst import Analyst, Finding
-from pencilgames.client.engines.morris.bits import FORCED, WON, Position, house_rules, key_of, legal
+from pencilgames.client.engines.morris.bits import (
+    FORCED,
+    WON,
+    MorrisPosition,
+    house_rules,
+    key_of,
+    legal,
+)
 from pencilgames.client.engines.morris.endgames import MOST_MEN, entry, load_tables
-from pencilgames.client.engines.morris.engine import Engine
+from pencilgames.client.engines.morris.engine import MorrisEngine
 from pencilgames.client.engines.morris.evaluation import load_weights
+from pencilgames.client.engines.morris.scoring import Finding, ScoringLevel
 from pencilgames.protocol.games.morris import QUIET_LIMIT
 from pencilgames.protocol.options import Options
 
@@ -18,11 +25,11 @@ _CONTEMPT = 25
 
 @cache
 def _compile(rules: int) -> None:
-    Engine(load_weights(), rules).think(Position(0, 0, 18), [], depth=1)
+    MorrisEngine(load_weights(), rules).think(MorrisPosition(0, 0, 18), [], depth=1)
     entry(load_tables(rules), 0b111, 0b111000)
 
 
-class Best(Analyst):
+class MorrisBest(ScoringLevel):
     """`depth` counts the moves of both sides."""
 
     @classmethod
@@ -33,10 +40,10 @@ class Best(Analyst):
         _compile(rules)
 
     @cached_property
-    def engine(self) -> Engine:
-        return Engine(load_weights(), self.rules)
+    def engine(self) -> MorrisEngine:
+        return MorrisEngine(load_weights(), self.rules)
 
-    def analyse(self, position: Position, earlier: list[int], deadline: float) -> Finding:
+    def analyse(self, position: MorrisPosition, earlier: list[int], deadline: float) -> Finding:
         if not position.hand and (position.own | position.other).bit_count() <= MOST_MEN:
             return self._look_up(position, earlier, deadline)
         move, score = self.engine.think(
@@ -49,7 +56,7 @@ class Best(Analyst):
         )
         return Finding(move, score, abs(score) > FORCED)
 
-    def _look_up(self, position: Position, earlier: list[int], deadline: float) -> Finding:
+    def _look_up(self, position: MorrisPosition, earlier: list[int], deadline: float) -> Finding:
         """The quickest win, the slowest loss, or the tie that leaves the most ways to go wrong."""
         tables, rules = load_tables(self.rules), self.rules
 

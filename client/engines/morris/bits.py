@@ -32,20 +32,20 @@ WON = 30_000
 FORCED = WON - 1000
 
 
-class Position(NamedTuple):
+class MorrisPosition(NamedTuple):
     own: int
     other: int
     hand: int
 
     @classmethod
-    def of(cls, view: MorrisView, seat: int) -> "Position":
+    def of(cls, view: MorrisView, seat: int) -> "MorrisPosition":
         men = [0, 0]
         for point, owner in view.board.items():
             men[owner] |= 1 << NAMES.index(point)
         return cls(men[seat], men[1 - seat], sum(view.in_hand))
 
-    def after(self, move: int) -> "Position":
-        return Position(*play(*self, move))
+    def after(self, move: int) -> "MorrisPosition":
+        return MorrisPosition(*play(*self, move))
 
 
 def house_rules(options: Options) -> int:
@@ -171,14 +171,14 @@ def key_of(own: int, other: int, hand: int) -> int:
     return own | other << 24 | hand << 48
 
 
-def legal(position: Position, rules: int) -> list[int]:
+def legal(position: MorrisPosition, rules: int) -> list[int]:
     moves = [0] * MOST_MOVES
     return moves[: list_moves(*position, rules, moves)]
 
 
 def earlier(view: MorrisView, seat: int) -> list[int]:
     """The keys of the positions that could still recur, oldest first, without this one."""
-    own, other, _ = Position.of(view, seat)
+    own, other, _ = MorrisPosition.of(view, seat)
     keys = []
     for step in reversed(view.quiet):
         other, own, _ = play(other, own, 0, read(step))  # a step is its own inverse

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pencilgames.client.engines.morris.bits import FORCED, WON, Position
+from pencilgames.client.engines.morris.bits import FORCED, WON, MorrisPosition
 from pencilgames.client.engines.morris.endgames import load_tables
 from pencilgames.client.engines.morris.search import DEEPEST, SLOTS, WORKSPACE, search
 from pencilgames.protocol.games.morris import QUIET_LIMIT
@@ -16,7 +16,7 @@ from pencilgames.protocol.games.morris import QUIET_LIMIT
 _ENDLESS = 1 << 60
 
 
-class Engine:
+class MorrisEngine:
     """Searches one position at a time, and carries nothing over from one to the next."""
 
     def __init__(self, weights: Any, rules: int) -> None:
@@ -26,7 +26,7 @@ class Engine:
 
     def think(
         self,
-        position: Position,
+        position: MorrisPosition,
         earlier: Sequence[int],
         *,
         salt: int = 0,
@@ -59,7 +59,7 @@ class Engine:
             alarm.cancel()
             alarm.join()
 
-    def _deepen(self, position: Position, quiet: int, score: int, deepest: int) -> int:
+    def _deepen(self, position: MorrisPosition, quiet: int, score: int, deepest: int) -> int:
         work = self._work
         for depth in range(2, deepest + 1):
             # Reductions can hide a quicker win, so look well past one that has been found.

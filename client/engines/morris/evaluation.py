@@ -61,13 +61,13 @@ def patterns(own: int, other: int) -> tuple[int, ...]:
     men, foes = own | other << 32, other | own << 32
     empty = BOARD * TWICE & ~(men | foes)
     behind, ahead, spoke = clockwise(men), anticlockwise(men), along_spokes(men)
-    reach, guarded = (behind | ahead | spoke) & empty, beside(foes)
+    reach, contested = (behind | ahead | spoke) & empty, beside(foes)
     twos, threats = closing(men), fed(men, men)
     mills, movable = men & twos, men & beside(empty)
     first, second = lines(men, empty)
     first_too, second_too = lines(empty, men)
     first, second = (first | first_too) & empty, (second | second_too) & empty
-    room = reach & ~guarded
+    room = reach & ~contested
     return (
         men,
         men & SPOKES & MIDDLE,
@@ -79,16 +79,16 @@ def patterns(own: int, other: int) -> tuple[int, ...]:
         reach,
         reach & (behind & ahead | (behind | ahead) & spoke),  # reached from two sides
         room,
-        beside(room) & empty & ~guarded & ~reach,  # further room behind their own lines
+        beside(room) & empty & ~contested & ~reach,  # further room behind their own lines
         mills,
-        mills & movable & ~guarded,  # can open a mill that nobody can step into
+        mills & movable & ~contested,  # can open a mill that nobody can step into
         twos & empty,
         twos & foes,
         threats & empty,
-        threats & empty & ~guarded,
+        threats & empty & ~contested,
         threats & foes,  # enemy men that are pinned
         fed(men, mills) & empty,  # running mills
-        fed(men, reach) & empty & ~guarded,  # mills in two steps
+        fed(men, reach) & empty & ~contested,  # mills in two steps
         first | second,  # a man placed here makes a threat
         first & second,  # or two at once
     )
@@ -96,7 +96,7 @@ def patterns(own: int, other: int) -> tuple[int, ...]:
 
 @intrinsic
 def _network(typing: Any, rows: Any, sets: Any, extras: Any) -> Any:
-    """One stage's output. Written as vector code, which numba does not find for itself."""
+    """One stage's output. PythonBot as vector code, which numba does not find for itself."""
     short, word, width = ir.IntType(16), ir.IntType(32), SHAPE[2]
     narrow, wide = ir.VectorType(short, width), ir.VectorType(word, width)
 

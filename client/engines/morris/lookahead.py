@@ -3,13 +3,12 @@
 from contextlib import suppress
 from time import monotonic
 
-from pencilgames.client.engines.morris.analyst import Analyst, Finding
 from pencilgames.client.engines.morris.bits import (
     BOARD,
     FORCED,
     NOWHERE,
     WON,
-    Position,
+    MorrisPosition,
     beside,
     closing,
     has_lost,
@@ -17,6 +16,7 @@ from pencilgames.client.engines.morris.bits import (
     legal,
     mill_points,
 )
+from pencilgames.client.engines.morris.scoring import Finding, ScoringLevel
 from pencilgames.protocol.games.morris import QUIET_LIMIT
 
 
@@ -29,14 +29,14 @@ def _estimate(own: int, other: int, hand: int) -> int:
     return 200 * men + 20 * room + 15 * twos
 
 
-class Hard(Analyst):
+class MorrisHard(ScoringLevel):
     """Looks about four moves ahead while placing, and further once there are fewer to try."""
 
     deepest = 8
     #: No deeper search is begun after this many positions, however fast the machine is.
     effort = 1500
 
-    def analyse(self, position: Position, earlier: list[int], deadline: float) -> Finding:
+    def analyse(self, position: MorrisPosition, earlier: list[int], deadline: float) -> Finding:
         self._rules, self._deadline, self._nodes = self.rules, deadline, 0
         self._refutations: dict[int, int] = {}
         moves = legal(position, self._rules)
@@ -59,7 +59,7 @@ class Hard(Analyst):
 
     def _try(
         self,
-        before: Position,
+        before: MorrisPosition,
         path: list[int],
         move: int,
         depth: int,
@@ -91,7 +91,7 @@ class Hard(Analyst):
         return high
 
 
-class Medium(Hard):
+class MorrisMedium(MorrisHard):
     """Looks at its move and the reply."""
 
     deepest = 2

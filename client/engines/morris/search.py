@@ -151,7 +151,7 @@ def search(
     for number in range(total):
         move = _pick(moves, number, total)
         taking = move >> 10 != NOWHERE
-        # Past the horizon only captures are tried, but a loss is not taken on their word alone.
+        # Past the horizon only captures are tried, but a loss is checked with the other moves too.
         if depth <= 0 and not taking and best > -FORCED:
             break
         next_own, next_other, next_hand = play(own, other, hand, move)

@@ -6,9 +6,14 @@ from contextlib import suppress
 from functools import lru_cache
 from statistics import fmean
 
-from pencilgames.client.engines.critic import Critic, Verdict
 from pencilgames.client.engines.level import Level, Progress
-from pencilgames.client.engines.tiptaptoe.chances import OutOfTime, Solver, Standing, estimate
+from pencilgames.client.engines.review import ReviewingLevel, Verdict
+from pencilgames.client.engines.tiptaptoe.chances import (
+    OutOfTime,
+    Solver,
+    TipTapToePosition,
+    estimate,
+)
 from pencilgames.client.engines.tiptaptoe.odds import odds
 from pencilgames.protocol.games.tiptaptoe import TipTapToeView
 from pencilgames.protocol.options import Options
@@ -29,30 +34,32 @@ def _open_numbers(view: TipTapToeView) -> list[int]:
     return [number for number, owner in zip(view.wedges, view.owners, strict=True) if owner is None]
 
 
-class Easy(Level[TipTapToeView]):
-    """Aims at an open wedge, without minding what it is worth."""
+class TipTapToeEasy(Level[TipTapToeView]):
+    """Aims at an open wedge, whatever it is worth."""
 
     def choose(self, view: TipTapToeView, seconds: float) -> str:
         return f"{self.rng.choice(_open_numbers(view))} middle"
 
 
-class Medium(Level[TipTapToeView]):
+class TipTapToeMedium(Level[TipTapToeView]):
     """Aims at one of the two highest open wedges, whatever the score."""
 
     def choose(self, view: TipTapToeView, seconds: float) -> str:
         return f"{self.rng.choice(_open_numbers(view)[-2:])} middle"
 
 
-class Hard(Critic[TipTapToeView]):
+class TipTapToeHard(ReviewingLevel[TipTapToeView]):
     """Weighs every aim by where it may stray to, and by an estimate of who would then win."""
 
     @classmethod
     def prepare(cls, options: Options, progress: Progress) -> None:
         odds(options["wedges"])
 
-    def weigh(self, count: int, standing: Standing, seconds: float) -> tuple[list[float], bool]:
+    def weigh(
+        self, count: int, position: TipTapToePosition, seconds: float
+    ) -> tuple[list[float], bool]:
         """The chance of winning with each of `odds(count)`, and whether that is exact."""
-        return estimate(count, standing), False
+        return estimate(count, position), False
 
     def choose(self, view: TipTapToeView, seconds: float) -> str:
         chances, _ = self.chances(view, seconds)
@@ -71,27 +78,27 @@ class Hard(Critic[TipTapToeView]):
     def chances(self, view: TipTapToeView, seconds: float) -> tuple[dict[str, float], bool]:
         """The chance of winning by move, and whether that is exact."""
         count = len(view.wedges)
-        chances, exact = self.weigh(count, self._standing(view), seconds)
+        chances, exact = self.weigh(count, self._position(view), seconds)
         moves = (
             aim.ring if aim.wedge is None else f"{view.wedges[aim.wedge]} {aim.ring}"
             for aim in odds(count)
         )
         return dict(zip(moves, chances, strict=True)), exact
 
-    def _standing(self, view: TipTapToeView) -> Standing:
+    def _position(self, view: TipTapToeView) -> TipTapToePosition:
         seats, unit = len(view.scores), view.wedges[0]
         order = [*range(self.seat, seats), *range(self.seat)]
         playing = [seat for seat in order if seat not in view.retired]
         place = {seat: (seat - view.first) % seats for seat in playing}
         this_round = sum(place[seat] >= place[self.seat] for seat in playing)
-        return Standing(
+        return TipTapToePosition(
             tuple(wedge for wedge, owner in enumerate(view.owners) if owner is None),
             tuple(view.scores[seat] // unit for seat in playing),
             this_round + (view.rounds - view.round) * len(playing) if view.rounds else None,
         )
 
 
-class Best(Hard):
+class TipTapToeBest(TipTapToeHard):
     """Solves the rest of the game where it is small enough, as the default game always is.
 
     Given a `depth`, it ignores the clock.
@@ -101,20 +108,27 @@ class Best(Hard):
     def prepare(cls, options: Options, progress: Progress) -> None:
         super().prepare(options, progress)
         if (count := options["wedges"]) <= 8:
-            _solver(count).solve(Standing(tuple(range(count)), (0, 0), None), math.inf)
+            _solver(count).solve(TipTapToePosition(tuple(range(count)), (0, 0), None), math.inf)
 
-    def weigh(self, count: int, standing: Standing, seconds: float) -> tuple[list[float], bool]:
+    def weigh(
+        self, count: int, position: TipTapToePosition, seconds: float
+    ) -> tuple[list[float], bool]:
         deadline = time.monotonic() + 0.7 * seconds if self.depth is None else math.inf
-        guess = super().weigh(count, standing, seconds)
-        wedges, seats, taps = len(standing.open), len(standing.scores), standing.taps
+        guess = super().weigh(count, position, seconds)
+        wedges, seats, taps = len(position.open), len(position.scores), position.taps
         if taps and taps > _TAPS_FOR_A_WEDGE * (wedges + 3):
-            standing = standing._replace(taps=None)
-        ways = (seats + 1) ** wedges * (standing.taps or seats)
-        if min(ways, (wedges + 1) ** (standing.taps or math.inf)) <= _SOLVABLE:
-            exact = seats == 2 and taps == standing.taps
+            position = position._replace(taps=None)
+        ways = (seats + 1) ** wedges * (position.taps or seats)
+        if min(ways, (wedges + 1) ** (position.taps or math.inf)) <= _SOLVABLE:
+            exact = seats == 2 and taps == position.taps
             with suppress(OutOfTime):
-                return _solver(count).solve(standing, deadline), exact
+                return _solver(count).solve(position, deadline), exact
         return guess
 
 
-LEVELS = {"easy": Easy, "medium": Medium, "hard": Hard, "best": Best}
+LEVELS = {
+    "easy": TipTapToeEasy,
+    "medium": TipTapToeMedium,
+    "hard": TipTapToeHard,
+    "best": TipTapToeBest,
+}

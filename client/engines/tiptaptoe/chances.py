@@ -20,27 +20,27 @@ _MEMORY = 100_000
 _NORMAL = [(z / 2, math.exp(-(z**2) / 8) / math.sqrt(8 * math.pi)) for z in range(-10, 11)]
 
 
-class Standing(NamedTuple):
+class TipTapToePosition(NamedTuple):
     """All that matters of a game. `taps` is how many are left, or None without a limit."""
 
     open: tuple[int, ...]
     scores: Scores
     taps: int | None
 
-    def after(self, wedge: int | None) -> "Standing":
+    def after(self, wedge: int | None) -> "TipTapToePosition":
         """What the next player faces, once the mover has scored a wedge or nothing."""
         mover, *others = self.scores
-        return Standing(
+        return TipTapToePosition(
             tuple(each for each in self.open if each != wedge),
             (*others, mover if wedge is None else mover + wedge + 1),
             self.taps and self.taps - 1,
         )
 
-    def simplified(self) -> "Standing":
+    def simplified(self) -> "TipTapToePosition":
         """The same, with scores counted from the leader's, and all hopeless ones alike."""
         best, hopeless = max(self.scores), -sum(self.open) - len(self.open) - 1
         scores = tuple(max(score - best, hopeless) for score in self.scores)
-        return Standing(self.open, scores, self.taps)
+        return TipTapToePosition(self.open, scores, self.taps)
 
     def shares(self) -> Chances | None:
         """Each player's share of the win, if the game is over."""
@@ -67,28 +67,28 @@ class Aims:
 _aims = lru_cache(maxsize=1024)(Aims)
 
 
-def estimate(count: int, standing: Standing) -> Chances:
+def estimate(count: int, position: TipTapToePosition) -> Chances:
     """The mover's chance with each of `odds(count)`, taking final scores to be normal."""
-    hits = [_last_players_chance(count, standing.after(wedge)) for wedge in standing.open]
-    miss = _last_players_chance(count, standing.after(None))
-    return _aims(count, standing.open).worth([*hits, 1], miss)
+    hits = [_last_players_chance(count, position.after(wedge)) for wedge in position.open]
+    miss = _last_players_chance(count, position.after(None))
+    return _aims(count, position.open).worth([*hits, 1], miss)
 
 
-def _last_players_chance(count: int, standing: Standing) -> float:
-    if shares := standing.shares():
+def _last_players_chance(count: int, position: TipTapToePosition) -> float:
+    if shares := position.shares():
         return shares[-1]
-    *others, mine = standing.scores
-    seats, usual = len(standing.scores), odds(count)[1]
+    *others, mine = position.scores
+    seats, usual = len(position.scores), odds(count)[1]
     aimed, stray = usual.wedges[0], sum(usual.wedges[1:]) / (count - 1)
     # The taps that the game will last, and how many wedges they will cross out.
     taps = crossed = 0.0
-    for rest in reversed(range(len(standing.open))):
+    for rest in reversed(range(len(position.open))):
         rate = aimed + rest * stray
-        spent = min(1 / rate, (standing.taps or math.inf) - taps)
+        spent = min(1 / rate, (position.taps or math.inf) - taps)
         taps, crossed = taps + spent, crossed + spent * rate
     cut_short = spent * rate < 0.999
 
-    points = [wedge + 1 for wedge in standing.open]
+    points = [wedge + 1 for wedge in position.open]
     spread = math.sqrt(2 * sum(map(mul, points, points)) * crossed / len(points) / seats)
     # Those who tap sooner may get a tap more.
     a_tap = crossed / taps * sum(points) / len(points)
@@ -115,40 +115,40 @@ class Solver:
 
     def __init__(self, count: int) -> None:
         self._count = count
-        self._known: dict[Standing, Chances] = {}
+        self._known: dict[TipTapToePosition, Chances] = {}
 
-    def solve(self, standing: Standing, deadline: float) -> Chances:
+    def solve(self, position: TipTapToePosition, deadline: float) -> Chances:
         """The mover's chance with each of `odds(count)`, by a `time.monotonic`; or `OutOfTime`."""
         if len(self._known) > _MEMORY:
             self._known = {}
-        miss = self._chances(standing.after(None), deadline)[-1]
-        hits = self._hits(standing, deadline)[0]
-        return _aims(self._count, standing.open).worth(hits, miss)
+        miss = self._chances(position.after(None), deadline)[-1]
+        hits = self._hits(position, deadline)[0]
+        return _aims(self._count, position.open).worth(hits, miss)
 
-    def _hits(self, standing: Standing, deadline: float) -> list[Chances]:
+    def _hits(self, position: TipTapToePosition, deadline: float) -> list[Chances]:
         """For each player, their chance once the mover has hit each open wedge, or the centre."""
-        after = [self._chances(standing.after(wedge), deadline) for wedge in standing.open]
-        seats = range(len(standing.scores))
+        after = [self._chances(position.after(wedge), deadline) for wedge in position.open]
+        seats = range(len(position.scores))
         return [[*(chances[seat - 1] for chances in after), seat == 0] for seat in seats]
 
-    def _chances(self, standing: Standing, deadline: float) -> Chances:
-        standing = standing.simplified()
-        if known := self._known.get(standing) or standing.shares():
+    def _chances(self, position: TipTapToePosition, deadline: float) -> Chances:
+        position = position.simplified()
+        if known := self._known.get(position) or position.shares():
             return known
         if time.monotonic() > deadline:
             raise OutOfTime
-        if standing.taps is None:
-            return self._circle(standing, deadline)
-        aims, hits = _aims(self._count, standing.open), self._hits(standing, deadline)
-        miss = self._chances(standing.after(None), deadline)
+        if position.taps is None:
+            return self._circle(position, deadline)
+        aims, hits = _aims(self._count, position.open), self._hits(position, deadline)
+        miss = self._chances(position.after(None), deadline)
         worth = aims.worth(hits[0], miss[-1])
-        known = self._known[standing] = _tap(aims, worth.index(max(worth)), hits, miss)
+        known = self._known[position] = _tap(aims, worth.index(max(worth)), hits, miss)
         return known
 
-    def _circle(self, standing: Standing, deadline: float) -> Chances:
+    def _circle(self, position: TipTapToePosition, deadline: float) -> Chances:
         """Misses can go round the table for ever, so a whole round is solved as one."""
-        aims, seats = _aims(self._count, standing.open), len(standing.scores)
-        turns = [standing]
+        aims, seats = _aims(self._count, position.open), len(position.scores)
+        turns = [position]
         while len(turns) < seats:
             turns.append(turns[-1].after(None))
         hits = [self._hits(turn, deadline) for turn in turns]

@@ -1,15 +1,21 @@
-"""What `pencilgames bot new` writes: the file here with the game's name, or `general`."""
+"""What `pencilgames bot new` writes: the starter that a game's plug-in names, or `general`."""
 
-from importlib.resources import files
+from importlib.util import find_spec
 from pathlib import Path
 
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.game import AnyGame
+from pencilgames.protocol.games import load_part
+
+
+def _source(module: str) -> str:
+    if not (spec := find_spec(module)) or not spec.origin:
+        raise ModuleNotFoundError(f"No module named {module!r}")
+    return Path(spec.origin).read_text(encoding="utf-8")
 
 
 def write_starter(game: AnyGame, path: Path) -> None:
-    own = files(__name__) / f"{game.name}.py"
-    text = (own if own.is_file() else files(__name__) / "general.py").read_text(encoding="utf-8")
+    text = load_part(game.name, "starter", _source) or _source(f"{__name__}.general")
     try:
         with open(path, "x", encoding="utf-8") as file:
             file.write(text)

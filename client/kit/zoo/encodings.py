@@ -42,20 +42,20 @@ def _from(seat: int, seats: int) -> list[int]:
     return [(seat + step) % seats for step in range(seats)]
 
 
-class TickTackToe(Encoding):
+class TickTackToeEncoding(Encoding):
     def observe(self, view: TickTackToeView, seat: int, parts: Sequence[str]) -> Array:
         marks = [[view.board.get(space) == s for s in (seat, 1 - seat, None)] for space in SPACES]
         return np.array(marks, np.float32).reshape(3, 3, 3)
 
 
-class Boxes(Encoding):
+class BoxesEncoding(Encoding):
     def observe(self, view: BoxesView, seat: int, parts: Sequence[str]) -> Array:
         drawn, boxes = set(view.lines), grid(view.rows, view.cols).sides
         owned = [view.boxes.get(box) == s for s in _from(seat, len(view.scores)) for box in boxes]
         return np.array([line not in drawn for line in self.actions] + owned, np.float32)
 
 
-class TipTapToe(Encoding):
+class TipTapToeEncoding(Encoding):
     def observe(self, view: TipTapToeView, seat: int, parts: Sequence[str]) -> Array:
         seats = len(view.scores)
         scores = [view.scores[s] / sum(view.wedges) for s in _from(seat, seats)]
@@ -66,7 +66,7 @@ class TipTapToe(Encoding):
         return np.array([owner is None for owner in view.owners] + scores + progress, np.float32)
 
 
-class Morris(Encoding):
+class MorrisEncoding(Encoding):
     """An action is a point: where a man comes from, where it goes, and whom it takes."""
 
     def _ways(self, view: MorrisView, parts: Sequence[str]) -> dict[str, list[str]]:
@@ -90,7 +90,7 @@ class Morris(Encoding):
         return np.array(rows, np.float32)
 
 
-class Battleship(Encoding):
+class BattleshipEncoding(Encoding):
     """The first hundred actions fire at a square, or lay the next ship across from it.
 
     The second hundred lay it downwards. Ships are laid largest first.
@@ -146,12 +146,3 @@ class Battleship(Encoding):
         afloat = (len(view.afloat[s]) / 4 for s in (seat, 1 - seat))
         planes[:, 12:] = view.fleets[seat] is None, *afloat
         return planes.reshape(fleet.SIZE, fleet.SIZE, -1)
-
-
-ENCODINGS: dict[str, type[Encoding]] = {
-    "tictactoe": TickTackToe,
-    "boxes": Boxes,
-    "battleship": Battleship,
-    "morris": Morris,
-    "tiptaptoe": TipTapToe,
-}

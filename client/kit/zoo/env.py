@@ -8,9 +8,10 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from pencilgames.client.boards import view_text
-from pencilgames.client.kit.zoo.encodings import ENCODINGS
+from pencilgames.client.kit.zoo.encodings import Encoding
 from pencilgames.protocol.errors import Failure, IllegalMove
 from pencilgames.protocol.game import AnyGame, State
+from pencilgames.protocol.games import GAMES, load_class
 from pencilgames.protocol.options import Options
 
 
@@ -23,8 +24,9 @@ class Env(AECEnv):  # type: ignore[misc]
     def __init__(self, game: AnyGame, seats: int, asked: Options, render_mode: str | None) -> None:
         super().__init__()
         modes = ["ansi", "human"]
-        if game.name not in ENCODINGS:
-            raise Failure(f"{game.title} has no environment. Choose from: {', '.join(ENCODINGS)}.")
+        if not (encoding := load_class(game.name, "encoding", Encoding)):
+            others = ", ".join(name for name, each in GAMES.load_all().items() if each.encoding)
+            raise Failure(f"{game.title} has no environment. Choose from: {others}.")
         if render_mode not in (None, *modes):
             raise Failure("Set render_mode to ansi, human or None.")
         self.metadata = {
@@ -38,7 +40,7 @@ class Env(AECEnv):  # type: ignore[misc]
         self._state: State = game.start(self._options, seats, 0, b"")
         self._parts: list[str] = []
         view = game.view(self._state, 0)
-        self._encoding = ENCODINGS[game.name](view)
+        self._encoding: Encoding = encoding(view)
         #: What each action stands for.
         self.action_names = self._encoding.actions
         self._numbers = {name: action for action, name in enumerate(self.action_names)}

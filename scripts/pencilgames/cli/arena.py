@@ -65,7 +65,7 @@ def arena(
 
     from pencilgames.client.arena.match import Match
     from pencilgames.client.arena.run import run_arena
-    from pencilgames.client.arena.show import Bar, report_text
+    from pencilgames.client.arena.show import ProgressBar, report_text
     from pencilgames.client.arena.stats import Sprt
     from pencilgames.protocol.errors import Failure
     from pencilgames.protocol.options import read_options
@@ -85,8 +85,8 @@ def arena(
         level_time=level_time,
         sprt=Sprt(elo0, elo1) if sprt else None,
     )
-    with closing(Bar(match, prints)) as bar:
-        report = run_arena(match, jobs=jobs, folder=out, fresh=fresh, keep=keep, watcher=bar)
+    with closing(ProgressBar(match, prints)) as bar:
+        report = run_arena(match, jobs=jobs, folder=out, fresh=fresh, keep=keep, observer=bar)
     if json:
         print(msgspec.json.format(msgspec.json.encode(report)).decode(), flush=True)
     else:

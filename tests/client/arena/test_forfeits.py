@@ -74,7 +74,7 @@ def test_a_bot_that_hangs_is_shown_where():
     assert 'bot.py", line 4 in choose' in fault.traceback
 
 
-@pytest.mark.parametrize("start", [child.GuardedChild, child.Child])
+@pytest.mark.parametrize("start", [child.ProcessGroupChild, child.Child])
 @pytest.mark.parametrize(
     ("mishap", "kind", "told"),
     [
@@ -91,7 +91,7 @@ def test_a_program_forfeits_one_game_on_any_system(monkeypatch, start, mishap, k
     assert told in fault.reason + fault.traceback
 
 
-@pytest.mark.parametrize("start", [child.GuardedChild, child.Child])
+@pytest.mark.parametrize("start", [child.ProcessGroupChild, child.Child])
 def test_a_silent_program_is_late_on_any_system(monkeypatch, start):
     monkeypatch.setattr(process, "start_child", start)
     monkeypatch.setattr(process, "STARTING_SECONDS", 0)

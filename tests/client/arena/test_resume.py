@@ -10,7 +10,7 @@ import msgspec
 import pytest
 
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.run import Watcher, run_arena
+from pencilgames.client.arena.run import RunObserver, run_arena
 from pencilgames.protocol.errors import Failure
 from tests.client.kit.author import RANDOM, ROOT, arena, results, run, write
 from tests.processes import all_end
@@ -29,7 +29,7 @@ STOPPER = """
 FORMAT_1 = ROOT / "tests/fixtures/format-1/arena"
 
 
-class Interrupter(Watcher):
+class Interrupter(RunObserver):
     """Presses Ctrl-C once there are new games."""
 
     earlier = 0
@@ -63,7 +63,7 @@ def test_the_same_command_resumes(how, status):
 
 def test_the_latest_run_is_the_one_to_resume():
     def interrupted(**how):
-        return run_arena(Match("tictactoe", ["random"] * 2), jobs=1, watcher=Interrupter(), **how)
+        return run_arena(Match("tictactoe", ["random"] * 2), jobs=1, observer=Interrupter(), **how)
 
     old, new, resumed = interrupted(), interrupted(fresh=True), interrupted()
     assert old.folder != new.folder == resumed.folder

@@ -7,9 +7,9 @@ from statistics import fmean
 
 import pytest
 
+from pencilgames.client.arena.game_runner import GameRunner
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.referee import Referee
-from pencilgames.client.arena.report import Tally
+from pencilgames.client.arena.report import ReportBuilder
 from pencilgames.client.arena.stats import Samples, Sprt, elo_of, expected_score
 from pencilgames.client.engines.level import RandomLevel
 from pencilgames.protocol.games import find_game
@@ -96,11 +96,11 @@ def truth():
 def runs(bots, number, games=None, sprt=None):
     for seed in range(number):
         match = Match("tictactoe", bots, games, seed, sprt=sprt)
-        referee, tally = Referee(match), Tally(match)
+        runner, tally = GameRunner(match), ReportBuilder(match)
         for index in count():
             if index == games or tally.verdict:
                 break
-            tally.add(referee.play(index).result)
+            tally.add(runner.play(index).result)
         yield tally.report()
 
 

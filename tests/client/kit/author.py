@@ -17,7 +17,7 @@ RANDOM = "def choose(view): return view.random_move()"
 
 
 @pytest.fixture(autouse=True)
-def desk(tmp_path, monkeypatch):
+def working_folder(tmp_path, monkeypatch):
     """An empty working folder, and this environment's commands first on the path."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)

@@ -1,1 +1,1 @@
-from tests.client.kit.author import desk  # noqa: F401 (a fixture)
+from tests.client.kit.author import working_folder  # noqa: F401 (a fixture)

@@ -9,19 +9,19 @@ import trio
 
 from pencilgames.client import Failure, GameOver, Refused, connect, connect_blocking, run_bot
 from pencilgames.protocol import messages as wire
-from tests.end_to_end.club import open_club
+from tests.end_to_end.bot_server import open_bot_server
 from tests.relay import open_relay
 
 
 async def test_each_turn_comes_once_though_the_line_keeps_breaking(tmp_path):
     async with (
-        open_club(tmp_path) as club,
-        open_relay(club.port) as relay,
+        open_bot_server(tmp_path) as bot_server,
+        open_relay(bot_server.port) as relay,
         connect(f"127.0.0.1:{relay.port}", "Robo") as server,
     ):
         room = await server.create("tictactoe")
-        await club.ada.ask(wire.Join(room), wire.Joined)
-        club.nursery.start_soon(club.play_out, room)
+        await bot_server.ada.ask(wire.Join(room), wire.Joined)
+        bot_server.nursery.start_soon(bot_server.play_out, room)
         marks = []
         async for event in server:
             if isinstance(event, GameOver):
@@ -37,11 +37,11 @@ async def test_each_turn_comes_once_though_the_line_keeps_breaking(tmp_path):
 
 
 async def test_two_connections_queue_resume_resign_and_play_again(tmp_path):
-    async with open_club(tmp_path) as club, connect(club.address, "One") as one:
-        async with connect(club.address, "Two") as two:
+    async with open_bot_server(tmp_path) as bot_server, connect(bot_server.address, "One") as one:
+        async with connect(bot_server.address, "Two") as two:
             room = await one.quick_match("battleship")
             assert await two.quick_match("battleship") == room
-        async with connect(club.address, "Two") as two:
+        async with connect(bot_server.address, "Two") as two:
             assert two.rooms == (room,)
             first, theirs = await anext(two), await anext(one)
             assert (first.phase, first.time_left) == ("placing", 5)
@@ -60,17 +60,17 @@ async def test_two_connections_queue_resume_resign_and_play_again(tmp_path):
 
 
 async def test_a_blocking_connection_comes_back_while_its_program_thinks(tmp_path):
-    async with open_club(tmp_path) as club, open_relay(club.port) as relay:
-        room = (await club.ada.ask(wire.Create("tictactoe"), wire.Joined)).room
+    async with open_bot_server(tmp_path) as bot_server, open_relay(bot_server.port) as relay:
+        room = (await bot_server.ada.ask(wire.Create("tictactoe"), wire.Joined)).room
 
         async def drop_and_return():
-            await club.move(await club.my_turn(room))
+            await bot_server.move(await bot_server.my_turn(room))
             relay.down = True
             relay.cut()
-            await club.until(lambda: not club.ada.rooms[room].players[1].connected)
+            await bot_server.until(lambda: not bot_server.ada.rooms[room].players[1].connected)
             relay.down = False
-            await club.until(lambda: club.ada.rooms[room].players[1].connected)
-            club.nursery.start_soon(club.play_out, room)
+            await bot_server.until(lambda: bot_server.ada.rooms[room].players[1].connected)
+            bot_server.nursery.start_soon(bot_server.play_out, room)
 
         def play():
             with connect_blocking(f"127.0.0.1:{relay.port}", "Robo") as server:
@@ -103,17 +103,17 @@ async def test_a_long_thought_in_one_game_holds_up_no_other(tmp_path):
             assert view.game == "boxes" or done_elsewhere.wait(60)
             return view.random_move()
 
-    async with open_club(tmp_path) as club, trio.open_nursery() as nursery:
+    async with open_bot_server(tmp_path) as bot_server, trio.open_nursery() as nursery:
         slow, quick = [
-            (await club.ada.ask(wire.Create(game), wire.Joined)).room
+            (await bot_server.ada.ask(wire.Create(game), wire.Joined)).room
             for game in ("tictactoe", "boxes")
         ]
-        visit = partial(run_bot, Slow, club.address, rooms=[slow, quick], games=2)
-        nursery.start_soon(trio.to_thread.run_sync, visit)
-        await club.move(await club.my_turn(slow))
-        assert (await club.play_out(quick)).reason == "all_closed"
+        play = partial(run_bot, Slow, bot_server.address, rooms=[slow, quick], games=2)
+        nursery.start_soon(trio.to_thread.run_sync, play)
+        await bot_server.move(await bot_server.my_turn(slow))
+        assert (await bot_server.play_out(quick)).reason == "all_closed"
         done_elsewhere.set()
-        assert (await club.play_out(slow)).reason != "resigned"
+        assert (await bot_server.play_out(slow)).reason != "resigned"
 
 
 @pytest.mark.parametrize(

@@ -13,7 +13,7 @@ from pencilgames.client.runner.computer import Computer
 from pencilgames.protocol import messages as wire
 from pencilgames.server import open_server
 from tests.client.kit.author import ROOT, arena, program, run, write
-from tests.end_to_end.club import open_club
+from tests.end_to_end.bot_server import open_bot_server
 from tests.processes import all_end
 from tests.terminal import Terminal
 
@@ -29,7 +29,7 @@ OFFLINE = [line for line in COMMANDS if line not in FIRST_STEPS + ONLINE]
 
 
 @pytest.fixture(autouse=True)
-def snippets(desk):
+def snippets(working_folder):
     Path("examples").symlink_to(ROOT / "examples")
     for name, text in FILES.items():
         write(text, name)
@@ -81,21 +81,23 @@ def test_a_command_that_needs_no_server(line):
 @pytest.mark.parametrize("line", ONLINE)
 async def test_a_command_that_plays_on_a_server(line, tmp_path, monkeypatch):
     computer = Computer()
-    monkeypatch.setattr("tests.end_to_end.club.open_server", lambda c, _: open_server(c, computer))
-    async with computer, open_club(tmp_path) as club:
+    monkeypatch.setattr(
+        "tests.end_to_end.bot_server.open_server", lambda c, _: open_server(c, computer)
+    )
+    async with computer, open_bot_server(tmp_path) as server:
         for name, text in FILES.items():
-            write(text.replace(ADDRESS, club.address), name)
-        room = (await club.ada.ask(wire.Create("tictactoe"), wire.Joined)).room
-        running = await club.start(
-            *shlex.split(line.replace(ADDRESS, club.address).replace(ROOM, room))
+            write(text.replace(ADDRESS, server.address), name)
+        room = (await server.ada.ask(wire.Create("tictactoe"), wire.Joined)).room
+        running = await server.start(
+            *shlex.split(line.replace(ADDRESS, server.address).replace(ROOM, room))
         )
         if ROOM in line:
-            assert (await club.play_out(room)).reason != "resigned"
+            assert (await server.play_out(room)).reason != "resigned"
         elif "--game " in line or "run_bot" in FILES.get(line.split()[1], ""):
             for _ in range(4 if "--games 4" in line else 1):
-                room = (await club.ada.ask(wire.QuickMatch("tictactoe"), wire.Joined)).room
-                assert (await club.play_out(room)).reason != "resigned"
-                await club.ada.ask(wire.Leave(room), wire.Ok)
+                room = (await server.ada.ask(wire.QuickMatch("tictactoe"), wire.Joined)).room
+                assert (await server.play_out(room)).reason != "resigned"
+                await server.ada.ask(wire.Leave(room), wire.Ok)
         assert await running.end() == 0, running.output
         assert re.search(r"won|win|lost|tied|three_in_a_row|full_board", running.output)
 

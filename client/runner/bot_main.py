@@ -1,4 +1,4 @@
-"""The process that a Python bot thinks in: an `Order` comes in, and an `Answer` goes out."""
+"""The main module of a Python bot's process: reads each `BotRequest` and writes a `BotReply`."""
 
 import faulthandler
 import gc
@@ -12,10 +12,10 @@ from typing import BinaryIO
 import msgspec
 
 from pencilgames.client.engines import find_level
-from pencilgames.client.runner.levels import Levels
-from pencilgames.client.runner.source import Written, describe, load_file, seeded
-from pencilgames.client.runner.turn import Answer, Order, Prepare, read_order
-from pencilgames.protocol.games import find_game
+from pencilgames.client.runner.levels import LevelPlayer
+from pencilgames.client.runner.source import PythonBot, describe, load_file, seeded
+from pencilgames.client.runner.turn import BotReply, BotRequest, Prepare, read_request
+from pencilgames.protocol.games import GAMES, find_game
 from pencilgames.protocol.options import Options
 
 
@@ -37,39 +37,39 @@ class Preparation:
     def _note(self, what: str, done: float) -> None:
         self._progress = what, done
 
-    def check(self) -> Answer:
+    def check(self) -> BotReply:
         try:
             self._done.result(timeout=0.1)
         except TimeoutError:
-            return Answer(progress=self._progress)
-        return Answer()
+            return BotReply(progress=self._progress)
+        return BotReply()
 
 
-class Host:
+class BotRequestHandler:
     def __init__(self) -> None:
-        self._levels = Levels()
-        self._written: Written | None = None
+        self._levels = LevelPlayer()
+        self._bot: PythonBot | None = None
         self._preparations: dict[bytes, Preparation] = {}
 
-    def obey(self, order: Order) -> Answer:
+    def handle(self, request: BotRequest) -> BotReply:
         try:
-            if order.turn and self._written:
-                for game_id in order.ended:
-                    self._written.forget(game_id)
-                return Answer(_sendable(self._written.choose(seeded(order.turn))))
-            if order.turn:
-                return Answer(self._levels.choose(order.turn))
-            if order.prepare:
-                return self._prepare(order.prepare)
-            assert order.load
-            sys.argv = [order.load]
-            self._written = load_file(order.load)
-            return Answer()
+            if request.turn and self._bot:
+                for game_id in request.ended:
+                    self._bot.forget(game_id)
+                return BotReply(_sendable(self._bot.choose(seeded(request.turn))))
+            if request.turn:
+                return BotReply(self._levels.choose(request.turn))
+            if request.prepare:
+                return self._prepare(request.prepare)
+            assert request.load
+            sys.argv = [request.load]
+            self._bot = load_file(request.load)
+            return BotReply()
         except BaseException as error:
             line, trace = map(_sendable, describe(error))
-            return Answer(error=line, traceback=trace)
+            return BotReply(error=line, traceback=trace)
 
-    def _prepare(self, wanted: Prepare) -> Answer:
+    def _prepare(self, wanted: Prepare) -> BotReply:
         key = msgspec.json.encode(wanted)
         if key not in self._preparations:
             self._preparations[key] = Preparation(wanted.game, wanted.level, wanted.options)
@@ -82,26 +82,27 @@ def _sendable(text: str) -> str:
 
 
 def _private_pipes() -> tuple[BinaryIO, BinaryIO]:
-    """Move the conversation off standard input and output, so that the bot may print."""
-    orders, answers = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115 (until we exit)
+    """Move requests and replies off standard input and output, so that the bot may print."""
+    requests, replies = open(os.dup(0), "rb"), open(os.dup(1), "wb")  # noqa: SIM115 (until we exit)
     with open(os.devnull, "rb") as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
     sys.stdout = sys.stderr
-    return orders, answers
+    return requests, replies
 
 
 def main() -> None:
-    orders, answers = _private_pipes()
+    requests, replies = _private_pipes()
+    GAMES.quiet = True
     faulthandler.enable()
     if sys.platform != "win32":
         # A bot that is stopped for being late shows where it was stuck.
         faulthandler.register(signal.SIGTERM, all_threads=False, chain=True)
     gc.freeze()  # our own modules need not be searched for garbage on the bot's time
-    host = Host()
-    for line in orders:
-        answers.write(msgspec.json.encode(host.obey(read_order(line))) + b"\n")
-        answers.flush()
+    handler = BotRequestHandler()
+    for line in requests:
+        replies.write(msgspec.json.encode(handler.handle(read_request(line))) + b"\n")
+        replies.flush()
 
 
 if __name__ == "__main__":

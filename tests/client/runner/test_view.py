@@ -10,8 +10,9 @@ from pencilgames import client
 from pencilgames.client import Position, Refused, View
 from pencilgames.client.kit.starters import write_starter
 from pencilgames.client.runner.source import load_file
-from pencilgames.client.runner.turn import Order, Turn, read_order, write_order
+from pencilgames.client.runner.turn import BotRequest, Turn, read_request, write_request
 from pencilgames.client.runner.view import make_view, spell_move
+from pencilgames.plugin import GamePlugin
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.games.tictactoe import TickTackToe
 from pencilgames.protocol.messages import Last, hide_secret_move
@@ -30,7 +31,7 @@ def turns(game, **asked):
         fields = game.view(state, seat)
         shown = last and hide_secret_move(game, last, seat)
         turn = Turn(game.name, f"1-{seat}", seat, options, fields, shown, 5, 1)
-        yield state, read_order(write_order(Order(turn=turn))).turn
+        yield state, read_request(write_request(BotRequest(turn=turn))).turn
         played = game.play(state, seat, game.random_move(fields, seat, rng))
         state, last = played.state, Last(seat, played.move, played.result)
 
@@ -127,7 +128,7 @@ class Misere(TickTackToe):
 
 
 def test_a_game_that_only_our_process_knows_can_be_played(tmp_path, monkeypatch):
-    monkeypatch.setitem(GAMES, "misere", Misere())
+    monkeypatch.setitem(GAMES.plugins, "misere", GamePlugin(Misere()))
     write_starter(GAMES["misere"], tmp_path / "starter.py")
     other = write("def choose(view): return min(set(view.legal_moves) - set(view.board))")
     assert not arena("starter.py", other, game="misere").faults

@@ -10,10 +10,10 @@ from typing import Any
 import trio
 
 from pencilgames.client.engines.level import CLOCK_SHARE, THINKING_SECONDS
-from pencilgames.client.kit.seat import Mind
+from pencilgames.client.kit.seat import MoveChooser
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.runner.process import BotProcess, Forfeit
-from pencilgames.client.runner.source import Chooser, Written, describe
+from pencilgames.client.runner.source import ChooseFunction, PythonBot, describe
 from pencilgames.client.runner.spec import Spec
 from pencilgames.client.runner.turn import MOVE_SECONDS, Turn
 from pencilgames.protocol.messages import RoomInfo, Update
@@ -22,7 +22,7 @@ from pencilgames.protocol.options import Options
 #: Beyond this many games at once, games share a process.
 _MOST_PROCESSES = 16
 #: Where no clock runs, a bot that has been silent for so many seconds is taken to be stuck.
-_STUCK = 120
+_STUCK_SECONDS = 120
 
 
 def turn_of(update: Update, room: RoomInfo, seconds: float = MOVE_SECONDS) -> Turn:
@@ -37,9 +37,9 @@ def turn_of(update: Update, room: RoomInfo, seconds: float = MOVE_SECONDS) -> Tu
     return Turn(update.game, game_id, seat, room.options, update.view, update.last, seconds, seed)
 
 
-class _LevelMind(Mind):
-    def __init__(self, computer: Computer, level: str, hear: Callable[[str], None]) -> None:
-        self._computer, self._level, self._hear = computer, level, hear
+class _LevelChooser(MoveChooser):
+    def __init__(self, computer: Computer, level: str, on_output: Callable[[str], None]) -> None:
+        self._computer, self._level, self._on_output = computer, level, on_output
 
     async def prepare(self, game: str, options: Options) -> None:
         said = set()
@@ -47,7 +47,7 @@ class _LevelMind(Mind):
         def progress(what: str, done: float) -> None:
             if what not in said:
                 said.add(what)
-                self._hear(f"{what}...")
+                self._on_output(f"{what}...")
 
         await self._computer.prepare(game, self._level, options, progress)
 
@@ -55,11 +55,11 @@ class _LevelMind(Mind):
         return await self._computer.choose(self._level, update, room.options)
 
 
-class _FunctionMind(Mind):
+class _FunctionChooser(MoveChooser):
     """A function or class of this very program, called on a thread."""
 
-    def __init__(self, bot: Chooser | type[Any], seconds: float) -> None:
-        self._bot, self._seconds = Written(bot), seconds
+    def __init__(self, bot: ChooseFunction | type[Any], seconds: float) -> None:
+        self._bot, self._seconds = PythonBot(bot), seconds
         self._game_ids: dict[str, str] = {}
 
     async def choose(self, update: Update, room: RoomInfo) -> str:
@@ -70,16 +70,16 @@ class _FunctionMind(Mind):
         except Exception as error:
             raise Forfeit("crash", *describe(error)) from None
 
-    def release(self, room: str, *, spoilt: bool = False) -> None:
+    def release(self, room: str, *, bad_move: bool = False) -> None:
         self._bot.forget(self._game_ids.pop(room, ""))
 
 
-class _ProcessMind(Mind):
+class _ProcessChooser(MoveChooser):
     """A process for each game in play, as in the arena, so that no game waits for another."""
 
-    def __init__(self, spec: Spec, seconds: float, hear: Callable[[str], None]) -> None:
-        self._spec, self._seconds, self._hear = spec, seconds, hear
-        self._processes = [BotProcess(spec, hear)]
+    def __init__(self, spec: Spec, seconds: float, on_output: Callable[[str], None]) -> None:
+        self._spec, self._seconds, self._on_output = spec, seconds, on_output
+        self._processes = [BotProcess(spec, on_output)]
         self._by_room: dict[str, BotProcess] = {}
         self._game_ids: dict[str, str] = {}
         self._threads = trio.CapacityLimiter(math.inf)
@@ -90,7 +90,9 @@ class _ProcessMind(Mind):
     async def choose(self, update: Update, room: RoomInfo) -> str:
         process, turn = self._process(update.room), turn_of(update, room, self._seconds)
         self._game_ids[update.room] = turn.game_id
-        limit = update.clocks[turn.seat] if update.clocks else max(_STUCK, 2 * self._seconds)
+        limit = (
+            update.clocks[turn.seat] if update.clocks else max(_STUCK_SECONDS, 2 * self._seconds)
+        )
         return await trio.to_thread.run_sync(
             process.choose, turn, limit, abandon_on_cancel=True, limiter=self._threads
         )
@@ -99,15 +101,15 @@ class _ProcessMind(Mind):
         if room not in self._by_room:
             games = Counter(self._by_room.values())
             if len(games) == len(self._processes) < _MOST_PROCESSES:
-                self._processes.append(BotProcess(self._spec, self._hear))
+                self._processes.append(BotProcess(self._spec, self._on_output))
             self._by_room[room] = min(self._processes, key=games.__getitem__)
         return self._by_room[room]
 
-    def release(self, room: str, *, spoilt: bool = False) -> None:
+    def release(self, room: str, *, bad_move: bool = False) -> None:
         if process := self._by_room.pop(room, None):
             process.forget(self._game_ids.pop(room))
-            if spoilt:
-                process.distrust()
+            if bad_move:
+                process.restart_if_program()
 
     def close(self) -> None:
         for process in self._processes:
@@ -115,19 +117,19 @@ class _ProcessMind(Mind):
 
 
 @asynccontextmanager
-async def open_mind(
-    bot: Spec | Chooser | type[Any], seconds: float | None, hear: Callable[[str], None]
-) -> AsyncIterator[Mind]:
-    """Load a bot, or raise a `Failure`. `hear` gets what it prints, perhaps on another thread."""
+async def open_chooser(
+    bot: Spec | ChooseFunction | type[Any], seconds: float | None, on_output: Callable[[str], None]
+) -> AsyncIterator[MoveChooser]:
+    """Load a bot, or raise a `Failure`. `on_output` gets what it prints, on any thread."""
     if not isinstance(bot, Spec):
-        yield _FunctionMind(bot, seconds or MOVE_SECONDS)
+        yield _FunctionChooser(bot, seconds or MOVE_SECONDS)
     elif bot.kind == "level":
         async with Computer(seconds or THINKING_SECONDS) as computer:
-            yield _LevelMind(computer, bot.words[0], hear)
+            yield _LevelChooser(computer, bot.words[0], on_output)
     else:
-        mind = _ProcessMind(bot, seconds or MOVE_SECONDS, hear)
+        chooser = _ProcessChooser(bot, seconds or MOVE_SECONDS, on_output)
         try:
-            await mind.start()
-            yield mind
+            await chooser.start()
+            yield chooser
         finally:
-            mind.close()
+            chooser.close()

@@ -8,7 +8,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from pencilgames.client.engines import find_level
-from pencilgames.client.engines.boxes.position import Position
+from pencilgames.client.engines.boxes.position import BoxesPosition
 from pencilgames.client.engines.morris import bits
 from pencilgames.client.engines.morris.endgames import entry, load_tables
 from tests.protocol.table import Table
@@ -27,7 +27,7 @@ def boxes_margin(rows, cols):
     """The opener's margin, as the engine finds it."""
     table = Table("boxes", rows=rows + 1, cols=cols + 1, practice=True)
     engine = seated(table, "best").engine
-    engine.load(Position.of(table.view()))
+    engine.load(BoxesPosition.of(table.view()))
     with engine.limit(10**9, None):
         return max(margin for margin, _ in engine.improve(1))
 

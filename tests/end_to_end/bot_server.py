@@ -12,6 +12,7 @@ import trio
 from pencilgames.client.net.address import read_addresses
 from pencilgames.client.net.login import Login
 from pencilgames.client.net.session import open_session
+from pencilgames.client.state.memory import Memory
 from pencilgames.protocol.games import find_game
 from pencilgames.server import Config, open_server
 
@@ -38,7 +39,7 @@ class Running:
         return await self.end()
 
 
-class Club:
+class BotServer:
     def __init__(self, nursery, port, ada):
         self.nursery, self.port, self.ada = nursery, port, ada
         self._endings = {}
@@ -85,10 +86,10 @@ class Club:
 
 
 @asynccontextmanager
-async def open_club(folder):
+async def open_bot_server(folder):
     config = Config(host="127.0.0.1", port=0, data=folder / "server", durability="fast")
     async with open_server(config, None) as server:
         login = Login(read_addresses(f"127.0.0.1:{server.port}"), "Ada")
-        async with open_session(login) as ada, trio.open_nursery() as nursery:
-            yield Club(nursery, server.port, ada)
+        async with open_session(login, Memory()) as ada, trio.open_nursery() as nursery:
+            yield BotServer(nursery, server.port, ada)
             nursery.cancel_scope.cancel()

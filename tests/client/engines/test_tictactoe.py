@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from tests.client.bots.oracles import every_ending, seated
+from tests.client.engines.oracles import every_ending, seated
 from tests.protocol.table import Table
 
 

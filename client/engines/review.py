@@ -28,7 +28,7 @@ def thrown_away(better: str, before: int, after: int, *, proven: bool) -> Verdic
     return Verdict(better, f"turns {_NAMES[before]} into {_NAMES[after]}", proven)
 
 
-class Critic(Level[V]):
+class ReviewingLevel(Level[V]):
     """A level that can also judge a move. A review asks the strongest that is installed."""
 
     @abstractmethod

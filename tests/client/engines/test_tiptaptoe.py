@@ -4,9 +4,9 @@ from collections import Counter
 import pytest
 from msgspec.structs import replace
 
-from pencilgames.client.engines.tiptaptoe.chances import Solver, Standing
+from pencilgames.client.engines.tiptaptoe.chances import Solver, TipTapToePosition
 from pencilgames.client.engines.tiptaptoe.odds import odds
-from tests.client.bots.oracles import seated
+from tests.client.engines.oracles import seated
 from tests.protocol.table import Table
 
 
@@ -26,7 +26,7 @@ def test_the_odds_are_those_of_real_taps():
 
 def test_the_solver_agrees_with_the_sum_for_a_last_wedge():
     hits = [aim.wedges[3] + aim.centre for aim in odds(4)]
-    chance = max(Solver(4).solve(Standing((3,), (3, 3), None), math.inf))
+    chance = max(Solver(4).solve(TipTapToePosition((3,), (3, 3), None), math.inf))
     assert chance == pytest.approx(1 / (2 - max(hits)))
 
 

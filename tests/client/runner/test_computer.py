@@ -9,7 +9,7 @@ from pencilgames.client.runner.advice import hint
 from pencilgames.client.runner.computer import Computer
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Update
-from tests.client.bots.oracles import morris_table
+from tests.client.engines.oracles import morris_table
 from tests.processes import started_here
 from tests.protocol.table import Table
 
@@ -32,7 +32,7 @@ async def test_it_plays_every_game_at_once_and_leaves_no_process():
         async with trio.open_nursery() as nursery:
             for table in tables:
                 nursery.start_soon(play, table)
-        assert started_here("kit.host")
+        assert started_here("runner.bot_main")
     assert not started_here()
     assert all(table.outcome.reason in table.game.reasons for table in tables)
 
@@ -46,7 +46,7 @@ async def test_a_cancelled_move_or_a_killed_worker_spoils_nothing():
             await trio.testing.wait_all_tasks_blocked()
             nursery.cancel_scope.cancel()
         assert await computer.choose("easy", update(table), table.options) == "c1"
-        for pid in started_here("kit.host"):
+        for pid in started_here("runner.bot_main"):
             os.kill(pid, signal.SIGKILL)
         assert await computer.choose("easy", update(table), table.options) == "c1"
     assert not started_here()
@@ -68,7 +68,7 @@ def stuck_cache(tmp_path, monkeypatch):
 
 
 async def test_a_lower_level_stands_in_while_best_gets_ready(stuck_cache, monkeypatch):
-    monkeypatch.setattr("pencilgames.client.runner.advice._PATIENCE", 0.1)
+    monkeypatch.setattr("pencilgames.client.runner.advice._READY_SECONDS", 0.1)
     table = morris_table("a7 d7 g4 b2", "c5 e3 f2")
     async with Computer(0.2) as computer:
         move = await computer.choose("best", update(table, clocks=(3600, 3600)), table.options)

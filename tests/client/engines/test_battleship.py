@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from pencilgames.client.engines.battleship.evidence import gather, open_squares, sample_fleets
 from pencilgames.client.engines.battleship.posterior import GONE, posterior
 from pencilgames.protocol.games.fleet import INDEX, SQUARES, spell_fleet, touching
-from tests.client.bots.oracles import salvos_to_sink, seated
+from tests.client.engines.oracles import salvos_to_sink, seated
 from tests.protocol.table import Table
 
 HUDDLED = "1-A:4-A 1-C:3-C 1-E:2-E 1-G:2-G"
@@ -95,7 +95,7 @@ def test_a_review_names_a_missed_win_and_wasted_shots():
     assert verdict.cost == "spends 3 of 4 shots where no ship could be"
 
 
-def test_a_review_minds_a_salvo_that_leaves_found_ships_alone():
+def test_a_review_reports_a_salvo_that_leaves_found_ships_alone():
     table = fired("1-A 2-A 1-C 2-C")
     verdict = seated(table, "hard").judge(table.view(0), "6-C 6-E 8-C 8-E", 1)
     assert verdict.cost.startswith("expects 0.") and not verdict.proven

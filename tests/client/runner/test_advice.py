@@ -36,7 +36,7 @@ async def test_a_review_tells_of_each_mistake_and_leaves_no_process():
 @pytest.mark.parametrize("name", GAMES)
 def test_every_game_is_reviewed_with_legal_better_moves(name, levels, monkeypatch):
     monkeypatch.setattr(advice, "installed_levels", lambda: levels)
-    monkeypatch.setattr(advice, "_EACH", 0.02)
+    monkeypatch.setattr(advice, "_MOVE_SECONDS", 0.02)
     rng = Random(4)
     record = record_of(name, lambda table: table.random_move(rng), resign_after=36)
     mistakes = list(advice.find_mistakes(record, lambda what, done: None))

@@ -6,7 +6,7 @@ from pencilgames.protocol.games.battleship import BattleshipView
 from pencilgames.protocol.games.fleet import SQUARES
 
 
-class FleetView(View[BattleshipView]):
+class BattleshipBotView(View[BattleshipView]):
     def sample_fleets(self, count: int) -> list[tuple[tuple[str, ...], ...]]:
         """Enemy fleets that fit all that has been announced, each as likely as the next.
 

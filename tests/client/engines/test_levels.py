@@ -7,11 +7,11 @@ from random import Random
 import pytest
 from numba.core import event
 
-from pencilgames.client import engines
 from pencilgames.client.engines import LEVELS, check_level, find_level, level_up_to
+from pencilgames.plugin import GamePlugin
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
-from tests.client.bots.oracles import seated
+from tests.client.engines.oracles import seated
 from tests.protocol.table import Table
 
 #: Each game at its usual settings, and at the far ends of its options and its number of seats.
@@ -87,7 +87,8 @@ def test_the_levels_below_best_need_neither_numpy_nor_numba():
     script = """
 import sys
 sys.modules.update(numpy=None, numba=None, llvmlite=None)
-from pencilgames.client.bots import advice, check_level, find_level, installed_levels
+from pencilgames.client.engines import check_level, find_level, installed_levels
+from pencilgames.client.runner import advice
 from pencilgames.protocol.games import GAMES
 for game in GAMES.values():
     assert advice.can_review(game)
@@ -112,7 +113,7 @@ def test_an_unknown_level_names_the_nearest():
 
 
 def test_a_game_without_bots_has_random(monkeypatch):
-    monkeypatch.delitem(engines.MODULES, "boxes")
+    monkeypatch.setitem(GAMES.plugins, "boxes", GamePlugin(GAMES["boxes"]))
     assert level_up_to(GAMES["boxes"], "hard") == "random"
     assert len(play(Table("boxes"), ["random", "random"], Random(3))) == 40
     with pytest.raises(Failure, match="no level easy. Choose from: random"):

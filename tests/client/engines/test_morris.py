@@ -4,7 +4,7 @@ import pytest
 
 from pencilgames.client.engines.morris import bits
 from pencilgames.client.engines.morris.endgames import entry, load_tables
-from tests.client.bots.oracles import any_endgame, morris_table, seated, won_endgame
+from tests.client.engines.oracles import any_endgame, morris_table, seated, won_endgame
 from tests.protocol.table import Table
 
 SEARCHERS = [("hard", 4), ("best", 6)]
@@ -16,10 +16,10 @@ def test_the_bitboards_follow_the_rules(no_flying, safe_mills):
     rng = Random(1)
     for _ in range(6):
         table = Table("morris", no_flying=no_flying, safe_mills=safe_mills)
-        rules, position = bits.house_rules(table.options), bits.Position(0, 0, 18)
+        rules, position = bits.house_rules(table.options), bits.MorrisPosition(0, 0, 18)
         while not table.outcome:
             view = table.view()
-            assert position == bits.Position.of(view, table.mover)
+            assert position == bits.MorrisPosition.of(view, table.mover)
             assert sorted(map(bits.spell, bits.legal(position, rules))) == sorted(view.legal)
             move = seated(table, "easy", rng=rng).choose(view, 1)
             position = position.after(bits.read(move))
@@ -35,7 +35,7 @@ def test_table_entries_follow_from_those_one_move_on(switches):
         men = any_endgame(rng)
         table = morris_table(*men, **options)
         tables = load_tables(bits.house_rules(table.options))
-        start = bits.Position(*men, 0)
+        start = bits.MorrisPosition(*men, 0)
         after = [entry(tables, *start.after(bits.read(move))[:2]) for move in table.view().legal]
         losses = [found for found in after if found % 2]
         due = min(losses) + 1 if losses else 0 if 0 in after else max(after, default=0) + 1

@@ -23,10 +23,10 @@ from pencilgames.protocol.record import Act, Record, advance
 from pencilgames.protocol.text import printable
 
 #: A game that has not ended by then is a tie.
-_LONGEST = 10_000
+_MOST_MOVES = 10_000
 
 #: From a view, the last move and the number of acts so far, to a move.
-Chooser = Callable[[Any, Last | None, int], str]
+MoveSource = Callable[[Any, Last | None, int], str]
 
 
 class Fault(Struct, frozen=True, array_like=True):
@@ -36,15 +36,15 @@ class Fault(Struct, frozen=True, array_like=True):
     traceback: str
 
 
-class Result(Struct, frozen=True, array_like=True):
-    """What is kept of every game. The lists are by seat, and `course` is a hash of the moves."""
+class GameResult(Struct, frozen=True, array_like=True):
+    """What is kept of every game. The lists are by seat."""
 
     bots: tuple[int, ...]
     outcome: Outcome
     moves: list[int]
     seconds: list[float]
     slowest: list[float]
-    course: int
+    moves_hash: int
     faults: list[Fault]
 
     def fits(self, bots: tuple[int, ...]) -> bool:
@@ -61,22 +61,22 @@ class Result(Struct, frozen=True, array_like=True):
         return any(fault.seat == seat for fault in self.faults)
 
 
-class Finished(NamedTuple):
+class PlayedGame(NamedTuple):
     """There is a `record` if a studied bot lost. `printed` is by place in the match's list."""
 
-    result: Result
+    result: GameResult
     record: Record | None
     printed: dict[int, str]
 
 
-class Referee:
+class GameRunner:
     """Holds a process for each of the user's bots until it is closed."""
 
     def __init__(self, match: Match) -> None:
         self._match = match
         self._printed: dict[int, str] = {}
         self._processes = {
-            bot: BotProcess(entrant, partial(self._hear, bot))
+            bot: BotProcess(entrant, partial(self._on_output, bot))
             for bot, entrant in enumerate(match.entrants)
             if isinstance(entrant, Spec)
         }
@@ -89,14 +89,14 @@ class Referee:
         for process in self._processes.values():
             process.close()
 
-    def play(self, index: int) -> Finished:
+    def play(self, index: int) -> PlayedGame:
         match, game = self._match, self._match.rules
         bots, seed = match.fixture(index)
         first, state, last, acts = self._open(seed)
         choosers = [self._seat(bot, index, seat) for seat, bot in enumerate(bots)]
         moves, seconds, slowest = [0] * len(bots), [0.0] * len(bots), [0.0] * len(bots)
         faults = []
-        while state.outcome is None and len(acts) < _LONGEST:
+        while state.outcome is None and len(acts) < _MOST_MOVES:
             seat = state.to_move[0]
             try:
                 if process := self._processes.get(bots[seat]):
@@ -124,8 +124,8 @@ class Referee:
             if process := self._processes.get(bot):
                 process.forget(game_id(index, seat))
 
-        course = zlib.crc32(repr((bots, [act.move for act in acts], state.outcome)).encode())
-        result = Result(bots, state.outcome, moves, seconds, slowest, course, faults)
+        moves_hash = zlib.crc32(repr((bots, [act.move for act in acts], state.outcome)).encode())
+        result = GameResult(bots, state.outcome, moves, seconds, slowest, moves_hash, faults)
         record = None
         if any(result.lost(seat) for seat, bot in enumerate(bots) if bot in match.studied):
             note = f"arena seed {match.seed}, game {index + 1}"
@@ -134,7 +134,7 @@ class Referee:
             played = first, seed, tuple(acts), state.outcome, game.commitment(seed)
             record = Record(game.name, match.resolved, names, *played, note=note)
         printed, self._printed = self._printed, {}
-        return Finished(result, record, printed)
+        return PlayedGame(result, record, printed)
 
     def _open(self, seed: bytes) -> tuple[int, State, Last | None, list[Act]]:
         """The opener, and the position after the pair's random moves."""
@@ -157,7 +157,7 @@ class Referee:
                     return first, state, Last(seat, made.move, made.result), acts
         raise Failure(f"{game.title} is over within {match.openings} moves. Lower --openings.")
 
-    def _seat(self, bot: int, index: int, seat: int) -> Chooser:
+    def _seat(self, bot: int, index: int, seat: int) -> MoveSource:
         match, game = self._match, self._match.rules
         entrant, seed = match.entrants[bot], seat_seed(match.seed, index, seat)
         if isinstance(entrant, Spec):
@@ -177,10 +177,10 @@ class Referee:
             return self._match.rules.play(state, seat, move)
         except BadMove as bad:
             if process:
-                process.distrust()
+                process.restart_if_program()
             raise Forfeit("illegal", f"it played {quote(move)}: {bad}") from None
 
-    def _hear(self, bot: int, text: str) -> None:
+    def _on_output(self, bot: int, text: str) -> None:
         self._printed[bot] = (self._printed.get(bot, "") + text)[-4 * OUTPUT_LIMIT :]
 
 

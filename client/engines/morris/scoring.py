@@ -4,8 +4,8 @@ from abc import abstractmethod
 from time import monotonic
 from typing import NamedTuple
 
-from pencilgames.client.engines.critic import LOSS, TIE, WIN, Critic, Verdict, thrown_away
-from pencilgames.client.engines.morris.bits import Position, earlier, house_rules, read, spell
+from pencilgames.client.engines.morris.bits import MorrisPosition, earlier, house_rules, read, spell
+from pencilgames.client.engines.review import LOSS, TIE, WIN, ReviewingLevel, Verdict, thrown_away
 from pencilgames.protocol.games.morris import MorrisView
 
 #: A score that usually wins, and the fall in score that makes a move a mistake.
@@ -24,9 +24,9 @@ class Finding(NamedTuple):
         return WIN if self.score >= _WINNING else LOSS if self.score <= -_WINNING else TIE
 
 
-class Analyst(Critic[MorrisView]):
+class ScoringLevel(ReviewingLevel[MorrisView]):
     @abstractmethod
-    def analyse(self, position: Position, earlier: list[int], deadline: float) -> Finding:
+    def analyse(self, position: MorrisPosition, earlier: list[int], deadline: float) -> Finding:
         """Search a game that is not over. `earlier` has the keys of positions that could recur."""
 
     @property
@@ -55,4 +55,4 @@ class Analyst(Critic[MorrisView]):
 
     def _find(self, view: MorrisView, seat: int, seconds: float) -> Finding:
         deadline = monotonic() + 0.95 * seconds - 0.004
-        return self.analyse(Position.of(view, seat), earlier(view, seat), deadline)
+        return self.analyse(MorrisPosition.of(view, seat), earlier(view, seat), deadline)

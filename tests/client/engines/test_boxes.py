@@ -2,7 +2,7 @@ from random import Random
 
 import pytest
 
-from tests.client.bots.oracles import MARGINS, BoxesOracle, boxes_margin, seated
+from tests.client.engines.oracles import MARGINS, BoxesOracle, boxes_margin, seated
 from tests.protocol.table import Table
 
 #: Two rows of four boxes, each row a chain that is open at both ends.

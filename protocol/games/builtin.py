@@ -1,0 +1,31 @@
+"""The five built-in games as plug-ins. pyproject.toml names each as an entry point."""
+
+from pencilgames.protocol.game import AnyGame
+from pencilgames.protocol.games.battleship import Battleship
+from pencilgames.protocol.games.boxes import Boxes
+from pencilgames.protocol.games.morris import Morris
+from pencilgames.protocol.games.tictactoe import TickTackToe
+from pencilgames.protocol.games.tiptaptoe import TipTapToe
+from pencilgames.protocol.plugin import GamePlugin
+
+
+def _plugin(rules: AnyGame, bot_view: str | None = None) -> GamePlugin:
+    name, kind = rules.name, type(rules).__name__
+    return GamePlugin(
+        rules,
+        board=f"pencilgames.client.boards.{name}:{kind}Board",
+        levels=f"pencilgames.client.engines.{name}:LEVELS",
+        bot_view=bot_view,
+        starter=f"pencilgames.client.kit.starters.{name}",
+        encoding=f"pencilgames.client.kit.zoo.encodings:{kind}Encoding",
+    )
+
+
+TICTACTOE = _plugin(TickTackToe())
+BOXES = _plugin(Boxes())
+BATTLESHIP = _plugin(Battleship(), "pencilgames.client.runner.battleship_view:BattleshipBotView")
+MORRIS = _plugin(Morris())
+TIPTAPTOE = _plugin(TipTapToe())
+
+#: In the order of every menu.
+BUILT_IN = {each.rules.name: each for each in (TICTACTOE, BOXES, BATTLESHIP, MORRIS, TIPTAPTOE)}

@@ -1,0 +1,83 @@
+"""A game as one value, and finding such values in installed packages."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import Any
+
+from msgspec import Struct
+
+from pencilgames.protocol.game import AnyGame, Game
+from pencilgames.protocol.text import printable
+
+GROUP = "pencilgames.games"
+
+
+class GamePlugin(Struct, frozen=True):
+    """A game's rules, and where its optional parts are. A part is imported when first needed."""
+
+    rules: AnyGame
+    #: "module:Class", a subclass of `Board`.
+    board: str | None = None
+    #: "module:NAME", a mapping from level names to subclasses of `Level`, or to "module:Class".
+    levels: str | None = None
+    #: "module:Class", a subclass of the `View` that bots are given.
+    bot_view: str | None = None
+    #: The module whose source `pencilgames bot new` writes.
+    starter: str | None = None
+    #: "module:Class", a subclass of `Encoding`.
+    encoding: str | None = None
+
+
+def check_plugin(value: object) -> GamePlugin:
+    """What an entry point gave, if a menu can list it and a room can be opened for it."""
+    if not isinstance(value, GamePlugin) or not isinstance(rules := value.rules, Game):
+        raise TypeError("the entry point must be a GamePlugin that holds an instance of a Game")
+    for name in ("name", "title", "summary", "rules", "notation", "reasons", "view_type"):
+        if not hasattr(rules, name):
+            raise TypeError(f"{type(rules).__name__} must set `{name}`")
+    if not re.fullmatch("[a-z0-9_-]{1,32}", rules.name):
+        raise ValueError("a game's name must be 1 to 32 of a-z, 0-9, - and _")
+    rules.resolve({}, 2)
+    return value
+
+
+def installed_entry_points() -> Iterator[tuple[str, Callable[[], Any]]]:
+    """The label and the loader of each entry point in `GROUP`, other than our own.
+
+    importlib.metadata is slow to import, and fails if any package has damaged metadata. So it is
+    given only the packages that mention the group, and usually is not imported at all.
+    """
+    seen = {"pencilgames"}
+    for folder in sys.path:
+        with suppress(OSError):
+            for name in sorted(os.listdir(folder or ".")):
+                package = name.removesuffix(".egg-info").partition("-")[0]
+                if name.endswith((".dist-info", ".egg-info")) and package not in seen:
+                    seen.add(package)
+                    yield from _entry_points_in(os.path.join(folder, name), package)
+
+
+def _entry_points_in(path: str, package: str) -> Iterator[tuple[str, Callable[[], Any]]]:
+    try:
+        with open(os.path.join(path, "entry_points.txt"), "rb") as file:
+            if GROUP.encode() not in file.read():
+                return
+        from importlib.metadata import Distribution
+
+        for entry in Distribution.at(path).entry_points.select(group=GROUP):
+            yield f"{entry.name} ({entry.value})", entry.load
+    except FileNotFoundError:
+        pass
+    except Exception as error:
+        report_failure(f"The game plug-in {package}", error)
+
+
+def report_failure(what: str, error: BaseException) -> None:
+    """Log one line, which goes to standard error in a program that has not set up logging."""
+    import logging
+
+    line = f"{what} failed to load and is skipped: {type(error).__name__}: {error}"
+    logging.getLogger(__name__).warning("%s", printable(line)[:400])
