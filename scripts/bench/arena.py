@@ -20,7 +20,7 @@ from statistics import median
 from typing import NamedTuple
 
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.report import Player
+from pencilgames.client.arena.report import BotSummary
 from pencilgames.client.arena.run import run_arena
 from pencilgames.client.arena.workers import cores
 from pencilgames.protocol.games import GAMES
@@ -82,7 +82,7 @@ def overhead(game: str, bot: str) -> str:
     return f"{wall * 1e6:.0f} µs ({processor * 1e6:.0f} µs of processor time)"
 
 
-def careful_against_easy(games: int, seed: int) -> Player:
+def careful_against_easy(games: int, seed: int) -> BotSummary:
     """The bot is taken from the guide as it stands."""
     [source] = re.findall(
         r"# careful\.py\n(.*?)```", (ROOT / "docs/bots.md").read_text(), re.DOTALL

@@ -6,12 +6,12 @@ from random import Random
 
 import pyspiel
 
-from pencilgames.client.engines.boxes import Medium
-from pencilgames.client.engines.boxes.best import Best
+from pencilgames.client.engines.boxes import BoxesMedium
+from pencilgames.client.engines.boxes.best import BoxesBest
 from pencilgames.client.engines.level import Level
 from pencilgames.protocol.games.boxes import BoxesView, line_name
 from scripts.bench.engines.matches import SECONDS, SEED, SIMULATIONS, mcts_action, play, row, score
-from tests.client.bots.oracles import MARGINS, BoxesOracle, boxes_margin
+from tests.client.engines.oracles import MARGINS, BoxesOracle, boxes_margin
 from tests.protocol.table import Table
 
 
@@ -40,16 +40,16 @@ def boxes_margins() -> str:
 def boxes_errors(starts: int = 20, games: int = 10) -> str:
     """From each start, `best` plays both sides, and a move in five is then made by chance."""
     rng, moves, errors = Random(SEED), 0, 0
-    Best.prepare({}, lambda what, done: None)
+    BoxesBest.prepare({}, lambda what, done: None)
     for _ in range(starts):
         table = Table("boxes")
         while len(table.view().legal) > 22:
-            opening = Medium(table.game, table.options, table.mover, rng)
+            opening = BoxesMedium(table.game, table.options, table.mover, rng)
             table.play(opening.choose(table.view(), SECONDS))
         start, oracle = table.state, BoxesOracle(table.state)
         for _ in range(games):
             table.state = start
-            players = [Best(table.game, table.options, seat, rng) for seat in (0, 1)]
+            players = [BoxesBest(table.game, table.options, seat, rng) for seat in (0, 1)]
             while not table.outcome:
                 move = players[table.mover].choose(table.view(), SECONDS)
                 moves += 1

@@ -8,7 +8,7 @@ from typing import Any
 import pyspiel
 
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.report import Player, Report
+from pencilgames.client.arena.report import BotSummary, Report
 from pencilgames.client.arena.run import run_arena
 from pencilgames.client.engines.level import AnyLevel
 
@@ -18,7 +18,9 @@ SECONDS = 0.2
 SIMULATIONS = 10_000
 
 
-def play(game: str, bots: Sequence[str | type[AnyLevel]], games: int, **settings: Any) -> Player:
+def play(
+    game: str, bots: Sequence[str | type[AnyLevel]], games: int, **settings: Any
+) -> BotSummary:
     """How the first bot does."""
     return run(game, bots, games, **settings).players[0]
 
@@ -35,7 +37,7 @@ def run(game: str, bots: Sequence[str | type[AnyLevel]], games: int, **settings:
     return report
 
 
-def score(player: Player) -> str:
+def score(player: BotSummary) -> str:
     low, high = player.score_interval
     games = f"+{player.wins:,} ={player.draws:,} −{player.losses:,}"
     return f"{player.score:.1%} ({low:.1%} to {high:.1%}), {games}"

@@ -8,10 +8,10 @@ from typing import Any
 import pyspiel
 
 from pencilgames.client.engines.level import Level
-from pencilgames.client.engines.morris.best import Best
+from pencilgames.client.engines.morris.best import MorrisBest
 from pencilgames.protocol.games.morris import POINTS, MorrisView
 from scripts.bench.engines.matches import SECONDS, SEED, SIMULATIONS, mcts_action, play, row, score
-from tests.client.bots.oracles import audit_endgames, won_endgame
+from tests.client.engines.oracles import audit_endgames, won_endgame
 
 
 class MorrisMcts(Level[MorrisView]):
@@ -71,7 +71,7 @@ def morris_conversions(games: int = 1000) -> str:
     rng, wins = Random(SEED), 0
     for _ in range(games):
         table = won_endgame(rng, at_least=5)
-        players = [Best(table.game, table.options, seat, rng) for seat in (0, 1)]
+        players = [MorrisBest(table.game, table.options, seat, rng) for seat in (0, 1)]
         while not table.outcome:
             table.play(players[table.mover].choose(table.view(), SECONDS))
         wins += table.outcome.winners == (0,)

@@ -22,8 +22,8 @@ import numpy as np
 
 from pencilgames.client.arena.stats import Sprt
 from pencilgames.client.engines.morris import bits
-from pencilgames.client.engines.morris.best import Best
-from pencilgames.client.engines.morris.engine import Engine
+from pencilgames.client.engines.morris.best import MorrisBest
+from pencilgames.client.engines.morris.engine import MorrisEngine
 from pencilgames.client.engines.morris.evaluation import MAN, SHAPE, UNIT, WEIGHTS, patterns, stage
 from scripts.bench.engines.matches import run, score
 
@@ -32,9 +32,11 @@ LAMBDA, BATCH, KEPT_ROUNDS = 0.75, 512, 12
 TRIAL_NODES = 20_000
 
 
-def play_game(engine: Engine, rules: int, nodes: int, rng: Random) -> Iterator[tuple[float, ...]]:
+def play_game(
+    engine: MorrisEngine, rules: int, nodes: int, rng: Random
+) -> Iterator[tuple[float, ...]]:
     """Rows of (own, other, hand, rules, stage, value) for the quiet positions of one game."""
-    position, earlier, steps = bits.Position(0, 0, 18), list[int](), list[Any]()
+    position, earlier, steps = bits.MorrisPosition(0, 0, 18), list[int](), list[Any]()
     opening, value = rng.randrange(1, 7), -1.0
     while not bits.has_lost(*position, rules):
         move, found = engine.think(position, earlier, salt=rng.getrandbits(60), nodes=nodes)
@@ -87,17 +89,17 @@ def fit(net: Any, rows: Any, steps: int, generator: np.random.Generator) -> floa
     return error
 
 
-class FixedEffort(Engine):
+class FixedEffort(MorrisEngine):
     def think(self, *position: Any, **limits: Any) -> tuple[int, int]:
         return super().think(*position, **limits, nodes=TRIAL_NODES)
 
 
-class BaselineWeights(Best):
+class BaselineWeights(MorrisBest):
     def weights(self) -> Path:
         return WEIGHTS
 
     @cached_property
-    def engine(self) -> Engine:
+    def engine(self) -> MorrisEngine:
         return FixedEffort(np.loadtxt(self.weights(), np.int16).reshape(SHAPE), self.rules)
 
 
@@ -129,7 +131,7 @@ def main() -> None:
     for number in range(1, asked.rounds + 1):
         rows: list[tuple[float, ...]] = []
         for rules, share in ((0, 0.9), (bits.NO_FLYING, 0.1)):
-            engine = Engine(np.rint(nets * UNIT), rules)
+            engine = MorrisEngine(np.rint(nets * UNIT), rules)
             for _ in range(round(asked.games * share)):
                 rows += play_game(engine, rules, asked.nodes, rng)
         kept.append(np.array(rows))
