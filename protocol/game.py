@@ -63,12 +63,11 @@ V = TypeVar("V", bound=GameView)
 
 
 class Played(Struct, Generic[S], frozen=True):
-    """An accepted move in its canonical spelling. A `secret` one is shown only to its mover."""
+    """An accepted move in its canonical spelling."""
 
     state: S
     move: str
     result: Result | None
-    secret: bool
 
 
 class Game(ABC, Generic[S, M, V]):
@@ -167,8 +166,7 @@ class Game(ABC, Generic[S, M, V]):
             # Drawn from the mover's own view, the example cannot give a secret away.
             example = bad.example or self.random_move(self.view(state, seat), seat, Random(0))
             raise type(bad)(bad.rule, example) from None
-        spelt = self.spell(move)
-        return Played(after, spelt, result, self.is_secret(spelt))
+        return Played(after, self.spell(move), result)
 
     def explain(self, reason: str) -> str:
         """An outcome's reason in words."""

@@ -47,7 +47,7 @@ def test_both_place_in_either_order_and_then_the_opener_fires():
     table = Table("battleship", first=1)
     assert table.state.to_move == (0, 1)
     assert table.play(FLEET, seat=1).state.to_move == (0,)
-    assert table.played.secret
+    assert table.game.is_secret(table.played.move)
     assert table.play(FLEET).state.to_move == (1,)
 
 

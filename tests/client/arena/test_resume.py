@@ -121,3 +121,13 @@ def test_a_run_in_format_1_is_read_and_extended():
     assert (
         Path("run/games.jsonl").read_text().startswith((FORMAT_1 / "run/games.jsonl").read_text())
     )
+
+
+def test_a_run_of_levels_that_1_0_0_left_unfinished_is_found_and_resumed(tmp_path):
+    """The results are those that 1.0.0 gives for the whole run."""
+    runs = tmp_path / "state/pencilgames/arena"
+    shutil.copytree(Path(__file__).with_name("interrupted_1_0_0"), runs)
+    done = run("pencilgames arena tictactoe easy hard --games 60 --seed 7 --jobs 1 --json")
+    assert done.stderr.startswith("Resuming after 7 games")
+    players = json.loads(done.stdout)["players"]
+    assert [(p["wins"], p["draws"], p["moves"]) for p in players] == [(0, 22, 220), (38, 22, 230)]

@@ -1,16 +1,22 @@
-"""A sixth game, which the product has never heard of."""
+"""A sixth game, in a package of its own."""
 
-from pencilgames.protocol.errors import BadNotation, IllegalMove
-from pencilgames.protocol.game import Game, Outcome, State, View
-from pencilgames.protocol.games import register
-from pencilgames.protocol.options import Number
+from pencilgames.plugin import (
+    BadNotation,
+    Game,
+    GamePlugin,
+    GameView,
+    IllegalMove,
+    Number,
+    Outcome,
+    State,
+)
 
 
 class NimState(State, frozen=True):
     strokes: int
 
 
-class NimView(View, frozen=True):
+class NimView(GameView, frozen=True):
     strokes: int
     legal: tuple[str, ...]
 
@@ -49,4 +55,11 @@ class Nim(Game[NimState, int, NimView]):
         return view.legal
 
 
-register(Nim())
+NIM = GamePlugin(
+    Nim(),
+    board="pencilgames_nim.board:NimBoard",
+    levels="pencilgames_nim.levels:LEVELS",
+    bot_view="pencilgames_nim.view:NimBotView",
+    starter="pencilgames_nim.starter",
+    encoding="pencilgames_nim.encoding:NimEncoding",
+)
