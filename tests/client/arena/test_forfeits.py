@@ -173,3 +173,9 @@ def test_no_process_is_left_however_the_arena_is_stopped(how):
         run.send_signal(how)
         assert b"Traceback" not in run.communicate()[1]
     assert all_end()
+
+
+def test_a_traceback_holds_only_the_authors_frames():
+    (fault,) = arena(write("def choose(view): return 1 / 0"), "random").faults
+    frames = [line for line in fault.traceback.splitlines() if line.startswith("  File")]
+    assert frames == [f'  File "{Path("bot.py").absolute()}", line 1, in choose']

@@ -86,12 +86,12 @@ def test_a_certain_win_is_taken(level):
 
 def test_a_review_names_a_missed_win_and_wasted_shots():
     table = fired(*NEARLY_DONE)
-    critic = seated(table, "hard")
-    assert critic.judge(table.view(0), "3-A 3-C 4-A 4-C", 1) is None
-    assert critic.judge(table.view(0), "3-A 3-C 4-A 9-J", 1).cost == "passes up a certain win"
+    reviewer = seated(table, "hard")
+    assert reviewer.judge(table.view(0), "3-A 3-C 4-A 4-C", 1) is None
+    assert reviewer.judge(table.view(0), "3-A 3-C 4-A 9-J", 1).cost == "passes up a certain win"
     view = fired(NEARLY_DONE[0]).view(0)
-    assert critic.judge(view, "1-D 5-A 6-F 8-H", 1) is None
-    verdict = critic.judge(view, "1-D 1-F 3-E 8-H", 1)
+    assert reviewer.judge(view, "1-D 5-A 6-F 8-H", 1) is None
+    verdict = reviewer.judge(view, "1-D 1-F 3-E 8-H", 1)
     assert verdict.cost == "spends 3 of 4 shots where no ship could be"
 
 

@@ -77,8 +77,8 @@ def test_it_repeats_a_position_only_when_behind(level, depth):
 
 def test_a_win_thrown_away_in_the_tables_is_proven():
     table = won_endgame(Random(2), at_least=5)
-    critic, view = seated(table, "best", depth=1), table.view()
-    verdicts = {move: critic.judge(view, move, 1) for move in view.legal}
+    reviewer, view = seated(table, "best", depth=1), table.view()
+    verdicts = {move: reviewer.judge(view, move, 1) for move in view.legal}
     mistakes = [verdict for verdict in verdicts.values() if verdict]
     assert mistakes
     for verdict in mistakes:
