@@ -6,13 +6,14 @@ follows from the scene, its cursor and the text at the prompt. A half-made move 
 so a move begun with the mouse can be finished by typing, and the other way round.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Generic, Literal
 
 from msgspec import Struct, to_builtins
 
 from pencilgames.client.boards.canvas import Canvas
-from pencilgames.client.boards.style import FAINT, Line, seat_style, wrap
+from pencilgames.client.boards.style import FAINT, seat_style
+from pencilgames.client.boards.text import Line, listed, wrap
 from pencilgames.protocol.game import V
 from pencilgames.protocol.messages import Last, Update
 from pencilgames.protocol.options import Options
@@ -81,7 +82,7 @@ class Board(Generic[V]):
             self.moved_on(max(0, scene.update.ply - before.ply))
 
     def moved_on(self, made: int) -> None:
-        """So many moves were made. With none, one was taken back or a player dropped out."""
+        """`made` moves were made. With 0, one was taken back or a player dropped out."""
 
     def point_at(self, move: str) -> None:
         """Bring the cursor to a move that is hinted or being typed, if the text names one."""
@@ -218,7 +219,7 @@ class Board(Generic[V]):
         return None
 
     def recall(self, private: Any) -> None:
-        """Take back what `private` gave. Anything else is ignored."""
+        """Restore what `private` returned. Anything else is ignored."""
 
 
 def latest(entries: list[list[Line]], height: int) -> list[Line]:
@@ -229,14 +230,6 @@ def latest(entries: list[list[Line]], height: int) -> list[Line]:
             break
         lines[:0] = entry
     return lines[: max(0, height)]
-
-
-def listed(words: Iterable[str]) -> str:
-    return ", ".join(words) or "none"
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
 def _in_words(value: object) -> str:

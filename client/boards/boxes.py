@@ -4,19 +4,11 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from pencilgames.client.boards.board import (
-    STEPS,
-    Action,
-    Board,
-    Gesture,
-    Key,
-    KeyHelp,
-    counted,
-    listed,
-)
+from pencilgames.client.boards.board import STEPS, Action, Board, Gesture, Key, KeyHelp
 from pencilgames.client.boards.canvas import Canvas
-from pencilgames.client.boards.style import CURSOR, FAINT, GOOD, STRONG, Line, filled, seat_style
+from pencilgames.client.boards.style import CURSOR, FAINT, GOOD, STRONG, filled, seat_style
 from pencilgames.client.boards.tags import tag_badge, tags
+from pencilgames.client.boards.text import Line, counted, listed
 from pencilgames.protocol.errors import BadNotation
 from pencilgames.protocol.games.boxes import Boxes, BoxesView, dot_name, grid, line_name
 from pencilgames.protocol.messages import Last
@@ -41,9 +33,8 @@ class Window(NamedTuple):
 
     def cell(self, column: int, row: int) -> tuple[int, int]:
         """Where a dot is drawn."""
-        return self.x + (column - self.column) * 2 * self.scale, self.y + (
-            row - self.row
-        ) * self.scale
+        across, down = column - self.column, row - self.row
+        return self.x + across * 2 * self.scale, self.y + down * self.scale
 
     def holds(self, place: Place) -> bool:
         x, y = place[0] / 2 - self.column, place[1] / 2 - self.row
@@ -90,9 +81,8 @@ class BoxesBoard(Board[BoxesView]):
             line, drawn = _line(self.cursor), self.view.lines
             glyphs = "━┃" if line in drawn[-1:] else "─│" if line in drawn else "╌╎"
             style = CURSOR if self.my_turn else f"{FAINT} reverse"
-            self._paint_line(
-                canvas, self.window, self.cursor, "**" if line == self.hint else glyphs, style
-            )
+            glyphs = "**" if line == self.hint else glyphs
+            self._paint_line(canvas, self.window, self.cursor, glyphs, style)
 
     def _frame(self, width: int, height: int) -> None:
         """Choose the scale, and scroll to whatever has just changed."""
@@ -282,13 +272,9 @@ class BoxesBoard(Board[BoxesView]):
         on_paper = window.x - 2 <= x <= right + 2 and window.y - 1 <= y <= bottom + 1
         if arrow or not on_paper or not self.playing or gesture not in ("click", "hover"):
             return None
-        before, self.cursor = (
-            self.cursor,
-            self._nearest_in_sight(
-                2 * window.column + (x - window.x) / window.scale,
-                2 * window.row + 2 * (y - window.y) / window.scale,
-            ),
-        )
+        across = 2 * window.column + (x - window.x) / window.scale
+        down = 2 * window.row + 2 * (y - window.y) / window.scale
+        before, self.cursor = self.cursor, self._nearest_in_sight(across, down)
         if gesture == "click":
             return Action(text="", move=_line(self.cursor))
         return None if self.cursor == before else Action()

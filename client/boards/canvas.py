@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from operator import itemgetter
 
-from pencilgames.client.boards.style import Line, Span, in_ascii, text_of, width_of
+from pencilgames.client.boards.text import Line, Span, in_ascii, text_of, width_of
 
 _BLANK = ("", " ")
 

@@ -4,18 +4,10 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from pencilgames.client.boards.board import (
-    STEPS,
-    Action,
-    Board,
-    Gesture,
-    Key,
-    KeyHelp,
-    counted,
-    listed,
-)
+from pencilgames.client.boards.board import STEPS, Action, Board, Gesture, Key, KeyHelp
 from pencilgames.client.boards.canvas import Canvas
-from pencilgames.client.boards.style import BAD, CURSOR, FAINT, GOOD, NOTE, Line, clip, seat_style
+from pencilgames.client.boards.style import BAD, CURSOR, FAINT, GOOD, NOTE, seat_style
+from pencilgames.client.boards.text import Line, clip, counted, listed
 from pencilgames.protocol.games.morris import LINKS, MEN, POINTS, MorrisView
 from pencilgames.protocol.messages import Last
 

@@ -4,7 +4,8 @@ import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 
-from pencilgames.client.boards.style import Line, filled, seat_style, width_of
+from pencilgames.client.boards.style import filled, seat_style
+from pencilgames.client.boards.text import Line, width_of
 
 _WIDEST = 3  # the inside of the smallest box
 

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
-from pencilgames.client.boards.board import STEPS, Action, Board, Gesture, Key, KeyHelp, listed
+from pencilgames.client.boards.board import STEPS, Action, Board, Gesture, Key, KeyHelp
 from pencilgames.client.boards.canvas import Canvas
 from pencilgames.client.boards.strokes import Point, ring, stroke
-from pencilgames.client.boards.style import CURSOR, FAINT, GOOD, STRONG, Line, seat_style
+from pencilgames.client.boards.style import CURSOR, FAINT, GOOD, STRONG, seat_style
+from pencilgames.client.boards.text import Line, listed
 from pencilgames.protocol.errors import BadNotation
 from pencilgames.protocol.games.tictactoe import SPACES, TickTackToe, TickTackToeView
 from pencilgames.protocol.messages import Last
@@ -102,9 +103,8 @@ class TickTackToeBoard(Board[TickTackToeView]):
         return f"Choose a space, or type one such as {self.view.legal[0]}." if self.my_turn else ""
 
     def keys(self) -> list[KeyHelp]:
-        return (
-            [KeyHelp("Arrows", "move"), KeyHelp("Enter", "mark", "enter")] if self.my_turn else []
-        )
+        keys = [KeyHelp("Arrows", "move"), KeyHelp("Enter", "mark", "enter")]
+        return keys if self.my_turn else []
 
     def press(self, key: Key) -> Action | None:
         if not self.playing:
@@ -118,12 +118,9 @@ class TickTackToeBoard(Board[TickTackToeView]):
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
         space = self.canvas.under(x, y)
-        if not space or not self.playing:
+        if not space or not self.playing or gesture not in ("click", "hover"):
             return None
+        before, self.cursor = self.cursor, space
         if gesture == "click":
-            self.cursor = space
             return Action(text="", move=space)
-        if gesture == "hover" and space != self.cursor:
-            self.cursor = space
-            return Action()
-        return None
+        return None if space == before else Action()

@@ -30,7 +30,7 @@ class Address(NamedTuple):
 
 
 def read_addresses(text: str) -> tuple[Address, ...]:
-    """One address, or several with commas between: ways in to the same games."""
+    """One address, or several with commas between: all lead to the same games."""
     return tuple(_read(part.strip()) for part in text.split(","))
 
 

@@ -1,4 +1,4 @@
-"""Opening a stream to a server: the first of its addresses to answer, and whom to trust on TLS."""
+"""Opening a stream to a server: the first of its addresses to answer, with TLS pinning."""
 
 import hashlib
 import os
@@ -10,15 +10,15 @@ from contextlib import suppress
 import trio
 
 from pencilgames.client.net.address import Address
+from pencilgames.client.net.credentials import CredentialStore
 from pencilgames.client.net.tasks import first_of
-from pencilgames.client.state.memory import Memory
 from pencilgames.protocol.errors import Failure
 
-_PATIENCE = 5
+_CONNECT_TIMEOUT = 5
 _HEAD_START = 0.25
 _PUBLIC = "public"
 #: OpenSSL's codes for a certificate that no known authority has signed.
-_UNVOUCHED = (18, 19, 20, 21)
+_UNKNOWN_AUTHORITY = (18, 19, 20, 21)
 
 
 class Unreachable(Failure):
@@ -26,15 +26,15 @@ class Unreachable(Failure):
 
 
 async def dial(
-    addresses: Sequence[Address], memory: Memory, tell: Callable[[str], None]
+    addresses: Sequence[Address], store: CredentialStore, notify: Callable[[str], None]
 ) -> tuple[Address, trio.abc.Stream]:
-    """Each address gets a short head start on the next. `tell` hears of a new pin."""
+    """Each address gets a short head start on the next. `notify` is told of a new pin."""
     opened: list[tuple[Address, trio.abc.Stream]] = []
     failures: list[Failure] = []
 
     async def attempt(address: Address, failed: trio.Event) -> None:
         try:
-            opened.append((address, await _open(address, len(addresses) > 1, memory, tell)))
+            opened.append((address, await _open(address, len(addresses) > 1, store, notify)))
             nursery.cancel_scope.cancel()
         except Failure as failure:
             failures.append(failure)
@@ -56,13 +56,13 @@ async def dial(
 
 
 async def _open(
-    address: Address, has_spares: bool, memory: Memory, tell: Callable[[str], None]
+    address: Address, has_fallback: bool, store: CredentialStore, notify: Callable[[str], None]
 ) -> trio.abc.Stream:
     try:
-        with trio.fail_after(_PATIENCE):
+        with trio.fail_after(_CONNECT_TIMEOUT):
             if address.tls:
-                return await _open_trusted(address, has_spares, memory, tell)
-            return await _open_tcp(address, has_spares)
+                return await _open_trusted(address, has_fallback, store, notify)
+            return await _open_tcp(address, has_fallback)
     except trio.TooSlowError:
         why = "no answer"
     except (socket.gaierror, UnicodeError):
@@ -71,18 +71,18 @@ async def _open(
         number = getattr(first_of(error.__cause__ or error), "errno", None)
         why = os.strerror(number).lower() if number else "no way through"
     except trio.BrokenResourceError:
-        # Whoever can cut a connection must not be able to talk a player out of TLS.
-        if not address.pin and str(address) not in memory.read().pins:
+        # Whoever can cut a connection must not be able to make us advise dropping TLS.
+        if not address.pin and str(address) not in store.read().pins:
             raise Unreachable(f"{address} does not answer in TLS. Try it without tls://.") from None
         why = "it hung up"
     raise Unreachable(f"Cannot reach {address}: {why}. Check the address, and that it is running.")
 
 
-async def _open_tcp(address: Address, has_spares: bool) -> trio.SocketStream:
+async def _open_tcp(address: Address, has_fallback: bool) -> trio.SocketStream:
     stream = await trio.open_tcp_stream(address.host, address.port)
-    # The kernel notices a vanished server, so an idle client need never wake. With somewhere
-    # else to go, it gives up sooner.
-    probe, milliseconds = (1, 1500) if has_spares else (5, 15_000)
+    # The kernel notices a vanished server, so an idle client need never wake. With another
+    # address to try, it gives up sooner.
+    probe, milliseconds = (1, 1500) if has_fallback else (5, 15_000)
     stream.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
     timers = {"TCP_KEEPIDLE": probe, "TCP_KEEPINTVL": probe, "TCP_USER_TIMEOUT": milliseconds}
     for name, value in timers.items():
@@ -92,7 +92,7 @@ async def _open_tcp(address: Address, has_spares: bool) -> trio.SocketStream:
 
 
 async def _open_tls(
-    address: Address, has_spares: bool, *, verified: bool
+    address: Address, has_fallback: bool, *, verified: bool
 ) -> trio.SSLStream[trio.SocketStream]:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     if verified:
@@ -100,7 +100,7 @@ async def _open_tls(
     else:
         context.check_hostname = False
         context.verify_mode = ssl.CERT_NONE
-    tcp = await _open_tcp(address, has_spares)
+    tcp = await _open_tcp(address, has_fallback)
     stream = trio.SSLStream(tcp, context, server_hostname=address.host, https_compatible=True)
     try:
         await stream.do_handshake()
@@ -111,24 +111,24 @@ async def _open_tls(
 
 
 async def _open_trusted(
-    address: Address, has_spares: bool, memory: Memory, tell: Callable[[str], None]
+    address: Address, has_fallback: bool, store: CredentialStore, notify: Callable[[str], None]
 ) -> trio.abc.Stream:
     """Trust a certificate that an authority vouches for, or else the first one ever seen here."""
-    pin = address.pin or memory.read().pins.get(str(address))
+    pin = address.pin or store.read().pins.get(str(address))
     stream = None
     if not address.pin:
         try:
-            stream, found = await _open_tls(address, has_spares, verified=True), _PUBLIC
+            stream, found = await _open_tls(address, has_fallback, verified=True), _PUBLIC
         except trio.BrokenResourceError as error:
             if not isinstance(cause := error.__cause__, ssl.SSLCertVerificationError):
                 raise
-            if cause.verify_code not in _UNVOUCHED and pin in (None, _PUBLIC):
+            if cause.verify_code not in _UNKNOWN_AUTHORITY and pin in (None, _PUBLIC):
                 raise Failure(
                     f"The certificate of {address} is not valid: "
                     f"{cause.verify_message.rstrip('.')}. Tell whoever runs the server."
                 ) from None
     if stream is None:
-        stream = await _open_tls(address, has_spares, verified=False)
+        stream = await _open_tls(address, has_fallback, verified=False)
         found = hashlib.sha256(stream.getpeercert(binary_form=True) or b"").hexdigest()
         if pin not in (None, found):
             await trio.aclose_forcefully(stream)
@@ -137,7 +137,9 @@ async def _open_trusted(
                 f"whoever runs it confirms this SHA-256, connect once to {address}#{found}"
             )
         if pin is None:
-            tell(f"First visit: from now on only this certificate is trusted here. SHA-256 {found}")
-    with memory.change() as remembered:
-        remembered.pins[str(address)] = found
+            notify(
+                f"First visit: from now on only this certificate is trusted here. SHA-256 {found}"
+            )
+    with store.change() as stored:
+        stored.pins[str(address)] = found
     return stream

@@ -23,44 +23,44 @@ if TYPE_CHECKING:
 
 SERVICE = "_pencilgames._tcp.local."
 
-#: How long servers get to answer before the silence is reported.
-_PATIENCE = 2
+#: How long servers get to answer before it is reported that there are none.
+_ANSWER_SECONDS = 2
 _RECHECK = 5
 #: Anyone on the network can announce, so what is taken from them is bounded.
 _MOST_SERVERS, _MOST_ADDRESSES = 32, 4
-#: Containers, virtual machines and tunnels: a friend in the room is seldom behind these.
+#: Containers, virtual machines and tunnels: a friend on the LAN is seldom behind these.
 _VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "lxc", "lxd", "cni", "podman")
 _TUNNELS = ("tun", "tap", "utun", "wg", "tailscale", "zt")
 
 # A network that drops multicast looks exactly like one on which nobody is hosting.
-_SILENCE = "No games found. Either nobody is hosting, or this network blocks multicast."
+_NONE_FOUND = "No games found. Either nobody is hosting, or this network blocks multicast."
 _OFFLINE = "No games found: this machine is not on a network."
 _NO_SOCKET = "Cannot look for games: multicast is blocked on this machine."
 
 
-class Found(NamedTuple):
-    """A server, with the ways to it from here, the best first. `key` stays while it does."""
+class FoundServer(NamedTuple):
+    """A server, with its usable addresses, the best first. `key` is its mDNS service name."""
 
     key: str
     name: str
     addresses: tuple[Address, ...]
 
 
-class Survey(NamedTuple):
-    """The servers in sight. If there are none, `trouble` says why, once that can be said."""
+class BrowseResult(NamedTuple):
+    """The servers found. If there are none after a short wait, `problem` says why."""
 
-    servers: tuple[Found, ...] = ()
-    trouble: str | None = None
+    servers: tuple[FoundServer, ...] = ()
+    problem: str | None = None
 
 
-class Link(NamedTuple):
+class NetworkLink(NamedTuple):
     """One of this machine's addresses, with its network and its adapter's index."""
 
     interface: IPv4Interface | IPv6Interface
     adapter: int
 
 
-_LOOPBACK = Link(IPv4Interface("127.0.0.1/8"), 0)
+_LOOPBACK = NetworkLink(IPv4Interface("127.0.0.1/8"), 0)
 
 
 def lan_addresses() -> list[str]:
@@ -70,9 +70,9 @@ def lan_addresses() -> list[str]:
 
 
 async def announce(port: int, name: str, host: str = "") -> None:
-    """Announce a server that listens on `host`, until cancelled. A failure is passed over."""
+    """Announce a server that listens on `host`, until cancelled. Failures are ignored."""
 
-    def listening() -> list[Link]:
+    def listening() -> list[NetworkLink]:
         links = _links() or [_LOOPBACK]
         if host in ("", "::"):
             return links
@@ -81,7 +81,7 @@ async def announce(port: int, name: str, host: str = "") -> None:
         return [link for link in links if str(link.interface.ip) == host and link != _LOOPBACK]
 
     @contextmanager
-    def registered(links: Sequence[Link]) -> Iterator[None]:
+    def registered(links: Sequence[NetworkLink]) -> Iterator[None]:
         from zeroconf import ServiceInfo
 
         addresses = [str(link.interface.ip) for link in links]
@@ -100,23 +100,23 @@ async def announce(port: int, name: str, host: str = "") -> None:
             zeroconf.register_service(info, cooperating_responders=True)
             yield
 
-    await _keep_up(listening, registered, lambda working: None)
+    await _keep_open(listening, registered, lambda working: None)
 
 
-async def browse(report: Callable[[Survey], None]) -> None:
+async def browse(report: Callable[[BrowseResult], None]) -> None:
     """Look for servers until cancelled, and `report` each change."""
     token = trio.lowlevel.current_trio_token()
-    servers: dict[str, Found] = {}
-    told, waited, blocked = Survey(), False, False
+    servers: dict[str, FoundServer] = {}
+    reported, waited, blocked = BrowseResult(), False, False
 
-    def tell() -> None:
-        nonlocal told
-        trouble = _NO_SOCKET if blocked else waited and (_SILENCE if _links() else _OFFLINE)
-        survey = Survey(tuple(servers.values()), None if servers else trouble or None)
-        if survey != told:
-            report(told := survey)
+    def report_change() -> None:
+        nonlocal reported
+        problem = _NO_SOCKET if blocked else waited and (_NONE_FOUND if _links() else _OFFLINE)
+        result = BrowseResult(tuple(servers.values()), None if servers else problem or None)
+        if result != reported:
+            report(reported := result)
 
-    def note(key: str, found: Found | None) -> None:
+    def note(key: str, found: FoundServer | None) -> None:
         if not found:
             servers.pop(key, None)
         elif key in servers or len(servers) < _MOST_SERVERS:
@@ -129,7 +129,7 @@ async def browse(report: Callable[[Survey], None]) -> None:
         changed.set()
 
     @contextmanager
-    def browsing(links: Sequence[Link]) -> Iterator[None]:
+    def browsing(links: Sequence[NetworkLink]) -> Iterator[None]:
         from zeroconf import Error, ServiceBrowser, ServiceStateChange
 
         def on_change(
@@ -146,17 +146,17 @@ async def browse(report: Callable[[Survey], None]) -> None:
             yield
 
     changed = trio.Event()
-    patience = trio.current_time() + _PATIENCE
+    deadline = trio.current_time() + _ANSWER_SECONDS
     async with trio.open_nursery() as nursery:
-        nursery.start_soon(_keep_up, lambda: _links() or [_LOOPBACK], browsing, started)
+        nursery.start_soon(_keep_open, lambda: _links() or [_LOOPBACK], browsing, started)
         while True:
-            with trio.move_on_at(math.inf if waited else patience):
+            with trio.move_on_at(math.inf if waited else deadline):
                 await changed.wait()
-            changed, waited = trio.Event(), trio.current_time() >= patience
-            tell()
+            changed, waited = trio.Event(), trio.current_time() >= deadline
+            report_change()
 
 
-def ways_to(announced: Sequence[str], links: Sequence[Link]) -> list[str]:
+def usable_addresses(announced: Sequence[str], links: Sequence[NetworkLink]) -> list[str]:
     """Those of a server's addresses that are worth trying from a machine with these links.
 
     A server announces all its addresses on all its networks. Some are out of reach from here,
@@ -174,49 +174,49 @@ def ways_to(announced: Sequence[str], links: Sequence[Link]) -> list[str]:
         return 0 if any(ip in link.interface.network for link in links) else 2
 
     best = min(map(rank, announced), default=4)
-    ways = [text for text in announced if rank(text) == best < 4]
-    return sorted(ways, key=lambda text: (":" in text, text))[:_MOST_ADDRESSES]
+    usable = [text for text in announced if rank(text) == best < 4]
+    return sorted(usable, key=lambda text: (":" in text, text))[:_MOST_ADDRESSES]
 
 
-def _found(info: "ServiceInfo", links: Sequence[Link]) -> Found | None:
-    ways = ways_to(info.parsed_scoped_addresses(), links)
-    if not ways or not info.port:
+def _found(info: "ServiceInfo", links: Sequence[NetworkLink]) -> FoundServer | None:
+    usable = usable_addresses(info.parsed_scoped_addresses(), links)
+    if not usable or not info.port:
         return None
     name = printable((info.properties.get(b"name") or b"").decode(errors="replace")).strip()
-    addresses = tuple(Address(way, info.port) for way in ways)
-    return Found(info.name, name[:NAME_LENGTH] or ways[0], addresses)
+    addresses = tuple(Address(host, info.port) for host in usable)
+    return FoundServer(info.name, name[:NAME_LENGTH] or usable[0], addresses)
 
 
-def _links() -> list[Link]:
-    """Every address but loopback's, the likeliest to be on the room's network first."""
+def _links() -> list[NetworkLink]:
+    """Every address but loopback's, the likeliest to be on the LAN first."""
     ranked = []
     for adapter in ifaddr.get_adapters():
         for ip in adapter.ips:
             text = ip.ip if isinstance(ip.ip, str) else ip.ip[0]
             interface = ip_interface(f"{text}/{ip.network_prefix}")
-            aside = adapter.name.startswith(_VIRTUAL + _TUNNELS)
-            rank = interface.is_link_local, aside, interface.version
+            virtual = adapter.name.startswith(_VIRTUAL + _TUNNELS)
+            rank = interface.is_link_local, virtual, interface.version
             if not interface.is_loopback:
-                ranked.append((rank, Link(interface, adapter.index or 0)))
+                ranked.append((rank, NetworkLink(interface, adapter.index or 0)))
     return [link for _, link in sorted(ranked, key=lambda pair: pair[0])]
 
 
-def _open(links: Sequence[Link]) -> "Zeroconf":
+def _open(links: Sequence[NetworkLink]) -> "Zeroconf":
     from zeroconf import Zeroconf
 
     # IPv4 joins the multicast group by address, and IPv6 by adapter.
-    ways = {str(i.ip) if i.version == 4 else adapter for i, adapter in links}
-    return Zeroconf(list(ways))
+    usable = {str(i.ip) if i.version == 4 else adapter for i, adapter in links}
+    return Zeroconf(list(usable))
 
 
-async def _keep_up(
-    find_links: Callable[[], list[Link]],
-    service: Callable[[Sequence[Link]], AbstractContextManager[None]],
+async def _keep_open(
+    find_links: Callable[[], list[NetworkLink]],
+    service: Callable[[Sequence[NetworkLink]], AbstractContextManager[None]],
     started: Callable[[bool], None],
 ) -> None:
     """Keep a blocking service open on the machine's links, as they come and go."""
 
-    def start(stack: ExitStack, links: Sequence[Link]) -> bool:
+    def start(stack: ExitStack, links: Sequence[NetworkLink]) -> bool:
         from zeroconf import Error
 
         try:

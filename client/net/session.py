@@ -1,13 +1,13 @@
-"""The one connection layer, for people and for bots.
+"""A session with a server, used by people's clients and by bots.
 
-    async with open_session(Login(read_addresses("localhost"), "Ada")) as session:
+    async with open_session(Login(read_addresses("localhost"), "Ada"), Memory()) as session:
         await session.ask(Create("boxes"), Joined)
         async for event in session:
             if isinstance(event, Update) and event.seat in event.to_move:
                 await session.move(event, "a1-b1")
 
-A session outlives its connections. When one is lost it says so with `Lost`, comes back with its
-token, says so with `Welcome`, and sends again whatever it is safe to send twice.
+A session outlives its connections. When one is lost it emits `Lost`, logs in again with its token,
+emits `Welcome`, and resends the requests that are safe to send twice.
 """
 
 import math
@@ -21,10 +21,10 @@ from typing import Self, TypeVar
 import trio
 from msgspec.structs import replace
 
+from pencilgames.client.net.credentials import CredentialStore
 from pencilgames.client.net.dial import Unreachable
-from pencilgames.client.net.login import PATIENCE, Door, Line, Login
+from pencilgames.client.net.login import REPLY_TIMEOUT, Authenticator, Login, MessageStream
 from pencilgames.client.net.tasks import open_tasks
-from pencilgames.client.state.memory import Memory
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.text import printable
@@ -32,7 +32,7 @@ from pencilgames.protocol.wire import TO_SERVER_LIMIT, frame
 
 R = TypeVar("R", bound=wire.Reply)
 
-#: Refusals after which coming back would be rude or useless.
+#: Refusals after which the session does not reconnect.
 _FINAL = ("replaced", "kicked", "banned", "bad_password", "bad_version", "name_taken")
 #: Requests that would be carried out twice if they were sent twice.
 _ONCE_ONLY = (wire.Create, wire.QuickMatch, wire.AddBot, wire.Say, wire.Offer, wire.Answer)
@@ -49,7 +49,7 @@ Event = wire.AnyPush | Lost | wire.Welcome
 
 
 @dataclass
-class _Asked:
+class _PendingRequest:
     request: wire.AnyRequest
     data: bytes
     #: False for the session's own requests, whose replies nobody waits for.
@@ -74,11 +74,11 @@ class Session:
         self.updates: dict[str, wire.Update] = {}
         #: How many events there have been.
         self.emitted = 0
-        self._tell, self._events = trio.open_memory_channel[Event](math.inf)
+        self._send_event, self._events = trio.open_memory_channel[Event](math.inf)
         self._ids = count(1)
-        self._asked: dict[int, _Asked] = {}
+        self._asked: dict[int, _PendingRequest] = {}
         self._unsent = trio.Event()
-        self._silence = trio.CancelScope()
+        self._reply_timeout = trio.CancelScope()
         self._watching: set[str] = set()
         self._ended: Failure = Failure("The connection is closed.")
         self._open = True
@@ -119,7 +119,7 @@ class Session:
         """Answer an update. The move is made exactly once, whatever happens to the connection."""
         await self.ask(wire.Move(update.room, update.turn or 0, move, update.number), wire.Ok)
 
-    def _queue(self, request: wire.AnyRequest) -> tuple[int, _Asked]:
+    def _queue(self, request: wire.AnyRequest) -> tuple[int, _PendingRequest]:
         number = next(self._ids)
         try:
             data = frame(replace(request, id=number))
@@ -127,35 +127,37 @@ class Session:
             raise Refused("bad_message", "That cannot be sent. Write it as UTF-8 text.") from None
         if len(data) > TO_SERVER_LIMIT:
             raise Refused("limit", "That is too long to send. Make it shorter.")
-        self._asked[number] = asked = _Asked(request, data)
+        self._asked[number] = asked = _PendingRequest(request, data)
         self._unsent.set()
         return number, asked
 
-    async def _run(self, door: Door, line: Line, scope: trio.CancelScope) -> None:
+    async def _run(
+        self, authenticator: Authenticator, connection: MessageStream, scope: trio.CancelScope
+    ) -> None:
         try:
             with scope:
                 while True:
-                    await self._converse(line)
-                    line = await self._come_back(door)
+                    await self._exchange(connection)
+                    connection = await self._reconnect(authenticator)
         except Failure as failure:
             self._ended = failure
         finally:
             self._open = self.connected = False
-            self._tell.close()
+            self._send_event.close()
             for asked in self._asked.values():
                 asked.done.set()
 
-    async def _converse(self, line: Line) -> None:
-        """Carry messages both ways until the line is lost."""
+    async def _exchange(self, connection: MessageStream) -> None:
+        """Carry messages both ways until the connection is lost."""
         failure = None
-        self._silence = trio.CancelScope()
+        self._reply_timeout = trio.CancelScope()
         try:
-            with self._silence:
+            with self._reply_timeout:
                 async with trio.open_nursery() as nursery:
-                    nursery.start_soon(self._write, line)
+                    nursery.start_soon(self._write, connection)
                     try:
                         while True:
-                            self._hear(await line.receive())
+                            self._receive(await connection.receive())
                     except trio.BrokenResourceError:
                         pass
                     except Failure as error:
@@ -163,33 +165,35 @@ class Session:
                     nursery.cancel_scope.cancel()
         finally:
             self.connected = False
-            await trio.aclose_forcefully(line.stream)
+            await trio.aclose_forcefully(connection.stream)
         if failure:
             raise failure
 
-    async def _write(self, line: Line) -> None:
-        # A broken line is the reader's to report, after the server's last words.
+    async def _write(self, connection: MessageStream) -> None:
+        # The reader reports a broken connection, after it has read the server's last messages.
         with suppress(trio.BrokenResourceError):
             while True:
                 self._unsent = trio.Event()
                 if batch := [asked for asked in self._asked.values() if not asked.sent]:
                     for asked in batch:
                         asked.sent = True
-                    if self._silence.deadline == math.inf:
-                        self._silence.deadline = trio.current_time() + PATIENCE
-                    await line.stream.send_all(b"".join([asked.data for asked in batch]))
+                    if self._reply_timeout.deadline == math.inf:
+                        self._reply_timeout.deadline = trio.current_time() + REPLY_TIMEOUT
+                    await connection.stream.send_all(b"".join([asked.data for asked in batch]))
                 await self._unsent.wait()
 
-    def _hear(self, message: wire.AnyReply | wire.AnyPush) -> None:
+    def _receive(self, message: wire.AnyReply | wire.AnyPush) -> None:
         if not isinstance(message, wire.Reply):
             self._push(message)
         elif isinstance(message.id, int) and (asked := self._asked.pop(message.id, None)):
             self._answer(asked, message)
         elif isinstance(message, wire.Error) and message.code in _FINAL:
             raise Refused(message.code, printable(message.message))
-        self._silence.deadline = trio.current_time() + PATIENCE if self._asked else math.inf
+        self._reply_timeout.deadline = (
+            trio.current_time() + REPLY_TIMEOUT if self._asked else math.inf
+        )
 
-    def _answer(self, asked: _Asked, reply: wire.Reply) -> None:
+    def _answer(self, asked: _PendingRequest, reply: wire.Reply) -> None:
         request = asked.request
         if isinstance(reply, wire.Joined):
             (self._watching.add if reply.seat is None else self._watching.discard)(reply.room)
@@ -215,16 +219,19 @@ class Session:
             self._forget(push.room)
         self._emit(push)
 
+    def _notify(self, text: str) -> None:
+        self._emit(wire.Notice(text))
+
     def _emit(self, event: Event) -> None:
         self.emitted += 1
-        self._tell.send_nowait(event)
+        self._send_event.send_nowait(event)
 
     def _forget(self, room: str) -> None:
         self.rooms.pop(room, None)
         self.updates.pop(room, None)
         self._watching.discard(room)
 
-    async def _come_back(self, door: Door) -> Line:
+    async def _reconnect(self, authenticator: Authenticator) -> MessageStream:
         for number, asked in list(self._asked.items()):
             if asked.sent and (isinstance(asked.request, _ONCE_ONLY) or not asked.awaited):
                 del self._asked[number]
@@ -234,10 +241,10 @@ class Session:
         longest = 1 if len(self.login.addresses) > 1 else 4
         for attempt in count(1):
             self._emit(Lost(attempt))
-            # The jitter keeps a restarted server's players from all knocking at once.
+            # The jitter keeps a restarted server's players from all reconnecting at once.
             await trio.sleep(min(0.05 * 2 ** min(attempt, 8), longest) * random.uniform(0.5, 1))
             try:
-                line, self.welcome = await door.reenter()
+                connection, self.welcome = await authenticator.log_in_again()
                 break
             except Refused as refusal:
                 if refusal.code in _FINAL:
@@ -250,22 +257,22 @@ class Session:
             self._push(wire.Closed(room, "Your seat was given up while you were away."))
         for room in self._watching:
             self._queue(wire.Watch(room))[1].awaited = False
-        return line
+        return connection
 
 
 @asynccontextmanager
-async def open_session(login: Login, memory: Memory | None = None) -> AsyncIterator[Session]:
+async def open_session(login: Login, memory: CredentialStore) -> AsyncIterator[Session]:
     """Connect and say hello, or raise a `Failure`. Only later losses are retried."""
     session = Session(login)
     with ExitStack() as until:
-        door = Door(login, memory or Memory(), until, lambda text: session._push(wire.Notice(text)))
-        line, session.welcome = await door.enter()
+        authenticator = Authenticator(login, memory, until, session._notify)
+        connection, session.welcome = await authenticator.log_in()
         session.connected = True
-        # Shielded, so that a caller who is being cancelled can still say goodbye.
-        carrying = trio.CancelScope(shield=True)
+        # Shielded, so that a caller who is being cancelled can still leave its rooms.
+        running = trio.CancelScope(shield=True)
         async with open_tasks() as nursery:
-            nursery.start_soon(session._run, door, line, carrying)
+            nursery.start_soon(session._run, authenticator, connection, running)
             try:
                 yield session
             finally:
-                carrying.cancel()
+                running.cancel()

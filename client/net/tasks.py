@@ -10,9 +10,9 @@ from pencilgames.protocol.errors import Failure
 
 @asynccontextmanager
 async def open_tasks() -> AsyncIterator[trio.Nursery]:
-    """A nursery whose tasks stop when the block ends, and which raises no group if it can help it.
+    """A nursery whose tasks stop when the block ends, and which unwraps exception groups.
 
-    Several `Failure`s at once are one misfortune seen by several tasks, so the first will do.
+    Several `Failure`s at once have one cause, so the first is raised. Any other mix stays a group.
     """
     try:
         async with trio.open_nursery() as nursery:

@@ -17,11 +17,11 @@ from pencilgames.protocol.errors import Failure
 FORMAT = 1
 
 
-class _Versioned(msgspec.Struct):
+class _FileVersion(msgspec.Struct):
     version: int
 
 
-class Remembered(_Versioned):
+class Remembered(_FileVersion):
     name: str | None = None
     #: Addresses as they were typed, the latest first.
     recent: list[str] = []
@@ -38,13 +38,13 @@ class Remembered(_Versioned):
 class Memory:
     """The file, shared safely by any number of clients.
 
-    Where it cannot be written, play goes on from memory and `trouble` says why.
+    Where it cannot be written, play goes on from memory and `write_error` says why.
     """
 
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = folder or user_state_path("pencilgames", appauthor=False)
         self.path = self.folder / "client.json"
-        self.trouble: str | None = None
+        self.write_error: str | None = None
         self._unsaved: Remembered | None = None
 
     def read(self) -> Remembered:
@@ -52,7 +52,7 @@ class Memory:
             return self._unsaved
         try:
             data = self.path.read_bytes().removeprefix(b"\xef\xbb\xbf")
-            if msgspec.json.decode(data, type=_Versioned).version > FORMAT:
+            if msgspec.json.decode(data, type=_FileVersion).version > FORMAT:
                 raise Failure(f"{self.path} is from a newer pencilgames. Upgrade, or move it away.")
             return msgspec.json.decode(data, type=Remembered)
         except (FileNotFoundError, NotADirectoryError):
@@ -75,7 +75,9 @@ class Memory:
                 self._write(msgspec.json.format(after) + b"\n")
             except OSError as error:
                 self._unsaved = remembered
-                self.trouble = f"Cannot write {self.path}: {error.strerror}. Nothing is remembered."
+                self.write_error = (
+                    f"Cannot write {self.path}: {error.strerror}. Nothing is remembered."
+                )
 
     def claim(self, what: str, until: ExitStack) -> bool:
         """Mark something as in use by this client. False if another running client has it."""
@@ -93,7 +95,7 @@ class Memory:
 
     @contextmanager
     def _locked(self, name: str, *, wait: bool) -> Iterator[bool]:
-        """Where there are no locks to be had, every client gets what it asks for."""
+        """Yields whether the lock was free. Where files cannot be locked, it always is."""
         with ExitStack() as held:
             free = True
             if sys.platform != "win32":

@@ -32,7 +32,7 @@ class Setup(Struct):
         return 1 + len(self.others)
 
     def resolved(self) -> dict[str, Any]:
-        """Every option with its value, or a refusal."""
+        """Every option with its value. Raises `Refused`."""
         return find_game(self.game).resolve(self.options, self.seats)
 
     def name_of(self, seat: int) -> str:
@@ -43,7 +43,7 @@ class Setup(Struct):
 
 
 def read_setup(game: str, others: list[str], options: Iterable[str], clock: str | None) -> Setup:
-    """From the command line, or a refusal."""
+    """A setup from command-line arguments. Raises `Refused`."""
     setup = Setup(find_game(game).name, others, read_options(options))
     setup.clock = None if clock is None else read_clock(clock)
     setup.resolved()

@@ -1,14 +1,14 @@
-"""What can be done at a table besides moving. Each command is a key, a word and a menu line."""
+"""What can be done in a room besides moving. Each command is a key, a word and a menu line."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 
-from pencilgames.client.state.table import Table
-from pencilgames.client.ui.archive import look_back
-from pencilgames.client.ui.front import Front, Item, Menu
-from pencilgames.client.ui.guide import rules_page
-from pencilgames.client.ui.party import Party
+from pencilgames.client.state.rooms import ClientRoom
+from pencilgames.client.ui.history import open_last_game
+from pencilgames.client.ui.interface import Item, UserInterface
+from pencilgames.client.ui.local_players import LocalPlayers
+from pencilgames.client.ui.rules_page import rules_page
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import BadNotation, Refused
 from pencilgames.protocol.games import GAMES
@@ -18,7 +18,7 @@ from pencilgames.protocol.games import GAMES
 class Command:
     """`run` may return a notice. It works in the background unless it `asks` the person things.
 
-    `short` names it in the key bar, where an `urgent` one is never crowded out.
+    `short` names it in the key bar, where an `urgent` one is always shown.
     """
 
     word: str
@@ -29,85 +29,85 @@ class Command:
     asks: bool = False
     urgent: bool = False
     #: Shown until it is done.
-    meanwhile: str = ""
+    busy_text: str = ""
 
 
-def commands(front: Front, party: Party) -> Iterator[Command]:
-    """Those that work now, the most pressing first."""
-    table = party.table
-    connected = not table.closed and not table.visit.lost
-    seated = table.seat is not None and not table.closed
+def commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
+    """The commands that are available now, the most urgent first."""
+    room = local.room
+    connected = not room.closed and not room.client.lost
+    seated = room.seat is not None and not room.closed
     if connected and seated:
-        yield from _in_play(front, party) if table.playing else _between_games(front, party)
-        for seat in table.absent()[:1] if not party.solo else ():
-            out = partial(_tell, table, wire.CountOut(table.code, seat))
+        yield from _in_play(ui, local) if room.playing else _between_games(ui, local)
+        for seat in room.absent()[:1] if not local.solo else ():
+            out = partial(_send, room, wire.CountOut(room.code, seat))
             label = "Count out the absent player"
             yield Command("count-out", label, out, "f9", "count out", urgent=True)
-    if connected and table.update and table.update.outcome:
-        again = partial(look_back, front, table)
+    if connected and room.update and room.update.outcome:
+        again = partial(open_last_game, ui, room)
         yield Command("replay", "Replay or save this game", again, "f6", "replay or save", True)
-    if table.info.game in GAMES:
-        rules = partial(_show_rules, front, party)
+    if room.info.game in GAMES:
+        rules = partial(_show_rules, ui, local)
         yield Command("rules", "Rules and notation", rules, "f1", "rules", asks=True, urgent=True)
-    if party.solo:
-        kept = " (the game is kept)" if table.playing and front.attended else ""
-        yield Command("back", f"Close the board{kept}", partial(_get_up, party), asks=True)
+    if local.solo:
+        kept = " (the game is kept)" if room.playing and ui.interactive else ""
+        yield Command("back", f"Close the board{kept}", partial(_close_board, local), asks=True)
     elif seated or not connected:
         kept = " (you keep your seat)" if seated else ""
-        yield Command("back", f"Back to the rooms{kept}", partial(_get_up, party), asks=True)
-    if connected and not party.solo:
-        yield Command("leave", "Leave the room", partial(_leave, front, party), asks=True)
-    yield Command("quit", "Quit pencilgames", front.quit, asks=True)
+        yield Command("back", f"Back to the rooms{kept}", partial(_close_board, local), asks=True)
+    if connected and not local.solo:
+        yield Command("leave", "Leave the room", partial(_leave, ui, local), asks=True)
+    yield Command("quit", "Quit pencilgames", ui.quit, asks=True)
 
 
-def _in_play(front: Front, party: Party) -> Iterator[Command]:
-    table, info, update = party.table, party.table.info, party.table.update
+def _in_play(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
+    room, info, update = local.room, local.room.info, local.room.update
     assert update
     game, offer = GAMES.get(info.game), info.offer
-    if offer and table.seat not in offer.accepted:
+    if offer and room.seat not in offer.accepted:
         for word, key in (("accept", "f7"), ("decline", "f8")):
-            answer = wire.Answer(table.code, offer.kind, word == "accept", update.number)
-            run = partial(_tell, table, answer)
+            answer = wire.Answer(room.code, offer.kind, word == "accept", update.number)
+            run = partial(_send, room, answer)
             yield Command(word, f"{word.capitalize()} the offer", run, key, word, urgent=True)
-    if game and table.my_turn and not info.rated:
-        advise = partial(_hint, front, party, update)
-        yield Command("hint", "Ask for a hint", advise, "f3", "hint", meanwhile="Thinking.")
-    by_seat = {each.seat: each for each in party.tables}
-    mover = next((by_seat[m.seat] for m in reversed(table.moves) if m.seat in by_seat), None)
+    if game and room.my_turn and not info.rated:
+        advise = partial(_hint, ui, local, update)
+        yield Command("hint", "Ask for a hint", advise, "f3", "hint", busy_text="Thinking.")
+    by_seat = {each.seat: each for each in local.rooms}
+    mover = next((by_seat[m.seat] for m in reversed(room.moves) if m.seat in by_seat), None)
     if game and game.open_information and not info.rated and mover and not offer:
-        back = partial(_offer, party, mover, wire.Offer(table.code, "take_back", update.number))
+        back = partial(_offer, local, mover, wire.Offer(room.code, "take_back", update.number))
         yield Command("undo", "Take back a move", back, "f4", "take back")
     if not offer and not any(player and player.computer for player in info.players):
-        draw = partial(_offer, party, table, wire.Offer(table.code, "draw", update.number))
-        yield Command("draw", "Agree a draw" if party.shared else "Offer a draw", draw)
-    yield Command("resign", "Resign", partial(_resign, front, table, update.number), asks=True)
+        draw = partial(_offer, local, room, wire.Offer(room.code, "draw", update.number))
+        yield Command("draw", "Agree a draw" if local.shared else "Offer a draw", draw)
+    yield Command("resign", "Resign", partial(_resign, ui, room, update.number), asks=True)
 
 
-def _between_games(front: Front, party: Party) -> Iterator[Command]:
-    table, info = party.table, party.table.info
-    if info.status == "over" and table.update and table.seat not in info.rematch:
-        again = partial(_rematch, party, table.update.number)
+def _between_games(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
+    room, info = local.room, local.room.info
+    if info.status == "over" and room.update and room.seat not in info.rematch:
+        again = partial(_rematch, local, room.update.number)
         yield Command("rematch", "Play again", again, "enter", "play again", urgent=True)
-    if info.status == "waiting" and info.host == table.seat and not (info.rated or party.solo):
+    if info.status == "waiting" and info.host == room.seat and not (info.rated or local.solo):
         if len(info.players) - info.players.count(None) >= 2:
-            start = partial(_tell, table, wire.Start(table.code))
+            start = partial(_send, room, wire.Start(room.code))
             yield Command("start", "Start with those who are here", start, "f7", "start now")
-        if table.session.welcome.levels:
-            add = partial(_add_computer, front, table)
+        if room.session.welcome.levels:
+            add = partial(_add_computer, ui, room)
             yield Command("computer", "Seat the computer", add, "f8", "add the computer", True)
 
 
-def find_command(front: Front, party: Party, line: str) -> Command | None:
+def find_command(ui: UserInterface, local: LocalPlayers, line: str) -> Command | None:
     """The command that a typed line means, or None for a move. The slash may be left out."""
     word, _, text = line.strip().removeprefix("/").partition(" ")
-    word, table = word.lower(), party.table
-    known = {command.word: command for command in commands(front, party)}
+    word, room = word.lower(), local.room
+    known = {command.word: command for command in commands(ui, local)}
     if word == "say" and text:
-        return Command("say", "", partial(say, table, text))
+        return Command("say", "", partial(say, room, text))
     if line.lstrip().startswith("/"):
         if word not in known:
             raise Refused("not_allowed", f"What works now: /{' /'.join(known)} /say TEXT")
-    elif text or _is_move(table.info.game, line):
+    elif text or _is_move(room.info.game, line):
         return None
     return known.get(word)
 
@@ -120,71 +120,70 @@ def _is_move(game: str, line: str) -> bool:
     return True
 
 
-async def say(table: Table, text: str) -> None:
-    await _tell(table, wire.Say(table.code, text))
+async def say(room: ClientRoom, text: str) -> None:
+    await _send(room, wire.Say(room.code, text))
 
 
-async def _tell(table: Table, request: wire.AnyRequest) -> None:
-    await table.visit.ask(request, wire.Ok)
+async def _send(room: ClientRoom, request: wire.AnyRequest) -> None:
+    await room.client.ask(request, wire.Ok)
 
 
-async def _hint(front: Front, party: Party, update: wire.Update) -> str | None:
+async def _hint(ui: UserInterface, local: LocalPlayers, update: wire.Update) -> str | None:
     from pencilgames.client.runner.advice import hint
 
-    move = await hint(front.computer, update, party.table.info.options)
-    board = party.catch_up(front.ascii)
+    move = await hint(ui.computer, update, local.room.info.options)
+    board = local.catch_up(ui.ascii)
     if not board or (board.scene.update.view, board.seat) != (update.view, update.seat):
         return None
     board.hint = move
     return f"Hint: {move}"
 
 
-async def _rematch(party: Party, number: int) -> None:
-    party.aside = ""
-    for table in party.tables:
-        await _tell(table, wire.Rematch(table.code, number))
+async def _rematch(local: LocalPlayers, number: int) -> None:
+    local.bot_notice = ""
+    for room in local.rooms:
+        await _send(room, wire.Rematch(room.code, number))
 
 
-async def _offer(party: Party, maker: Table, offer: wire.Offer) -> None:
-    """Those who share the keyboard have agreed among themselves."""
-    await _tell(maker, offer)
-    for table in party.tables:
-        if table is not maker:
+async def _offer(local: LocalPlayers, maker: ClientRoom, offer: wire.Offer) -> None:
+    """Make an offer, and accept it for every other player at this keyboard."""
+    await _send(maker, offer)
+    for room in local.rooms:
+        if room is not maker:
             try:
-                await _tell(table, wire.Answer(table.code, offer.kind, True, offer.number))
+                await _send(room, wire.Answer(room.code, offer.kind, True, offer.number))
             except Refused as refusal:
-                if refusal.code != "game_over":  # one who has resigned has no say
+                if refusal.code != "game_over":  # one who has resigned cannot answer
                     raise
 
 
-async def _resign(front: Front, table: Table, number: int) -> None:
-    question = f"Give up this game, {table.session.welcome.name}?"
-    if await front.confirm("Resign", question, "Yes, resign", "No, play on"):
-        await _tell(table, wire.Resign(table.code, number))
+async def _resign(ui: UserInterface, room: ClientRoom, number: int) -> None:
+    question = f"Give up this game, {room.session.welcome.name}?"
+    if await ui.confirm("Resign", question, "Yes, resign", "No, play on"):
+        await _send(room, wire.Resign(room.code, number))
 
 
-async def _add_computer(front: Front, table: Table) -> None:
-    items = [Item(level, level) for level in table.session.welcome.levels]
-    menu = Menu("Seat the computer", lambda: items, lambda: ["How well should it play?"])
-    if level := await front.choose(menu):
-        await _tell(table, wire.AddBot(table.code, level))
+async def _add_computer(ui: UserInterface, room: ClientRoom) -> None:
+    items = [Item(level, level) for level in room.session.welcome.levels]
+    if level := await ui.pick("Seat the computer", items, "How well should it play?"):
+        await _send(room, wire.AddBot(room.code, level))
 
 
-async def _show_rules(front: Front, party: Party) -> None:
-    page = rules_page(GAMES[party.table.info.game], party.table.info)
-    page.corner = party.status
-    await front.choose(page)
+async def _show_rules(ui: UserInterface, local: LocalPlayers) -> None:
+    page = rules_page(GAMES[local.room.info.game], local.room.info)
+    page.corner = local.status
+    await ui.choose(page)
 
 
-async def _get_up(party: Party) -> None:
-    party.seated = False
+async def _close_board(local: LocalPlayers) -> None:
+    local.showing = False
 
 
-async def _leave(front: Front, party: Party) -> None:
-    table = party.table
-    if table.playing and table.seat is not None:
+async def _leave(ui: UserInterface, local: LocalPlayers) -> None:
+    room = local.room
+    if room.playing and room.seat is not None:
         question = "Leaving resigns the game and gives up your seat."
-        if not await front.confirm("Leave the room", question, "Resign and leave", "Play on"):
+        if not await ui.confirm("Leave the room", question, "Resign and leave", "Play on"):
             return
-    await table.visit.leave(table)
-    party.seated = False
+    await room.client.leave(room)
+    local.showing = False

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, Literal
 
 from pencilgames.client.state.setup import HUMAN, Setup
-from pencilgames.client.ui.front import Front, Item, Menu, Question
+from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
 from pencilgames.client.ui.wording import clock_in_words
 from pencilgames.protocol.clock import read_clock
 from pencilgames.protocol.errors import Refused
@@ -19,17 +19,17 @@ _CLOCKS = (None, *map(read_clock, ("1+1", "3+2", "5+3", "10+5", "20+10", "10s", 
 Choice = Literal["start"] | int | None
 
 
-async def choose_game(front: Front, title: str, games: Sequence[str] = ()) -> str | None:
+async def choose_game(ui: UserInterface, title: str, games: Sequence[str] = ()) -> str | None:
     """One of `games`, or of all that we know."""
     offered = [game for game in GAMES.values() if game.name in (games or GAMES)]
     items = [Item(game.title, game.name, game.summary) for game in offered]
-    return await front.choose(Menu(title, lambda: items))
+    return await ui.pick(title, items)
 
 
-async def ask_name(front: Front, text: str, name: str, taken: Sequence[str] = ()) -> str:
+async def ask_name(ui: UserInterface, text: str, name: str, taken: Sequence[str] = ()) -> str:
     """A good name that is not `taken`, or the same one as before."""
     question = Question("Name", text, "Name")
-    while answer := await front.ask(question):
+    while answer := await ui.ask(question):
         try:
             if name_key(answer) in map(name_key, taken):
                 raise Refused("name_taken", "Someone here has that name. Choose another.")
@@ -40,7 +40,7 @@ async def ask_name(front: Front, text: str, name: str, taken: Sequence[str] = ()
 
 
 async def new_game(
-    front: Front,
+    ui: UserInterface,
     title: str,
     other: str,
     levels: Sequence[str],
@@ -49,16 +49,16 @@ async def new_game(
     games: Sequence[str] = (),
 ) -> Setup | None:
     """Ask for a game and its settings. `other` fills each further seat to begin with."""
-    while game := await choose_game(front, title, games):
+    while game := await choose_game(ui, title, games):
         setup = Setup(game, [other], private=solo)
-        if await _Form(front, setup, levels, solo).fill():
+        if await _Form(ui, setup, levels, solo).fill():
             return setup
     return None
 
 
 class _Form:
-    def __init__(self, front: Front, setup: Setup, levels: Sequence[str], solo: bool) -> None:
-        self.front, self.setup, self.levels, self.solo = front, setup, levels, solo
+    def __init__(self, ui: UserInterface, setup: Setup, levels: Sequence[str], solo: bool) -> None:
+        self.ui, self.setup, self.levels, self.solo = ui, setup, levels, solo
         self.game = GAMES[setup.game]
         self.menu: Menu[Choice] = Menu(
             f"New game of {self.game.title}", lambda: list(self._items())
@@ -66,10 +66,10 @@ class _Form:
 
     async def fill(self) -> bool:
         setup = self.setup
-        while isinstance(seat := await self.front.choose(self.menu), int):
-            taken = [self.front.name, *(setup.name_of(s) for s in range(setup.seats) if s != seat)]
+        while isinstance(seat := await self.ui.choose(self.menu), int):
+            taken = [self.ui.name, *(setup.name_of(s) for s in range(setup.seats) if s != seat)]
             text = f"What is player {seat + 1} called?"
-            setup.names[seat] = await ask_name(self.front, text, setup.name_of(seat), taken)
+            setup.names[seat] = await ask_name(self.ui, text, setup.name_of(seat), taken)
         return seat == "start"
 
     def _items(self) -> Iterator[Item[Choice]]:
@@ -99,12 +99,14 @@ class _Form:
         for option in game.options:
             yield self._house_rule(option, options[option.name])
         explained = "Whoever runs out of time loses."
-        wind = partial(setattr, setup, "clock")
-        yield _setting("Clock", explained, _CLOCKS, setup.clock, wind, clock_in_words)
+        set_clock = partial(setattr, setup, "clock")
+        yield _setting("Clock", explained, _CLOCKS, setup.clock, set_clock, clock_in_words)
         if not self.solo:
             explained = "A private room is not listed. Only those who have its code get in."
-            hide = partial(setattr, setup, "private")
-            yield _setting("Private", explained, (False, True), setup.private, hide, _yes_or_no)
+            set_private = partial(setattr, setup, "private")
+            yield _setting(
+                "Private", explained, (False, True), setup.private, set_private, _yes_or_no
+            )
 
     def _who(self, other: str) -> str:
         if other != HUMAN:
@@ -118,18 +120,16 @@ class _Form:
             del self.setup.options["first"]
 
     def _house_rule(self, option: Option, value: object) -> Item[Choice]:
-        label, put = (
-            option.name.replace("_", " ").capitalize(),
-            partial(self._set_option, option.name),
-        )
+        label = option.name.replace("_", " ").capitalize()
+        put = partial(self._set_option, option.name)
         if not isinstance(option, Number):
             return _setting(label, option.help, (False, True), value, put, _yes_or_no)
-        # The options may hem each other in, so the arrows pass over what would be refused.
+        # Options limit each other, so values that would be refused are left out.
         every = range(option.low, option.high + 1)
-        allowed = [n for n in every if not self._objection(option.name, n)]
+        allowed = [n for n in every if not self._refusal_of(option.name, n)]
         return _setting(label, option.help, allowed, value, put)
 
-    def _objection(self, name: str, value: object) -> str:
+    def _refusal_of(self, name: str, value: object) -> str:
         try:
             self.game.resolve(self.setup.options | {name: value}, self.setup.seats)
         except Refused as refusal:
@@ -137,7 +137,7 @@ class _Form:
         return ""
 
     def _set_option(self, name: str, value: object) -> None:
-        self.menu.notice = self._objection(name, value)
+        self.menu.notice = self._refusal_of(name, value)
         if not self.menu.notice:
             self.setup.options[name] = value
 

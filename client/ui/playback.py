@@ -1,10 +1,11 @@
-"""A finished game, and a place in it."""
+"""A finished game, and the position that its replay has reached."""
 
 from collections.abc import Callable
 from typing import Any
 
 from pencilgames.client.boards import make_board
-from pencilgames.client.boards.board import Board, Scene, counted
+from pencilgames.client.boards.board import Board, Scene
+from pencilgames.client.boards.text import counted
 from pencilgames.client.runner import advice
 from pencilgames.client.ui.wording import because, verdict
 from pencilgames.protocol.errors import Failure
@@ -18,7 +19,7 @@ class Playback:
 
     def __init__(self, record: Record, *, reviewed: bool = False) -> None:
         self.reviewed = reviewed
-        #: By the place just after each.
+        #: By the value of `at` just after each mistake.
         self.mistakes: dict[int, advice.Mistake] = {}
         #: How the review is getting on.
         self.progress = ""
@@ -61,7 +62,7 @@ class Playback:
             board.hint = mistake.verdict.better
         return board
 
-    def told(self, board: Board[Any]) -> str:
+    def last_event(self, board: Board[Any]) -> str:
         """What has just happened."""
         if not self.at:
             return "The start."

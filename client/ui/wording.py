@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from pencilgames.client.boards.board import counted
+from pencilgames.client.boards.text import counted
 from pencilgames.protocol.clock import spell_clock
 from pencilgames.protocol.game import REASONS, Outcome
 from pencilgames.protocol.games import GAMES

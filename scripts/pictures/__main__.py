@@ -13,8 +13,8 @@ from random import Random
 
 from pencilgames.protocol.games import GAMES
 from scripts.pictures.svg import DARK, LIGHT, Theme, picture
-from tests.end_to_end.hands import Keys
-from tests.end_to_end.test_looking_back import RECORDS
+from tests.end_to_end.move_input import Keys
+from tests.end_to_end.test_history import RECORDS
 from tests.end_to_end.test_typing import host, invitation, take_turns
 from tests.network import Machine
 from tests.terminal import Terminal
@@ -31,7 +31,7 @@ def save(name: str, terminal: Terminal, theme: Theme = DARK) -> None:
 
 
 @contextmanager
-def table(game: str, *options: str, seats: int = 2) -> Iterator[list[Terminal]]:
+def started_game(game: str, *options: str, seats: int = 2) -> Iterator[list[Terminal]]:
     settings = [word for option in options for word in ("--option", option)]
     with ExitStack() as stack:
         terminals = [stack.enter_context(host(game, "--seats", seats, *settings))]
@@ -48,7 +48,7 @@ def say(terminal: Terminal, text: str) -> None:
 
 
 def tictactoe() -> None:
-    with table("tictactoe") as terminals:
+    with started_game("tictactoe") as terminals:
         take_turns(terminals, ["a1", "b2", "c3", "c1", "a3", "a2", "b3"])
         terminals[0].wait_for("play again")
         save("tictactoe", terminals[0])
@@ -57,7 +57,7 @@ def tictactoe() -> None:
 def boxes() -> None:
     game, rng = GAMES["boxes"], Random(4)
     state = game.start(game.resolve({"rows": 9, "cols": 12}, 4), 4, 0, b"")
-    with table("boxes", "rows=9", "cols=12", seats=4) as terminals:
+    with started_game("boxes", "rows=9", "cols=12", seats=4) as terminals:
         while len(state.lines) < 122 or state.to_move != (0,):
             [seat] = state.to_move
             played = (game.play(state, seat, line) for line in rng.sample(state.free, 4))
@@ -72,7 +72,7 @@ def boxes() -> None:
 
 
 def battleship() -> None:
-    with table("battleship") as terminals:
+    with started_game("battleship") as terminals:
         ada, sam = terminals
         ada.wait_for("place your fleet")
         ada.type("2-A:2-D 5-H:7-H 8-B:9-B 10-F:10-G")
@@ -100,7 +100,7 @@ def battleship() -> None:
 
 
 def morris() -> None:
-    with table("morris") as terminals:
+    with started_game("morris") as terminals:
         ada = terminals[0]
         take_turns(terminals, ["d2", "f4", "d6", "b4", "d5", "f6", "b2", "f2xb2", "c4", "e3"])
         ada.wait_for("Your turn")
@@ -111,7 +111,7 @@ def morris() -> None:
 
 
 def tiptaptoe() -> None:
-    with table("tiptaptoe", "wedges=10", seats=3) as terminals:
+    with started_game("tiptaptoe", "wedges=10", seats=3) as terminals:
         ada = terminals[0]
         take_turns(terminals, ["10", "3", "6", "8", "2", "5"])
         ada.wait_for("Aiming at")
@@ -122,7 +122,7 @@ def tiptaptoe() -> None:
 
 
 def beach() -> None:
-    with table("tiptaptoe", "pebbles=true") as terminals:
+    with started_game("tiptaptoe", "pebbles=true") as terminals:
         take_turns(terminals, ["8 inner", "5 inner", "3 inner", "6 inner"])
         terminals[0].wait_for("Aiming at")
         save("tiptaptoe-beach", terminals[0], LIGHT)

@@ -4,22 +4,22 @@ import pytest
 
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.games.fleet import SQUARES
-from tests.end_to_end.hands import Keys, Mouse, locate, names_in
+from tests.end_to_end.move_input import Keys, Mouse, locate, names_in
 from tests.end_to_end.test_typing import short_game, two_players
 from tests.terminal import Terminal
 
-both_ways = pytest.mark.parametrize("hand", [Keys, Mouse])
+both_ways = pytest.mark.parametrize("device", [Keys, Mouse])
 
 
 @both_ways
 @pytest.mark.parametrize("name", ["tictactoe", "boxes", "morris"])
-def test_an_open_game_is_played_to_its_end(name, hand):
+def test_an_open_game_is_played_to_its_end(name, device):
     moves, outcome = short_game(GAMES[name])
     with two_players(name) as terminals:
         for seat, move, again in moves:
             terminal = terminals[seat]
             terminal.wait_for("Your turn")
-            getattr(hand(terminal), name)(move)
+            getattr(device(terminal), name)(move)
             if again:
                 terminal.wait_for(f"{move} +")
             else:
@@ -38,11 +38,11 @@ def fleet_on(terminal):
 
 
 @both_ways
-def test_battleship_is_played_to_its_end(hand):
+def test_battleship_is_played_to_its_end(device):
     with two_players("battleship") as terminals:
         ada, sam = terminals
-        hands = [hand(terminal) for terminal in terminals]
-        for each in hands:
+        devices = [device(terminal) for terminal in terminals]
+        for each in devices:
             each.terminal.wait_for("place your fleet")
             each.place_fleet()
         fleets = [fleet_on(terminal) for terminal in terminals]
@@ -52,21 +52,21 @@ def test_battleship_is_played_to_its_end(hand):
         targets = [iter(fleets[1] + water[1]), iter(water[0])]
         for seat in (0, 1, 0, 1, 0):
             shots = int(terminals[seat].wait_for_match(r"Your turn · (\d) shot")[1])
-            hands[seat].battleship(" ".join(next(targets[seat]) for _ in range(shots)))
+            devices[seat].battleship(" ".join(next(targets[seat]) for _ in range(shots)))
             terminals[seat].wait_until_gone("Your turn")
         ada.wait_for("You win")
         sam.wait_for("the whole fleet is sunk")
 
 
 @both_ways
-def test_tip_tap_toe_is_played_to_its_end(hand):
+def test_tip_tap_toe_is_played_to_its_end(device):
     endings = GAMES["tiptaptoe"].reasons.values()
     with two_players("tiptaptoe", "--option", "rounds=3") as terminals:
         for terminal in terminals * 3:
             if terminal.wait_for(*endings, "Your turn") in endings:
                 break
-            hand(terminal).shut_eyes()
-            hand(terminal).put_pencil_down()
+            device(terminal).shut_eyes()
+            device(terminal).put_pencil_down()
             terminal.wait_until_gone("Your turn")
         assert len({terminal.wait_for(*endings) for terminal in terminals}) == 1
 

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from tests.end_to_end.hands import locate
+from tests.end_to_end.move_input import locate
 from tests.terminal import Terminal
 
 SOLO = "play", "tictactoe", "--vs", "human", "--name", "Ada", "--name", "Sam"
@@ -86,12 +86,12 @@ def test_wide_and_accented_names_keep_the_columns_straight():
 
 
 BUG_IN_DRAWING = """
-from pencilgames.client.tui import pages
+from pencilgames.client.terminal.fullscreen import pages
 pages.MenuScreen.draw = lambda *_: 1 / 0
 """
 BUG_IN_A_TASK = """
-from pencilgames.client import table
-table.Table.move = lambda *_: 1 / 0
+from pencilgames.client.state import rooms
+rooms.ClientRoom.move = lambda *_: 1 / 0
 """
 
 

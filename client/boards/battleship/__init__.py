@@ -5,19 +5,10 @@ from typing import Any
 
 from pencilgames.client.boards.battleship import chart, placing
 from pencilgames.client.boards.battleship.waters import stepped
-from pencilgames.client.boards.board import (
-    STEPS,
-    Action,
-    Board,
-    Gesture,
-    Key,
-    KeyHelp,
-    counted,
-    latest,
-    listed,
-)
+from pencilgames.client.boards.board import STEPS, Action, Board, Gesture, Key, KeyHelp, latest
 from pencilgames.client.boards.canvas import Canvas
-from pencilgames.client.boards.style import FAINT, GOOD, NOTE, STRONG, Line, clip, wrap
+from pencilgames.client.boards.style import FAINT, GOOD, NOTE, STRONG
+from pencilgames.client.boards.text import Line, clip, counted, listed, wrap
 from pencilgames.protocol.errors import BadMove
 from pencilgames.protocol.games.battleship import Battleship, BattleshipView, Firing, SalvoResult
 from pencilgames.protocol.games.fleet import INDEX, SQUARES
@@ -60,7 +51,7 @@ class BattleshipBoard(Board[BattleshipView]):
     def prepare(self) -> None:
         self.cursor = "5-E"
         self.marks: dict[str, str] = {}
-        self.dockyard = placing.Dockyard(self.view.corner_touch)
+        self.editor = placing.FleetEditor(self.view.corner_touch)
         self.moved_on(0)
 
     def moved_on(self, made: int) -> None:
@@ -82,16 +73,16 @@ class BattleshipBoard(Board[BattleshipView]):
 
     def paint(self, canvas: Canvas) -> None:
         if self._placing:
-            self.dockyard.paint(canvas, self.typed)
+            self.editor.paint(canvas, self.typed)
             return
         both = near, far = chart.lay_out(canvas.width, canvas.height)
         aimed = self._aimed()
         cursor = self.cursor if self.playing else None
-        pencil = chart.Pencil(self.marks, aimed, squares_in(self.hint or ""), cursor)
+        notes = chart.Annotations(self.marks, aimed, squares_in(self.hint or ""), cursor)
         titles = [f"{clip(self.scene.names[s], 11)}'s fleet" for s in (self._near, 1 - self._near)]
         if self.seat is not None:
             titles = ["Your fleet", "Your shots" if self.playing else titles[1]]
-        chart.paint_grids(canvas, both, self.view, self._near, pencil)
+        chart.paint_grids(canvas, both, self.view, self._near, notes)
         chart.paint_titles(canvas, both, titles, self._near)
         chart.paint_legend(canvas, near)
         chart.paint_hits(canvas, far, self.view, self._near)
@@ -112,7 +103,7 @@ class BattleshipBoard(Board[BattleshipView]):
         both = chart.lay_out(canvas.width, canvas.height)
         seen = [seat for seat in (0, 1) if self.view.fleets[seat]]
         near = seen[0] if self.seat is None and len(seen) == 1 else self._near
-        chart.paint_grids(canvas, both, self.view, near, chart.Pencil())
+        chart.paint_grids(canvas, both, self.view, near, chart.Annotations())
         names = [f"Seat {name}" if name.isdecimal() else name for name in self.scene.names]
         chart.paint_titles(canvas, both, [f"{names[s]}'s fleet" for s in (near, 1 - near)], near)
         chart.paint_hits(canvas, both[1], self.view, near)
@@ -122,18 +113,14 @@ class BattleshipBoard(Board[BattleshipView]):
 
     def plain(self) -> list[str]:
         if self._placing:
-            return self.dockyard.plain()
+            return self.editor.plain()
         view, lines = self.view, []
         for seat, name in enumerate(self.scene.names):
-            ships = [
-                f"{ship.kind} {ship.squares[0]}:{ship.squares[-1]}"
-                + (
-                    " sunk"
-                    if ship.hits == ship.squares
-                    else "".join(f" hit {s}" for s in ship.hits)
-                )
-                for ship in view.fleets[seat] or ()
-            ]
+            ships = []
+            for ship in view.fleets[seat] or ():
+                hits = "".join(f" hit {square}" for square in ship.hits)
+                damage = " sunk" if ship.hits == ship.squares else hits
+                ships.append(f"{ship.kind} {ship.squares[0]}:{ship.squares[-1]}{damage}")
             lines.append(f"{name}'s fleet: {listed(ships or view.afloat[seat])}.")
         salvos = view.salvos[self._near]
         for number, salvo in enumerate(salvos, 1):
@@ -151,7 +138,7 @@ class BattleshipBoard(Board[BattleshipView]):
         return counted(len(self.view.afloat[seat]), "ship")
 
     def panel(self, width: int, height: int) -> list[Line]:
-        """The salvo log. It winds back to the salvo under the cursor."""
+        """The salvo log. It scrolls back to the salvo under the cursor."""
         if self.seat is None:
             return super().panel(width, height)
         entries = []
@@ -196,11 +183,11 @@ class BattleshipBoard(Board[BattleshipView]):
 
     def point_at(self, move: str) -> None:
         if self._placing and move == self.hint:
-            self.dockyard.ships = self.dockyard.moved(move) or self.dockyard.ships
+            self.editor.ships = self.editor.moved(move) or self.editor.ships
 
     def press(self, key: Key) -> Action | None:
         if self._placing:
-            return self.dockyard.press(key)
+            return self.editor.press(key)
         if not self.playing:
             return None
         aimed = self._aimed()
@@ -221,7 +208,7 @@ class BattleshipBoard(Board[BattleshipView]):
     def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
         name = self.canvas.under(x, y)
         if self._placing:
-            return self.dockyard.mouse(gesture, name)
+            return self.editor.mouse(gesture, name)
         if not name or not self.playing:
             return None
         if name not in INDEX:
@@ -231,13 +218,12 @@ class BattleshipBoard(Board[BattleshipView]):
         self.cursor = name
         if gesture == "hover":
             return Action()
-        return (
-            self._pick() if gesture == "click" and name in self.view.unfired else self.press("f2")
-        )
+        picking = gesture == "click" and name in self.view.unfired
+        return self._pick() if picking else self.press("f2")
 
     def submit(self, text: str) -> Action:
         if self._placing:
-            return self.dockyard.submit(text)
+            return self.editor.submit(text)
         word, _, rest = text.strip().lower().partition(" ")
         if word not in (*chart.MARKS, "unmark"):
             return Action(move=text)
@@ -275,13 +261,13 @@ class BattleshipBoard(Board[BattleshipView]):
 
     def private(self) -> Any:
         if self._placing:
-            return {"fleet": [list(ship) for ship in self.dockyard.ships]}
+            return {"fleet": [list(ship) for ship in self.editor.ships]}
         return {"marks": dict(self.marks)} if self.marks else None
 
     def recall(self, private: Any) -> None:
         if not isinstance(private, dict):
             return
-        self.dockyard.recall(private.get("fleet"))
+        self.editor.recall(private.get("fleet"))
         if isinstance(marks := private.get("marks"), dict):
             self.marks = {s: m for s, m in marks.items() if s in INDEX and m in list(chart.MARKS)}
 

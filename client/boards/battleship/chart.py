@@ -1,18 +1,9 @@
 """The two grids of a battle, with the record of hits that a player would keep on paper."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from pencilgames.client.boards.battleship.waters import (
-    HOLED,
-    HULL,
-    MISS,
-    SEA,
-    Waters,
-    as_announced,
-    as_they_are,
-)
-from pencilgames.client.boards.board import counted, listed
+from pencilgames.client.boards.battleship.waters import HOLED, HULL, SEA, Waters, letter
 from pencilgames.client.boards.canvas import Canvas
 from pencilgames.client.boards.style import (
     BAD,
@@ -20,18 +11,19 @@ from pencilgames.client.boards.style import (
     FAINT,
     GOOD,
     NOTE,
+    SLATE,
     STRONG,
     TEAL,
-    Span,
-    clip,
-    fit,
     seat_style,
 )
-from pencilgames.protocol.games.battleship import BattleshipView, Salvo
+from pencilgames.client.boards.text import Span, clip, counted, fit, listed
+from pencilgames.protocol.games.battleship import BattleshipView, Salvo, ShipView
 from pencilgames.protocol.games.fleet import KINDS, LENGTHS
 
 #: A player's private marks.
 MARKS: dict[str, Span] = {"ship": (BAD, "#"), "water": (TEAL, "~")}
+MISS: Span = (SLATE, "o")
+HIT: Span = (BAD, "X")
 AIMED: Span = (f"{GOOD} reverse", "+")
 HINTED: Span = (GOOD, "*")
 
@@ -40,7 +32,7 @@ _SCALES = ((6, 6, 3), (4, 4, 2), (3, 3, 1), (2, 3, 1))
 _ROWS_AROUND = 9
 
 
-class Pencil(NamedTuple):
+class Annotations(NamedTuple):
     """What a player has added to the far waters."""
 
     marks: Mapping[str, str] = {}
@@ -61,7 +53,7 @@ def lay_out(width: int, height: int) -> tuple[Waters, Waters]:
 
 
 def paint_grids(
-    canvas: Canvas, both: tuple[Waters, Waters], view: BattleshipView, seat: int, pencil: Pencil
+    canvas: Canvas, both: tuple[Waters, Waters], view: BattleshipView, seat: int, notes: Annotations
 ) -> None:
     near, far = both
     near.paint_numbers(canvas, (near.right + far.x) // 2)
@@ -72,23 +64,46 @@ def paint_grids(
         squares = as_they_are(ships, salvos) if ships else as_announced(salvos, waters.columns > 2)
         together = salvos[-1].squares if salvos else ()
         if waters is far and not ships:
-            _add_pencil(squares, pencil, waters.columns - 1)
-            together = next((s.squares for s in salvos if pencil.cursor in s.squares), together)
+            _add_notes(squares, notes, waters.columns - 1)
+            together = next((s.squares for s in salvos if notes.cursor in s.squares), together)
         for square in together:
             squares[square] = f"{squares[square][0]} bold underline", squares[square][1]
         waters.paint(canvas, squares)
-    if pencil.cursor:
-        (x, y), (style, text) = far.cell(pencil.cursor), squares.get(pencil.cursor, SEA)
-        style = style if pencil.cursor in pencil.aimed else CURSOR
+    if notes.cursor:
+        (x, y), (style, text) = far.cell(notes.cursor), squares.get(notes.cursor, SEA)
+        style = style if notes.cursor in notes.aimed else CURSOR
         canvas.put(x - 1, y, f"[{text}]", style)
 
 
-def _add_pencil(squares: dict[str, Span], pencil: Pencil, room: int) -> None:
-    for square, mark in pencil.marks.items():
+def as_announced(salvos: Iterable[Salvo], numbered: bool = True) -> dict[str, Span]:
+    """The shots as the shooter knows them. One that may have hit bears its salvo's number."""
+    squares = {}
+    for number, salvo in enumerate(salvos, 1):
+        for square in salvo.squares:
+            if salvo.hit_squares is not None:
+                squares[square] = HIT if square in salvo.hit_squares else MISS
+            elif any(salvo.hits.values()):
+                squares[square] = NOTE, str(number) if numbered else "?"
+            else:
+                squares[square] = MISS
+    return squares
+
+
+def as_they_are(ships: Iterable[ShipView], salvos: Iterable[Salvo]) -> dict[str, Span]:
+    """A fleet and the shots at it, as its owner knows them."""
+    squares = {square: MISS for salvo in salvos for square in salvo.squares}
+    for ship in ships:
+        squares |= dict.fromkeys(ship.squares, (HULL, letter(ship.kind)))
+        squares |= dict.fromkeys(ship.hits, (HOLED, "X"))
+    return squares
+
+
+def _add_notes(squares: dict[str, Span], notes: Annotations, room: int) -> None:
+    for square, mark in notes.marks.items():
         style, glyph = MARKS[mark]
         number = squares.get(square, SEA)[1]
         squares[square] = style, (number if number.isdigit() and len(number) < room else "") + glyph
-    squares |= dict.fromkeys(pencil.hinted, HINTED) | dict.fromkeys(pencil.aimed, AIMED)
+    squares |= dict.fromkeys(notes.hinted, HINTED) | dict.fromkeys(notes.aimed, AIMED)
 
 
 def paint_titles(
@@ -101,7 +116,7 @@ def paint_titles(
 
 def paint_legend(canvas: Canvas, near: Waters) -> None:
     pairs = (
-        (((BAD, "X"), "hit"), (MISS, "miss")),
+        ((HIT, "hit"), (MISS, "miss")),
         (((NOTE, "3"), "salvo"), ((GOOD, "+"), "aimed")),
         ((MARKS["ship"], "ship?"), (MARKS["water"], "water?")),
     )

@@ -1,5 +1,6 @@
 """Laying out a fleet. Ships may pass through one another on the way to a legal one."""
 
+from itertools import combinations
 from random import Random
 from typing import Any
 
@@ -10,22 +11,9 @@ from pencilgames.client.boards.board import STEPS, Action, Gesture, Key, KeyHelp
 from pencilgames.client.boards.canvas import Canvas
 from pencilgames.client.boards.style import BAD, CURSOR, FAINT, GOOD, STRONG
 from pencilgames.protocol.errors import BadMove
+from pencilgames.protocol.games import fleet
 from pencilgames.protocol.games.battleship import Battleship, Placing
-from pencilgames.protocol.games.fleet import (
-    INDEX,
-    KINDS,
-    LENGTHS,
-    SIZE,
-    SQUARES,
-    Ship,
-    berths,
-    check_fleet,
-    in_order,
-    random_fleet,
-    spell_fleet,
-    spell_ship,
-    touching,
-)
+from pencilgames.protocol.games.fleet import INDEX, KINDS, LENGTHS, SIZE, SQUARES, Ship
 
 KEYS = [
     KeyHelp("Arrows", "move"),
@@ -38,10 +26,10 @@ KEYS = [
 _WORDS: dict[str, Key] = {"turn": "space", "next": "f2", "shuffle": "f5", "ready": "enter"}
 
 
-class Dockyard:
+class FleetEditor:
     def __init__(self, corner_touch: bool) -> None:
         self.corner_touch = corner_touch
-        self.ships = list(random_fleet(Random(), corner_touch))
+        self.ships = list(fleet.random_fleet(Random(), corner_touch))
         self.chosen = 0
         #: Which of its squares the mouse holds the chosen ship by, and the square under the mouse.
         self._grip, self._held_at = 0, ""
@@ -51,7 +39,7 @@ class Dockyard:
             ships = convert(saved, list[tuple[int, ...]])
         except ValidationError:
             return
-        if tuple(map(len, ships)) == LENGTHS and all(s in berths(len(s)) for s in ships):
+        if tuple(map(len, ships)) == LENGTHS and all(s in fleet.berths(len(s)) for s in ships):
             self.ships = ships
 
     def paint(self, canvas: Canvas, typed: str) -> None:
@@ -60,12 +48,11 @@ class Dockyard:
         left = (canvas.width - 9 * columns - 25) // 2 + 5
         waters = Waters(left, (canvas.height - 9 * rows - 5) // 2 + 2, columns, rows)
         ships = self.moved(typed) or self.ships
-        crowded = [
-            any(
-                touching((ship, other), self.corner_touch) for other in ships[:at] + ships[at + 1 :]
-            )
-            for at, ship in enumerate(ships)
+        pairs = combinations(range(len(ships)), 2)
+        close = [
+            (a, b) for a, b in pairs if fleet.touching((ships[a], ships[b]), self.corner_touch)
         ]
+        crowded = {at for pair in close for at in pair}
         canvas.put(left, waters.y - 2, "Hide your fleet", STRONG)
         waters.paint(canvas, {})
         waters.paint_numbers(canvas, left - 4)
@@ -73,25 +60,21 @@ class Dockyard:
         x = waters.right + 4
         for at in sorted(range(len(ships)), key=lambda at: at == self.chosen):
             squares, kind = [SQUARES[s] for s in ships[at]], KINDS[len(ships[at])]
-            style = HOLED if crowded[at] else HULL
+            style = HOLED if at in crowded else HULL
             waters.paint_hull(canvas, squares, CURSOR if at == self.chosen else style)
             for square in squares:
-                glyph = "!" if crowded[at] else letter(kind)
-                ink = CURSOR if at == self.chosen and not crowded[at] else style
+                glyph = "!" if at in crowded else letter(kind)
+                ink = CURSOR if at == self.chosen and at not in crowded else style
                 canvas.put(*waters.cell(square), glyph, ink)
             y = waters.y + at
-            canvas.put(
-                x,
-                y,
-                "> " + kind if at == self.chosen else "  " + kind,
-                STRONG * (at == self.chosen),
-            )
+            pointer, weight = (">", STRONG) if at == self.chosen else (" ", "")
+            canvas.put(x, y, f"{pointer} {kind}", weight)
             canvas.put(x + 13, y, str(len(squares)), FAINT)
             canvas.region(x, y, 14, 1, str(at))
         for y, word in enumerate(("Turn", "Shuffle", "Ready")):
-            style = "" if word != "Ready" else FAINT if any(crowded) else GOOD
+            style = "" if word != "Ready" else FAINT if crowded else GOOD
             canvas.button(x + 2, waters.y + 5 + 2 * y, word, style)
-        if any(crowded):
+        if crowded:
             rule = "meet only at corners" if self.corner_touch else "may not touch, even at corners"
             canvas.put(left - 3, waters.bottom + 2, f"Ships {rule}.", BAD)
         else:
@@ -99,7 +82,7 @@ class Dockyard:
             canvas.put(left - 3, waters.bottom + 2, advice, FAINT)
 
     def plain(self) -> list[str]:
-        ships = ", ".join(f"{KINDS[len(ship)]} {spell_ship(ship)}" for ship in self.ships)
+        ships = ", ".join(f"{KINDS[len(ship)]} {fleet.spell_ship(ship)}" for ship in self.ships)
         return [
             f"Your fleet, not yet placed: {ships}.",
             "Type ready, shuffle, or a ship by its ends.",
@@ -111,19 +94,19 @@ class Dockyard:
         across = ship[1] - ship[0] == 1
         if key in STEPS:
             dx, dy = STEPS[key]
-            self._moor(row + dy, column + dx, across)
+            self._place(row + dy, column + dx, across)
         elif key == "space":
-            self._moor(row, column, not across)
+            self._place(row, column, not across)
         elif key == "f2":
             self.chosen = (self.chosen + 1) % len(self.ships)
         elif key == "f5":
-            self.ships = list(random_fleet(Random(), self.corner_touch))
+            self.ships = list(fleet.random_fleet(Random(), self.corner_touch))
         elif key == "enter":
             try:
-                check_fleet(in_order(self.ships), self.corner_touch)
+                fleet.check_fleet(fleet.in_order(self.ships), self.corner_touch)
             except BadMove as bad:
                 return Action(text="", notice=bad.rule)
-            return Action(text="", move=spell_fleet(self.ships))
+            return Action(text="", move=fleet.spell_fleet(self.ships))
         else:
             return None
         self._grip = 0
@@ -147,11 +130,11 @@ class Dockyard:
             ship = self.ships[self.chosen]
             row, column = divmod(INDEX[name], SIZE)
             across = ship[1] - ship[0] == 1
-            self._moor(row - self._grip * (not across), column - self._grip * across, across)
+            self._place(row - self._grip * (not across), column - self._grip * across, across)
         return Action(text="")
 
     def submit(self, text: str) -> Action:
-        """A word of the dockyard's, up to three ships to move, or else a whole fleet to send."""
+        """One of `_WORDS`, up to three ships to move, or else a whole fleet to send."""
         word = text.strip().lower()
         if word in _WORDS:
             action = self.press(_WORDS[word]) or Action()
@@ -161,7 +144,7 @@ class Dockyard:
             self.ships = ships
         else:
             return Action(move=text)
-        return Action(text="", notice=f"{spell_fleet(self.ships)}. Type ready to keep it.")
+        return Action(text="", notice=f"{fleet.spell_fleet(self.ships)}. Type ready to keep it.")
 
     def _grab(self, name: str | None) -> bool:
         """Choose the ship on a square, if there is one."""
@@ -172,7 +155,7 @@ class Dockyard:
                 return True
         return False
 
-    def _moor(self, row: int, column: int, across: bool) -> None:
+    def _place(self, row: int, column: int, across: bool) -> None:
         """Lay the chosen ship from a square, or as near to it as the grid allows."""
         length = len(self.ships[self.chosen])
         row = max(0, min(row, SIZE - (1 if across else length)))

@@ -1,16 +1,14 @@
-"""One player's 10 by 10 waters on the canvas, and what is known of each square."""
+"""One player's 10 by 10 waters on the canvas."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pencilgames.client.boards.canvas import Canvas
-from pencilgames.client.boards.style import BAD, FAINT, NOTE, RED, SLATE, Span, filled
-from pencilgames.protocol.games.battleship import Salvo, ShipView
+from pencilgames.client.boards.style import FAINT, RED, SLATE, filled
+from pencilgames.client.boards.text import Span
 from pencilgames.protocol.games.fleet import INDEX, SIZE, SQUARES
 
 SEA: Span = (FAINT, "·")
-MISS: Span = (SLATE, "o")
-HIT: Span = (BAD, "X")
 HULL = filled(SLATE)
 HOLED = filled(RED)
 
@@ -67,26 +65,3 @@ def stepped(square: str, dx: int, dy: int) -> str:
 
 def letter(kind: str) -> str:
     return kind[0].upper()
-
-
-def as_announced(salvos: Iterable[Salvo], numbered: bool = True) -> dict[str, Span]:
-    """The shots as the shooter knows them. One that may have hit bears its salvo's number."""
-    squares = {}
-    for number, salvo in enumerate(salvos, 1):
-        for square in salvo.squares:
-            if salvo.hit_squares is not None:
-                squares[square] = HIT if square in salvo.hit_squares else MISS
-            elif any(salvo.hits.values()):
-                squares[square] = NOTE, str(number) if numbered else "?"
-            else:
-                squares[square] = MISS
-    return squares
-
-
-def as_they_are(ships: Iterable[ShipView], salvos: Iterable[Salvo]) -> dict[str, Span]:
-    """A fleet and the shots at it, as its owner knows them."""
-    squares = {square: MISS for salvo in salvos for square in salvo.squares}
-    for ship in ships:
-        squares |= dict.fromkeys(ship.squares, (HULL, letter(ship.kind)))
-        squares |= dict.fromkeys(ship.hits, (HOLED, "X"))
-    return squares

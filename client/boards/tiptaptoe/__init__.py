@@ -3,28 +3,13 @@
 from collections import deque
 from contextlib import suppress
 
-from pencilgames.client.boards.board import Action, Board, Gesture, Key, KeyHelp, counted, listed
+from pencilgames.client.boards.board import Action, Board, Gesture, Key, KeyHelp
 from pencilgames.client.boards.canvas import Canvas
 from pencilgames.client.boards.strokes import ring, stroke
-from pencilgames.client.boards.style import (
-    CURSOR,
-    FAINT,
-    GOOD,
-    STRONG,
-    Line,
-    filled,
-    fit,
-    seat_style,
-    text_of,
-    width_of,
-)
+from pencilgames.client.boards.style import CURSOR, FAINT, GOOD, STRONG, filled, seat_style
 from pencilgames.client.boards.tags import tag_badge, tags
-from pencilgames.client.boards.tiptaptoe.circle import (
-    PILES_WIDTH,
-    Circle,
-    paint_circle,
-    paint_piles,
-)
+from pencilgames.client.boards.text import Line, counted, fit, listed, text_of, width_of
+from pencilgames.client.boards.tiptaptoe import drawing
 from pencilgames.client.boards.tiptaptoe.verse import VERSE_SECONDS, paint_verse
 from pencilgames.protocol.errors import BadNotation
 from pencilgames.protocol.games.circle import RINGS
@@ -48,7 +33,7 @@ class TipTapToeBoard(Board[TipTapToeView]):
     def prepare(self) -> None:
         self.wedge, self.ring = len(self.view.wedges) - 1, "middle"
         self.beach = bool(self.scene.options.get("pebbles"))
-        self.circle = Circle(0, 0, 1, len(self.view.wedges))
+        self.circle = drawing.Circle(0, 0, 1, len(self.view.wedges))
         #: How long the eyes have been shut, or None while they are open.
         self.shut: float | None = None
         #: Taps still to be shown, and how long the first of them has been.
@@ -82,15 +67,15 @@ class TipTapToeBoard(Board[TipTapToeView]):
         if self.shut is not None:
             paint_verse(canvas, self.shut)
             return
-        width = canvas.width - PILES_WIDTH * self.beach
+        width = canvas.width - drawing.PILES_WIDTH * self.beach
         reach = max(1, min((canvas.height - 2) // 2, (width - 3) // 4, 16))
         middle = width // 2, (canvas.height - 2) // 2
-        self.circle = circle = Circle(*middle, reach + 0.25, len(self.view.wedges))
+        self.circle = circle = drawing.Circle(*middle, reach + 0.25, len(self.view.wedges))
         if self.landings:
             self._paint_ripple(canvas, self.landings[0])
-        paint_circle(canvas, circle, self.view, self.beach)
+        drawing.paint_circle(canvas, circle, self.view, self.beach)
         if self.beach:
-            paint_piles(canvas, middle[0] + 2 * reach + 3, self.view, self.scene.names)
+            drawing.paint_piles(canvas, middle[0] + 2 * reach + 3, self.view, self.scene.names)
         newest = {last.seat: last for last in self.moves[-len(self.view.scores) :]}
         for last in newest.values():
             x, y = self._landed_at(canvas, last.result)
@@ -129,20 +114,15 @@ class TipTapToeBoard(Board[TipTapToeView]):
             line = [(FAINT, "The centre wins at once")] * (self.scene.update.outcome is None)
         width = min(canvas.width, width_of(text_of(line)))
         x = max(0, min(self.circle.x - width // 2, canvas.width - width))
-        canvas.write(
-            x, min(canvas.height - 1, self.circle.y + int(self.circle.radius) + 2), fit(line, width)
-        )
+        y = min(canvas.height - 1, self.circle.y + int(self.circle.radius) + 2)
+        canvas.write(x, y, fit(line, width))
 
     # Words
 
     def plain(self) -> list[str]:
         view = self.view
-        wedges = (
-            str(n) for n, owner in zip(view.wedges, view.owners, strict=True) if owner is None
-        )
-        scores = (
-            f"{name} {score}" for name, score in zip(self.scene.names, view.scores, strict=False)
-        )
+        wedges = (str(n) for at, n in enumerate(view.wedges) if view.owners[at] is None)
+        scores = (f"{name} {n}" for name, n in zip(self.scene.names, view.scores, strict=False))
         lines = [f"{self._round()}. Open wedges: {listed(wedges)}.", f"Scores: {listed(scores)}."]
         if view.seed or view.round == 1:
             lines.append(f"The seed's SHA-256: {view.seed_hash}")
@@ -163,11 +143,8 @@ class TipTapToeBoard(Board[TipTapToeView]):
     def panel(self, width: int, height: int) -> list[Line]:
         head: Line = [(STRONG, self._round()), (FAINT, f" · hash {self.view.seed_hash[:6]}")]
         head = head if len(text_of(head)) <= width else head[:1]
-        return (
-            [head, *super().panel(width, height - 1)]
-            if height > 1
-            else super().panel(width, height)
-        )
+        heads = [head] if height > 1 else []
+        return [*heads, *super().panel(width, height - len(heads))]
 
     def _landed(self, tap: TapResult) -> str:
         if tap.landed == "crossed":
@@ -194,9 +171,8 @@ class TipTapToeBoard(Board[TipTapToeView]):
     def advice(self) -> str:
         if not self.my_turn or self.shut is not None:
             return ""
-        return (
-            f"Press Space to shut your eyes, or type an aim such as {self.view.wedges[self.wedge]}."
-        )
+        example = self.view.wedges[self.wedge]
+        return f"Press Space to shut your eyes, or type an aim such as {example}."
 
     def keys(self) -> list[KeyHelp]:
         if not self.my_turn:

@@ -1,6 +1,6 @@
 """One line of text being typed."""
 
-from pencilgames.client.boards.style import width_of
+from pencilgames.client.boards.text import width_of
 
 _LONGEST = 500
 

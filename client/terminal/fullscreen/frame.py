@@ -1,34 +1,22 @@
-"""What every screen has in common: a title, a body, a line for typing and a bar of keys."""
+"""The layout of every screen: a title, a body, a line for typing and a bar of keys."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
-from pencilgames.client.boards.board import Gesture
-from pencilgames.client.boards.style import (
-    FAINT,
-    STRONG,
-    Line,
-    Span,
-    clip,
-    fit,
-    text_of,
-    width_of,
-    wrap,
-)
+from pencilgames.client.boards.style import FAINT, STRONG
+from pencilgames.client.boards.text import Line, Span, clip, fit, text_of, width_of, wrap
 from pencilgames.client.terminal.fullscreen.field import Field
-
-T = TypeVar("T")
+from pencilgames.client.terminal.fullscreen.screen import Picture
 
 MIN_COLUMNS, MIN_ROWS = 80, 24
 #: The rows above the body, and those that are not the body's.
-TOP, CHROME = 2, 5
+TOP, FRAME_ROWS = 2, 5
 
 
 class Button(NamedTuple):
     """An entry of the key bar. A click on it presses `key`.
 
-    When the bar is full, entries with a `spare` rank give way, the highest first.
+    When the bar is full, entries with a `spare` rank are dropped, the highest first.
     """
 
     name: str
@@ -41,47 +29,6 @@ class Prompt(NamedTuple):
     label: str
     field: Field
     secret: bool = False
-
-
-@dataclass
-class Picture:
-    """A whole screen. `title` is the window's, and `buttons` maps key bar columns to keys."""
-
-    lines: list[Line]
-    title: str = "pencilgames"
-    cursor: tuple[int, int] | None = None
-    buttons: dict[int, str] = field(default_factory=dict)
-
-
-class Screen(Generic[T]):
-    """Draws itself and takes input until it has a result. It knows nothing of the terminal."""
-
-    finished = False
-    result: T | None = None
-
-    def finish(self, result: T | None = None) -> None:
-        self.finished, self.result = True, result
-
-    def draw(self, width: int, height: int) -> Picture:
-        raise NotImplementedError
-
-    def press(self, key: str) -> None:
-        """A key that has a name, such as `up`, `space` or `f1`."""
-
-    def type(self, text: str) -> None:
-        """A printable character, or pasted text."""
-
-    def mouse(self, gesture: Gesture, x: int, y: int) -> bool:
-        """`y` counts from the top of the body. Returns whether anything changed."""
-        return False
-
-    def advance(self) -> float | None:
-        """Catch up with events and with time. Returns the seconds until that is next needed."""
-        return None
-
-    def ready(self) -> bool:
-        """False while keys should wait a moment for the last one to take effect."""
-        return True
 
 
 def frame(
@@ -97,7 +44,7 @@ def frame(
     rule: Line = [(FAINT, "─" * width)]
     right = [(corner[0], _shortened(corner[1], width - 14))]
     heading = [*fit([(STRONG, f" {title}")], width - width_of(text_of(right)) - 3), ("", "  ")]
-    rows = height - CHROME
+    rows = height - FRAME_ROWS
     lines = [heading + right, rule, *body[:rows], *[[]] * (rows - len(body)), rule]
     picture = Picture(lines, f"{title} - pencilgames" if title != "pencilgames" else title)
 

@@ -1,4 +1,4 @@
-"""The full-screen front: one screen at a time, fed from a queue so that no key is lost between."""
+"""The full-screen interface: one screen at a time. Input is queued, so a change loses no key."""
 
 import math
 from collections.abc import Awaitable, Callable
@@ -8,24 +8,19 @@ from typing import Any, TypeVar
 import trio
 
 from pencilgames.client.boards.board import Gesture
-from pencilgames.client.boards.style import in_ascii
+from pencilgames.client.boards.text import in_ascii
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.memory import Memory
-from pencilgames.client.terminal.fullscreen.frame import (
-    MIN_COLUMNS,
-    MIN_ROWS,
-    TOP,
-    Picture,
-    Screen,
-    too_small,
-)
+from pencilgames.client.terminal.base import TerminalInterface
+from pencilgames.client.terminal.fullscreen.frame import MIN_COLUMNS, MIN_ROWS, TOP, too_small
 from pencilgames.client.terminal.fullscreen.game_screen import GameScreen
 from pencilgames.client.terminal.fullscreen.pages import BusyScreen, MenuScreen, QuestionScreen
 from pencilgames.client.terminal.fullscreen.replay_screen import ReplayScreen
+from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
 from pencilgames.client.terminal.fullscreen.terminal import Terminal
 from pencilgames.client.ui.commands import Command, commands
-from pencilgames.client.ui.front import Front, Item, Menu, Question
-from pencilgames.client.ui.party import Party
+from pencilgames.client.ui.interface import Item, Menu, Question
+from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
 
 T = TypeVar("T")
@@ -36,13 +31,13 @@ Input = Callable[[Screen[Any]], bool | None]
 _LONGEST_HOLD = 1
 
 
-class FullScreen(Front):
-    def __init__(self, memory: Memory, name: str, ascii: bool, attended: bool) -> None:
-        super().__init__(memory, name, ascii, attended)
+class FullScreen(TerminalInterface):
+    def __init__(self, memory: Memory, name: str, ascii: bool, interactive: bool) -> None:
+        super().__init__(memory, name, ascii, interactive)
         self._terminal = Terminal(self)
         self._screen: Screen[Any] = BusyScreen("")
-        #: The table that the person sits at, though a menu or the rules may be in front of it.
-        self._table: GameScreen | None = None
+        #: The screen of the open room, even while a menu or the rules are shown instead.
+        self._game_screen: GameScreen | None = None
         self._picture = Picture([])
         self._fits = True
         self._queue, self._inputs = trio.open_memory_channel[Input](math.inf)
@@ -59,23 +54,23 @@ class FullScreen(Front):
     async def ask(self, question: Question) -> str | None:
         return await self._show(QuestionScreen(question))
 
-    async def sit(self, party: Party) -> None:
+    async def show_room(self, local: LocalPlayers) -> None:
         def items() -> list[Item[Command | None]]:
-            found = commands(self, party)
+            found = commands(self, local)
             listed = [Item(c.label, c, f"/{c.word:10} {c.key.title()}") for c in found]
             return [Item("Back to the board", None), *listed]
 
         async with open_tasks() as nursery:
-            screen = self._table = GameScreen(self, party, nursery, self._terminal.ring)
+            screen = self._game_screen = GameScreen(self, local, nursery, self._terminal.ring)
             try:
-                while party.seated:
-                    menu = Menu(party.title, items, corner=party.status)
+                while local.showing:
+                    menu = Menu(local.title, items, corner=local.status)
                     if command := await self._show(screen) or await self.choose(menu):
-                        await screen.carry_out(command)
+                        await screen.run_command(command)
             finally:
-                self._table = None
+                self._game_screen = None
 
-    async def step_through(self, playback: Playback) -> None:
+    async def show_replay(self, playback: Playback) -> None:
         async with open_tasks() as nursery:
             review = partial(nursery.start_soon, playback.review, self.refresh)
             await self._show(ReplayScreen(playback, self.ascii, review))
@@ -114,11 +109,11 @@ class FullScreen(Front):
     # What the terminal calls
 
     def draw(self, width: int, height: int) -> Picture:
-        if self._table:
-            self._table.catch_up()
+        if self._game_screen:
+            self._game_screen.catch_up()
         picture = self._screen.draw(max(width, MIN_COLUMNS), max(height, MIN_ROWS))
-        if self._table:
-            picture.title = f"{self._table.party.status()} - {picture.title}"
+        if self._game_screen:
+            picture.title = f"{self._game_screen.local.status()} - {picture.title}"
         self._fits = width >= MIN_COLUMNS and height >= MIN_ROWS
         if not self._fits:
             picture = Picture(too_small(width, height), picture.title)

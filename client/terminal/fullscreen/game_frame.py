@@ -1,32 +1,26 @@
-"""How a table looks: the board in its frame, with the keys that work now."""
+"""Draws a room: the board, the sidebar, the prompt and the keys that work now."""
 
 from typing import Any
 
 from pencilgames.client.boards.board import Board
-from pencilgames.client.boards.style import BAD, FAINT, GOOD, NOTE, STRONG, Span
-from pencilgames.client.state.table import Table
+from pencilgames.client.boards.style import BAD, FAINT, GOOD, NOTE, STRONG
+from pencilgames.client.boards.text import Span
+from pencilgames.client.state.rooms import ClientRoom
 from pencilgames.client.terminal.fullscreen.field import Field
-from pencilgames.client.terminal.fullscreen.frame import (
-    CHROME,
-    Button,
-    Picture,
-    Prompt,
-    Screen,
-    beside,
-    frame,
-)
+from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, Prompt, beside, frame
 from pencilgames.client.terminal.fullscreen.pages import paragraphs
-from pencilgames.client.terminal.fullscreen.side import board_width, side
+from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
+from pencilgames.client.terminal.fullscreen.sidebar import board_width, sidebar
 from pencilgames.client.ui.commands import Command, commands
-from pencilgames.client.ui.front import Front
-from pencilgames.client.ui.party import Party
+from pencilgames.client.ui.interface import UserInterface
+from pencilgames.client.ui.local_players import LocalPlayers
 
 NO_NOTICE = ("", "")
 
 
 class GameFrame(Screen[Command]):
-    def __init__(self, front: Front, party: Party) -> None:
-        self.front, self.party = front, party
+    def __init__(self, ui: UserInterface, local: LocalPlayers) -> None:
+        self.ui, self.local = ui, local
         self.board: Board[Any] | None = None
         self.move, self.chat = Field(), Field()
         self.chatting = False
@@ -40,34 +34,38 @@ class GameFrame(Screen[Command]):
         self.just_over = False
 
     @property
-    def table(self) -> Table:
-        return self.party.table
+    def room(self) -> ClientRoom:
+        return self.local.room
 
     def draw(self, width: int, height: int) -> Picture:
-        return self._cover(width, height) if self.party.covered else self._table(width, height)
+        return (
+            self._draw_cover(width, height)
+            if self.local.covered
+            else self._draw_room(width, height)
+        )
 
     def keyed(self) -> dict[str, Command]:
         """The commands that a key would carry out now."""
         held = "enter" if self.just_over or self.chatting or self.move.text else ""
-        return {c.key: c for c in commands(self.front, self.party) if c.key not in ("", held)}
+        return {c.key: c for c in commands(self.ui, self.local) if c.key not in ("", held)}
 
-    def _table(self, width: int, height: int) -> Picture:
-        party, table, board, rows = self.party, self.table, self.board, height - CHROME
+    def _draw_room(self, width: int, height: int) -> Picture:
+        local, room, board, rows = self.local, self.room, self.board, height - FRAME_ROWS
         self.board_width = left = board_width(width)
-        drawing = board.draw(left, rows) if board else [[], *paragraphs(party.invitation(), left)]
-        right, self.scrolled = side(party, board, width - left - 2, rows, self.scrolled)
+        drawing = board.draw(left, rows) if board else [[], *paragraphs(local.invitation(), left)]
+        right, self.scrolled = sidebar(local, board, width - left - 2, rows, self.scrolled)
         prompt = None
         if self.chatting:
             prompt = Prompt("Chat", self.chat)
-        elif self.move.text or (table.playing and table.seat is not None):
+        elif self.move.text or (room.playing and room.seat is not None):
             prompt = Prompt(board.label if board else "", self.move)
         body, notice = beside(drawing, right, left, rows), self._notice()
         return frame(
-            (width, height), party.title, self._corner(), body, self._keys(), notice, prompt
+            (width, height), local.title, self._corner(), body, self._keys(), notice, prompt
         )
 
-    def _cover(self, width: int, height: int) -> Picture:
-        board, name = self.board, self.table.session.welcome.name
+    def _draw_cover(self, width: int, height: int) -> Picture:
+        board, name = self.board, self.room.session.welcome.name
         last = board and board.scene.update.last
         texts = [
             board.sentence(last) if board and last else "",
@@ -78,23 +76,23 @@ class GameFrame(Screen[Command]):
         ]
         body = [*[[]] * (height // 4), *paragraphs(texts, width)]
         keys = [Button("Space", "show my board", "space"), Button("Esc", "menu", "escape")]
-        return frame((width, height), self.party.title, (STRONG, "Hand over"), body, keys)
+        return frame((width, height), self.local.title, (STRONG, "Hand over"), body, keys)
 
     def _corner(self) -> Span:
-        table, status = self.table, self.party.status()
-        if table.visit.lost:
+        room, status = self.room, self.local.status()
+        if room.client.lost:
             return BAD, status
-        if table.my_turn:
+        if room.my_turn:
             task = self.board and self.board.task()
             return GOOD, f"{status} · {task}" if task else status
-        return NOTE if table.update and not table.playing else STRONG, status
+        return NOTE if room.update and not room.playing else STRONG, status
 
     def _notice(self) -> Span:
         if self.notice[1]:
             return self.notice
-        if news := self.party.news():
+        if news := self.local.news():
             return NOTE, news
-        if self.board and self.table.playing and not self.move.text and not self.chatting:
+        if self.board and self.room.playing and not self.move.text and not self.chatting:
             return FAINT, self.board.advice()
         return NO_NOTICE
 
@@ -105,13 +103,13 @@ class GameFrame(Screen[Command]):
         keys = []
         if self.typing:
             keys = [Button("Enter", "send", "enter")]
-        elif self.board and not self.table.closed:
+        elif self.board and not self.room.closed:
             helps = self.board.keys()
             keys = [Button(key.name, key.does, key.key, spare=0 if key.key else 1) for key in helps]
         keys += [
             Button(key.title(), command.short, key, spare=0 if command.urgent else 3)
             for key, command in self.keyed().items()
         ]
-        if not self.party.solo:
+        if not self.local.solo:
             keys.insert(len(keys) - 1, Button("Tab", "chat", "tab", spare=2))
         return [*keys, Button("Esc", "clear" if self.move.text else "menu", "escape")]

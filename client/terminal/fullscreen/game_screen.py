@@ -1,4 +1,4 @@
-"""What keys, clicks and passing time do at a table."""
+"""What keys, clicks and passing time do in a room."""
 
 import time
 from collections.abc import Awaitable, Callable
@@ -9,15 +9,15 @@ from pencilgames.client.boards.board import Action, Gesture
 from pencilgames.client.boards.style import BAD, FAINT, NOTE
 from pencilgames.client.terminal.fullscreen.game_frame import NO_NOTICE, GameFrame
 from pencilgames.client.ui.commands import Command, find_command, say
-from pencilgames.client.ui.front import Front
-from pencilgames.client.ui.party import Party
+from pencilgames.client.ui.interface import UserInterface
+from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.protocol.errors import Failure, Refused
 
 _TICK = 0.1
-#: The computer's move is not rung in unless it took this long: the player is still looking.
+#: In a solo game the bell rings only after a move that took this many seconds.
 _LONG_WAIT = 3
-#: Enter lifts a cover only after this long, so that a second press of it shows nobody's secrets.
-_BOUNCE = 1
+#: Enter ends the hand-over screen only after this long, so a double press shows no secrets.
+_DOUBLE_PRESS_SECONDS = 1
 #: The result is on show for this long before Enter asks for another game.
 _RESULT_SECONDS = 0.5
 _EDITING = ("left", "right", "space", "backspace", "enter")
@@ -28,41 +28,42 @@ class GameScreen(GameFrame):
     """Finishes with a command, or with None for the menu; and is then shown again."""
 
     def __init__(
-        self, front: Front, party: Party, nursery: trio.Nursery, ring: Callable[[], None]
+        self,
+        ui: UserInterface,
+        local: LocalPlayers,
+        nursery: trio.Nursery,
+        ring: Callable[[], None],
     ) -> None:
-        super().__init__(front, party)
+        super().__init__(ui, local)
         self._nursery, self._ring = nursery, ring
         self._ticked: float | None = None
         self._stage: object = None
         self._since = time.monotonic()
-        self._to_move = party.table.my_turn
+        self._to_move = local.room.my_turn
 
     def catch_up(self) -> None:
-        """Take in what has happened at the table, and ring if the turn has come."""
-        board = self.party.catch_up(self.front.ascii)
+        """Apply the room's changes, and ring the bell if the turn has come."""
+        board = self.local.catch_up(self.ui.ascii)
         if board is not self.board:
             self.board = board
             self._set_move("")
-        update, now = self.table.update, time.monotonic()
-        stage = update and (update.number, update.ply, update.to_move), self.table.info.status
+        update, now = self.room.update, time.monotonic()
+        stage = self.room.stage, self.room.info.status
         if stage == self._stage:
             return
         to_move = bool(update and update.seat in update.to_move)
-        if (
-            to_move
-            and not self._to_move
-            and (not self.party.solo or now > self._since + _LONG_WAIT)
-        ):
+        waited = not self.local.solo or now > self._since + _LONG_WAIT
+        if to_move and not self._to_move and waited:
             self._ring()
         self._stage, self._since, self._to_move, self.notice = stage, now, to_move, NO_NOTICE
         self.just_over = bool(update and update.outcome)
-        if not self.table.playing:
+        if not self.room.playing:
             self._set_move("")
 
     def advance(self) -> float | None:
         self.catch_up()
-        self.party.keep_marks()
-        board, now, table = self.board, time.monotonic(), self.table
+        self.local.keep_marks()
+        board, now, room = self.board, time.monotonic(), self.room
         if board and board.animating and self._ticked and now - self._ticked >= _TICK:
             self._act(board.tick(now - self._ticked))
             self._ticked = now
@@ -71,31 +72,31 @@ class GameScreen(GameFrame):
         self.just_over = self.just_over and now < self._since + _RESULT_SECONDS
         if self.just_over:
             waits.append(self._since + _RESULT_SECONDS - now)
-        if table.update and table.playing and not table.visit.lost and (clocks := table.clocks()):
-            waits += [clocks[seat] % 1 + 0.01 for seat in table.update.to_move if clocks[seat]]
+        if room.update and room.playing and not room.client.lost and (clocks := room.clocks()):
+            waits += [clocks[seat] % 1 + 0.01 for seat in room.update.to_move if clocks[seat]]
         return min(waits, default=None)
 
     def ready(self) -> bool:
-        return self.party.settled or bool(self.table.visit.lost)
+        return self.local.settled or bool(self.room.client.lost)
 
     def type(self, text: str) -> None:
         if self.chatting:
             self.chat.insert(text)
-        elif not self.party.covered:
+        elif not self.local.covered:
             if self.move.text and not self.typing and self.move.text[-1] not in " -x":
                 text = f" {text}"  # carrying on from what the cursor or the mouse began
             self.move.insert(text)
             self.typing = True
-            self._tell_board()
+            self._sync_board()
 
     def press(self, key: str) -> None:
         keyed = self.keyed()
-        if self.party.covered and key != "escape":
-            steady = time.monotonic() > self._since + _BOUNCE
-            self.party.covered = not (key == "space" or (key == "enter" and steady))
+        if self.local.covered and key != "escape":
+            steady = time.monotonic() > self._since + _DOUBLE_PRESS_SECONDS
+            self.local.covered = not (key == "space" or (key == "enter" and steady))
         elif key in ("pageup", "pagedown"):
             self.scrolled = max(0, self.scrolled + (3 if key == "pageup" else -3))
-        elif (key == "tab" and not self.party.solo) or (key == "escape" and self.chatting):
+        elif (key == "tab" and not self.local.solo) or (key == "escape" and self.chatting):
             self.chatting, self.notice = not self.chatting, NO_NOTICE
         elif key in keyed:
             self.finish(keyed[key])
@@ -121,7 +122,7 @@ class GameScreen(GameFrame):
             self.chat.set(self.chat.text or text)
 
         if text:
-            self._nursery.start_soon(self._attempt, lambda: say(self.table, text), restore)
+            self._nursery.start_soon(self._attempt, lambda: say(self.room, text), restore)
 
     def _press_at_board(self, key: str) -> None:
         board = self.board
@@ -133,14 +134,14 @@ class GameScreen(GameFrame):
                 return
         if key != "enter":
             self.move.press(key)
-            self._tell_board()
+            self._sync_board()
         elif text := self.move.text.strip():
             self._submit(text)
 
     def _submit(self, text: str) -> None:
         self.notice = NO_NOTICE
         try:
-            command = find_command(self.front, self.party, text)
+            command = find_command(self.ui, self.local, text)
         except Refused as refusal:
             self.notice = BAD, refusal.message
             return
@@ -151,7 +152,7 @@ class GameScreen(GameFrame):
             self._act(self.board.submit(text) if self.board else Action(move=text))
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> bool:
-        if self.party.covered:
+        if self.local.covered:
             return False
         if x >= self.board_width and gesture in ("wheel-up", "wheel-down"):
             self.press("pageup" if gesture == "wheel-up" else "pagedown")
@@ -165,9 +166,9 @@ class GameScreen(GameFrame):
 
     def _set_move(self, text: str) -> None:
         self.move.set(text)
-        self._tell_board()
+        self._sync_board()
 
-    def _tell_board(self) -> None:
+    def _sync_board(self) -> None:
         self.typing = self.typing and bool(self.move.text)
         if self.board:
             self.board.typed = self.move.text
@@ -181,9 +182,9 @@ class GameScreen(GameFrame):
             self._send(action.move)
 
     def _send(self, move: str) -> None:
-        table, text, typing = self.table, self.move.text, self.typing
+        room, text, typing = self.room, self.move.text, self.typing
         try:
-            update = table.begin_move()
+            update = room.begin_move()
         except Refused as refusal:
             self.notice = BAD, refusal.message
             return
@@ -194,10 +195,10 @@ class GameScreen(GameFrame):
                 self._set_move(text)
 
         self._set_move("")
-        self._nursery.start_soon(self._attempt, lambda: table.move(update, move), restore)
+        self._nursery.start_soon(self._attempt, lambda: room.move(update, move), restore)
 
-    async def carry_out(self, command: Command) -> None:
-        self.notice = FAINT, command.meanwhile
+    async def run_command(self, command: Command) -> None:
+        self.notice = FAINT, command.busy_text
         if command.asks:
             await self._attempt(command.run)
         else:
@@ -214,4 +215,4 @@ class GameScreen(GameFrame):
             self.catch_up()
             self.notice = BAD, str(failure)
             undo()
-        self.front.refresh()
+        self.ui.refresh()

@@ -4,34 +4,18 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from pencilgames.client.boards.board import Gesture
-from pencilgames.client.boards.style import (
-    BAD,
-    BLUE,
-    FAINT,
-    NOTE,
-    STRONG,
-    Line,
-    fit,
-    width_of,
-    wrap,
-)
+from pencilgames.client.boards.style import BAD, BLUE, FAINT, NOTE, STRONG
+from pencilgames.client.boards.text import Line, fit, width_of, wrap
 from pencilgames.client.terminal.fullscreen.field import Field
-from pencilgames.client.terminal.fullscreen.frame import (
-    CHROME,
-    Button,
-    Picture,
-    Prompt,
-    Screen,
-    beside,
-    frame,
-)
-from pencilgames.client.ui.front import Item, Menu, Question
+from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, Prompt, beside, frame
+from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
+from pencilgames.client.ui.interface import Item, Menu, Question
 
 T = TypeVar("T")
 
 _MARGIN = 3
-_STRIDES = {"up": -1, "down": 1, "tab": 1, "s-tab": -1, "pageup": -10, "pagedown": 10}
-_STRIDES |= {"home": -(10**6), "end": 10**6, "wheel-up": -1, "wheel-down": 1}
+_KEY_STEPS = {"up": -1, "down": 1, "tab": 1, "s-tab": -1, "pageup": -10, "pagedown": 10}
+_KEY_STEPS |= {"home": -(10**6), "end": 10**6, "wheel-up": -1, "wheel-down": 1}
 
 
 def paragraphs(texts: Sequence[str], width: int) -> list[Line]:
@@ -59,7 +43,7 @@ class MenuScreen(Screen[T]):
         return min(same or range(len(items)), key=lambda at: abs(at - place))
 
     def draw(self, width: int, height: int) -> Picture:
-        menu, items, rows = self.menu, self.menu.items(), height - CHROME
+        menu, items, rows = self.menu, self.menu.items(), height - FRAME_ROWS
         intro = self._intro(width)
         body: list[Line] = [[], *intro, *([[]] if intro and items else [])]
         keys = [Button("Esc", menu.back, "escape")]
@@ -93,14 +77,14 @@ class MenuScreen(Screen[T]):
         return [*paragraphs(texts[:start], width), *both, *paragraphs(texts[end:], width)]
 
     def _list(self, items: Sequence[Item[T]], at: int, width: int, rows: range) -> list[Line]:
-        room = len(rows) - (len(items) > len(rows))
-        self._top = max(0, at - room + 1, min(self._top, at, len(items) - room))
+        space = len(rows) - (len(items) > len(rows))
+        self._top = max(0, at - space + 1, min(self._top, at, len(items) - space))
         labels = min(max(width_of(item.label) for item in items), width - 8)
         if any(item.detail for item in items):
             labels = min(labels, width // 2)
         self._detail = labels + 9
         lines: list[Line] = []
-        for number, item in list(enumerate(items))[self._top : self._top + room]:
+        for number, item in list(enumerate(items))[self._top : self._top + space]:
             self._rows[rows[len(lines)]] = number, item
             style = f"{BLUE} bold reverse" if number == at else ""
             label = [(style, text) for _, text in fit([("", f" {item.label}")], labels + 2)]
@@ -108,7 +92,7 @@ class MenuScreen(Screen[T]):
             detail = f"‹ {item.detail} ›" if item.step else item.detail
             line = [(STRONG, " > " if number == at else "   "), (FAINT, f"{shortcut} "), *label]
             lines.append(fit([*line, (STRONG if number == at else "", f"  {detail}")], width - 1))
-        if room < len(rows):
+        if space < len(rows):
             lines.append([(FAINT, f"      {at + 1} of {len(items)}; the arrows show more")])
         return lines
 
@@ -117,9 +101,9 @@ class MenuScreen(Screen[T]):
         if key == "escape" or (key in ("enter", "f1") and not items):
             self.finish()
         elif not items:
-            self._top = max(0, self._top + _STRIDES.get(key, 0))
-        elif key in _STRIDES:
-            at = self._selected(items) + _STRIDES[key]
+            self._top = max(0, self._top + _KEY_STEPS.get(key, 0))
+        elif key in _KEY_STEPS:
+            at = self._selected(items) + _KEY_STEPS[key]
             at = at % len(items) if key in ("up", "down") else max(0, min(at, len(items) - 1))
             self._select(at, items[at])
         elif key in ("enter", "space"):
@@ -136,7 +120,7 @@ class MenuScreen(Screen[T]):
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> bool:
         listed = self._rows.get(y)
-        if gesture in _STRIDES:
+        if gesture in _KEY_STEPS:
             self.press(gesture)
         elif listed and gesture == "click":
             self._take(*listed, -1 if 0 <= x - self._detail < 2 else 1)
@@ -162,15 +146,10 @@ class QuestionScreen(Screen[str]):
 
     def draw(self, width: int, height: int) -> Picture:
         question = self.question
-        return frame(
-            (width, height),
-            question.title,
-            ("", ""),
-            [[], *paragraphs(question.text.split("\n"), width)],
-            [Button("Enter", "go on", "enter"), Button("Esc", "back", "escape")],
-            (BAD, question.notice),
-            Prompt(question.label, self.field, question.secret),
-        )
+        body = [[], *paragraphs(question.text.split("\n"), width)]
+        keys = [Button("Enter", "go on", "enter"), Button("Esc", "back", "escape")]
+        notice, prompt = (BAD, question.notice), Prompt(question.label, self.field, question.secret)
+        return frame((width, height), question.title, ("", ""), body, keys, notice, prompt)
 
     def press(self, key: str) -> None:
         if key == "escape":

@@ -22,7 +22,7 @@ from prompt_toolkit.layout.screen import Char, Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
 from pencilgames.client.boards.board import Gesture
-from pencilgames.client.terminal.fullscreen.frame import Picture
+from pencilgames.client.terminal.fullscreen.screen import Picture
 from pencilgames.protocol.text import printable
 
 _KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
@@ -41,8 +41,8 @@ _HOLD, _RELEASE = "\x1b[?2026h", "\x1b[?2026l"
 _cell = lru_cache(maxsize=4096)(Char)
 
 
-class Tenant(Protocol):
-    """Whoever the terminal shows and reports to."""
+class TerminalContent(Protocol):
+    """What the terminal draws, and sends its input to."""
 
     running: trio.CancelScope
 
@@ -55,9 +55,9 @@ class Tenant(Protocol):
 class Terminal(Window):
     """A window over the whole screen. It puts cells straight in, as a picture is laid out."""
 
-    def __init__(self, tenant: Tenant) -> None:
+    def __init__(self, content: TerminalContent) -> None:
         super().__init__()
-        self._tenant = tenant
+        self._content = content
         self._title = ""
         self._bugs: list[BaseException] = []
         bindings = KeyBindings()
@@ -88,7 +88,7 @@ class Terminal(Window):
             raise self._bugs[0]
 
     async def _host(self, main: Callable[[], Awaitable[None]]) -> None:
-        loop, running = asyncio.get_running_loop(), self._tenant.running
+        loop, running = asyncio.get_running_loop(), self._content.running
         ended: asyncio.Future[Any] = loop.create_future()
 
         async def guest() -> None:
@@ -136,21 +136,21 @@ class Terminal(Window):
         key = event.key_sequence[-1].key
         name = key.value if isinstance(key, Keys) else key
         if key == Keys.BracketedPaste:
-            self._tenant.type(printable(event.data).strip())
+            self._content.type(printable(event.data).strip())
         elif key == Keys.SIGINT:
-            self._tenant.press("c-c")
+            self._content.press("c-c")
         elif name == "c-l":
             self._app.renderer.clear()
             return None
         elif len(name) > 1 or name == " ":
-            self._tenant.press(_KEY_NAMES.get(name, name))
+            self._content.press(_KEY_NAMES.get(name, name))
         else:
-            self._tenant.type(printable(name))
-        return NotImplemented  # the tenant asks for a repaint once it has dealt with the key
+            self._content.type(printable(name))
+        return NotImplemented  # the content asks for a repaint once it has dealt with the key
 
     def _on_mouse(self, event: MouseEvent) -> Any:
         if gesture := _GESTURES.get((event.event_type, event.button)):
-            self._tenant.mouse(gesture, *event.position)
+            self._content.mouse(gesture, *event.position)
         return NotImplemented
 
     def write_to_screen(
@@ -165,9 +165,9 @@ class Terminal(Window):
         width, height = write_position.width, write_position.height
         screen.height = height
         mouse_handlers.set_mouse_handler_for_range(0, width, 0, height, self._on_mouse)
-        if self._tenant.running.cancel_called:
+        if self._content.running.cancel_called:
             return
-        picture = self._tenant.draw(width, height)
+        picture = self._content.draw(width, height)
         for y, line in enumerate(picture.lines[:height]):
             row, x, base = screen.data_buffer[y], 0, 0
             for style, text in line:

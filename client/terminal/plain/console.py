@@ -3,13 +3,16 @@
 import os
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
+from typing import TypeVar
 
 import trio
 
-from pencilgames.client.boards.style import in_ascii
+from pencilgames.client.boards.text import in_ascii
 from pencilgames.protocol.text import printable
+
+T = TypeVar("T")
 
 _LONGEST_LINE = 8192
 
@@ -20,9 +23,10 @@ class Console:
     def __init__(self, ascii: bool, running: trio.CancelScope) -> None:
         self._ascii, self._running = ascii, running
         self._post, self._lines = trio.open_memory_channel[str](0)
+        self._waiting = trio.CancelScope()
         # A thread reads a terminal, a pipe or a file alike, on every system.
         token = trio.lowlevel.current_trio_token()
-        threading.Thread(target=self._pump, args=[token], daemon=True).start()
+        threading.Thread(target=self._read_stdin, args=[token], daemon=True).start()
 
     async def read(self) -> str | None:
         """The next line, or None at the end. Safe to cancel."""
@@ -31,12 +35,31 @@ class Console:
         except trio.EndOfChannel:
             return None
 
+    async def read_or_quit(self) -> str:
+        if (line := await self.read()) is None:
+            await self.quit()
+        return line or ""
+
+    async def quit(self) -> None:
+        """End the program. It does not return."""
+        self._running.cancel()
+        await trio.sleep_forever()
+
+    async def unless_woken(self, wait: Callable[[], Awaitable[T]]) -> tuple[T] | None:
+        """What `wait` gives, or None if `wake` is called first."""
+        with trio.CancelScope() as self._waiting:
+            return (await wait(),)
+        return None
+
+    def wake(self) -> None:
+        self._waiting.cancel()
+
     def write(self, *lines: str) -> None:
         text = "".join(f"{printable(line)}\n" for line in lines)
         self._emit(in_ascii(text) if self._ascii else text)
 
     def control(self, sequence: str) -> None:
-        """Something that only a terminal can take."""
+        """Send a control sequence, if the output is a terminal."""
         if sys.stdout.isatty():
             self._emit(sequence)
 
@@ -63,7 +86,7 @@ class Console:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             self._running.cancel()
 
-    def _pump(self, token: trio.lowlevel.TrioToken) -> None:
+    def _read_stdin(self, token: trio.lowlevel.TrioToken) -> None:
         # Unbuffered, since Python cannot exit while a thread holds the lock of a buffered file.
         with suppress(trio.RunFinishedError, trio.Cancelled):
             with suppress(OSError), open(0, "rb", buffering=0, closefd=False) as source:

@@ -1,4 +1,4 @@
-"""The line-by-line front, for screen readers and pipes. It only ever adds lines."""
+"""The line-by-line interface, for screen readers and pipes. It only ever adds lines."""
 
 import signal
 from collections.abc import Awaitable, Callable, Sequence
@@ -8,19 +8,19 @@ from typing import TypeVar
 import trio
 
 from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.terminal.base import TerminalInterface
 from pencilgames.client.terminal.plain.console import Console
-from pencilgames.client.terminal.plain.plain_table import PlainTable
-from pencilgames.client.ui.front import Front, Item, Menu, Question
-from pencilgames.client.ui.party import Party
+from pencilgames.client.terminal.plain.room import PlainRoom
+from pencilgames.client.ui.interface import Item, Menu, Question
+from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
 from pencilgames.client.ui.wording import listed
 
 T = TypeVar("T")
 
 
-class Plain(Front):
+class Plain(TerminalInterface):
     console: Console
-    _waiting: trio.CancelScope | None = None
 
     def run(self, main: Callable[[], Awaitable[None]]) -> None:
         async def supervise() -> None:
@@ -30,7 +30,7 @@ class Plain(Front):
 
                     async def listen() -> None:
                         async for number in signals:
-                            if number == signal.SIGINT and self.attended and self.warning():
+                            if number == signal.SIGINT and self.interactive and self.warning():
                                 self.console.write(self.warning(), "Ctrl-C again quits.")
                                 self.warning = str
                             else:
@@ -45,24 +45,7 @@ class Plain(Front):
         self.console.write(text)
 
     def refresh(self) -> None:
-        if self._waiting:
-            self._waiting.cancel()
-
-    async def unless_refreshed(self, wait: Callable[[], Awaitable[T]]) -> tuple[T] | None:
-        """What `wait` gives, or None if something changes first."""
-        with trio.CancelScope() as self._waiting:
-            return (await wait(),)
-        return None
-
-    async def end(self) -> None:
-        """Input is at its end, and so is the program."""
-        self.running.cancel()
-        await trio.sleep_forever()
-
-    async def _line(self) -> str:
-        if (line := await self.console.read()) is None:
-            await self.end()
-        return line or ""
+        self.console.wake()
 
     async def choose(self, menu: Menu[T]) -> T | None:
         shown: list[str] = []
@@ -77,15 +60,15 @@ class Plain(Front):
                 menu.notice = ""
             if not items:
                 return None
-            if not (heard := await self.unless_refreshed(self._line)):
+            if not (received := await self.console.unless_woken(self.console.read_or_quit)):
                 continue
-            word, _, value = heard[0].strip().lower().partition(" ")
+            word, _, value = received[0].strip().lower().partition(" ")
             if word == "back":
                 return None
             if word == "quit":
                 await self.quit()
             elif menu.typed and word and not word.isdecimal():
-                return menu.typed(heard[0])
+                return menu.typed(received[0])
             elif not (item := _find(items, word)):
                 menu.notice = f"Type a number from 1 to {len(items)}, back or quit."
             elif item.step:
@@ -95,7 +78,7 @@ class Plain(Front):
 
     async def confirm(self, title: str, question: str, yes: str, no: str) -> bool:
         self.console.write(f"{question} Type yes or no.")
-        return (await self._line()).strip().lower() in ("y", "yes")
+        return (await self.console.read_or_quit()).strip().lower() in ("y", "yes")
 
     async def ask(self, question: Question) -> str | None:
         kept = question.answer if not question.notice else ""
@@ -104,31 +87,35 @@ class Plain(Front):
             self.console.write(
                 f"{question.label}? An empty line {f'is {kept}' if kept else 'goes back'}."
             )
-            line = await self._line()
+            line = await self.console.read_or_quit()
         return (line if question.secret else line.strip()) or kept or None
 
-    async def sit(self, party: Party) -> None:
-        await PlainTable(self, party).stay()
+    async def show_room(self, local: LocalPlayers) -> None:
+        await PlainRoom(self, self.console, local).run()
 
-    async def step_through(self, playback: Playback) -> None:
+    async def show_replay(self, playback: Playback) -> None:
         write, record = self.console.write, playback.record
         write(f"{playback.game.title} between {listed(record.players)}, {playback.end} moves.")
         if playback.reviewed:
             write("Reviewing. This can take a minute.")
             await playback.review(lambda: None)
             write(playback.progress)
-        if self.attended:
+        if self.interactive:
             write("Enter goes on. Or type a move's number, back, board, all or quit.")
-        steps = self.attended
+        steps = self.interactive
         while playback.at < playback.end:
-            word = (await self._line()).strip().lower() if steps else ""
+            word = (await self.console.read_or_quit()).strip().lower() if steps else ""
             if word == "quit":
                 return
             steps = steps and word != "all"
             to = playback.at + {"back": -1, "board": 0}.get(word, 1)
             playback.go(int(word) if word.isdecimal() and len(word) < 9 else to)
             board = playback.board(self.ascii)
-            write(*board.plain() if word == "board" else [f"{playback.at}. {playback.told(board)}"])
+            write(
+                *board.plain()
+                if word == "board"
+                else [f"{playback.at}. {playback.last_event(board)}"]
+            )
         write(*playback.board(self.ascii).plain(), f"{playback.result()}.")
 
 

@@ -7,22 +7,22 @@ from pencilgames.cli.hosting import host_games
 from pencilgames.cli.solo import describe, play_solo, resume_solo
 from pencilgames.client.net.tasks import first_of
 from pencilgames.client.state.setup import HUMAN
-from pencilgames.client.ui.front import Front, Item, Menu
-from pencilgames.client.ui.guide import rules_page
-from pencilgames.client.ui.joining import Place, join
+from pencilgames.client.ui.interface import Item, Menu, UserInterface
+from pencilgames.client.ui.joining import Destination, join
 from pencilgames.client.ui.new_game import ask_name, choose_game, new_game
+from pencilgames.client.ui.rules_page import rules_page
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
 
 Choice = Callable[[], Awaitable[None]]
 
 
-async def main_menu(front: Front) -> None:
+async def main_menu(ui: UserInterface) -> None:
     intro = ["Five pencil-and-paper games. What would you like to do?"]
     menu: Menu[Choice] = Menu("pencilgames", intro=lambda: intro, back="quit")
     while True:
-        menu.items = _items(front).copy
-        if not (choice := await front.choose(menu)):
+        menu.items = _items(ui).copy
+        if not (choice := await ui.choose(menu)):
             return
         try:
             await choice()
@@ -30,29 +30,29 @@ async def main_menu(front: Front) -> None:
             menu.notice = str(first_of(group))
 
 
-def _items(front: Front) -> list[Item[Choice]]:
-    unfinished = reversed(front.memory.read().unfinished.items()) if front.attended else ()
+def _items(ui: UserInterface) -> list[Item[Choice]]:
+    unfinished = reversed(ui.memory.read().unfinished.items()) if ui.interactive else ()
     return [
-        *(Item("Carry on", partial(resume_solo, front, s), describe(u)) for s, u in unfinished),
-        Item("Play the computer", partial(_solo, front, "easy"), "from easy to very strong"),
-        Item("Share this keyboard", partial(_solo, front, HUMAN), "take turns on one screen"),
-        Item("Host a game", partial(host_games, front), "for friends on this network"),
-        Item("Join a game", partial(join, front, Place()), "on this network, or at an address"),
-        Item("How to play", partial(_rules, front), "the rules of each game"),
-        Item("Your name", partial(_rename, front), front.name),
+        *(Item("Carry on", partial(resume_solo, ui, s), describe(u)) for s, u in unfinished),
+        Item("Play the computer", partial(_solo, ui, "easy"), "from easy to very strong"),
+        Item("Share this keyboard", partial(_solo, ui, HUMAN), "take turns on one screen"),
+        Item("Host a game", partial(host_games, ui), "for friends on this network"),
+        Item("Join a game", partial(join, ui, Destination()), "on this network, or at an address"),
+        Item("How to play", partial(_rules, ui), "the rules of each game"),
+        Item("Your name", partial(_rename, ui), ui.name),
     ]
 
 
-async def _solo(front: Front, other: str) -> None:
+async def _solo(ui: UserInterface, other: str) -> None:
     title = "Share this keyboard" if other == HUMAN else "Play the computer"
-    if setup := await new_game(front, title, other, front.computer.levels, solo=True):
-        await play_solo(front, setup)
+    if setup := await new_game(ui, title, other, ui.computer.levels, solo=True):
+        await play_solo(ui, setup)
 
 
-async def _rules(front: Front) -> None:
-    while game := await choose_game(front, "How to play"):
-        await front.choose(rules_page(GAMES[game]))
+async def _rules(ui: UserInterface) -> None:
+    while game := await choose_game(ui, "How to play"):
+        await ui.choose(rules_page(GAMES[game]))
 
 
-async def _rename(front: Front) -> None:
-    front.rename(await ask_name(front, f"You are {front.name}. Type a new name.", front.name))
+async def _rename(ui: UserInterface) -> None:
+    ui.rename(await ask_name(ui, f"You are {ui.name}. Type a new name.", ui.name))

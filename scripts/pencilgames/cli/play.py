@@ -8,7 +8,7 @@ import typer
 from pencilgames.cli.app import app
 
 if TYPE_CHECKING:
-    from pencilgames.client.ui.front import Front
+    from pencilgames.client.ui.interface import UserInterface
 
 Name = Annotated[str | None, typer.Option(help="What others call you. It is remembered.")]
 Plain = Annotated[bool, typer.Option("--plain", help="Line by line, for screen readers and pipes.")]
@@ -32,7 +32,7 @@ Password = Annotated[
 
 def run_client(
     context: typer.Context,
-    main: Callable[["Front"], Awaitable[None]],
+    main: Callable[["UserInterface"], Awaitable[None]],
     name: str | None,
     plain: bool,
     ascii: bool,
@@ -95,7 +95,7 @@ def play(
 
     mine, others = (name[0], name[1:]) if name else (None, [])
     setup = read_solo(game, vs or ["easy"], option or (), clock, others)
-    run_client(context, lambda front: play_solo(front, setup), mine, plain, ascii)
+    run_client(context, lambda ui: play_solo(ui, setup), mine, plain, ascii)
 
 
 @app.command()
@@ -123,12 +123,12 @@ def host(
         setup.private = private
     elif seats != 2 or option or clock or private:
         raise Failure("Name the game that those settings are for: pencilgames host GAME ...")
-    run_client(context, lambda front: host_games(front, setup, host, port), name, plain, ascii)
+    run_client(context, lambda ui: host_games(ui, setup, host, port), name, plain, ascii)
 
 
-def _add_visit(command: str, summary: str) -> None:
+def _add_join_command(command: str, summary: str) -> None:
     @app.command(command, help=summary)
-    def visit(
+    def join_or_watch(
         context: typer.Context,
         server: Server = "",
         room: Room = None,
@@ -137,13 +137,13 @@ def _add_visit(command: str, summary: str) -> None:
         plain: Plain = False,
         ascii: Ascii = False,
     ) -> None:
-        from pencilgames.client.ui.joining import Place, join
+        from pencilgames.client.ui.joining import Destination, join
 
-        async def main(front: "Front") -> None:
-            await join(front, Place(server, room), password, watching=command == "watch")
+        async def main(ui: "UserInterface") -> None:
+            await join(ui, Destination(server, room), password, watching=command == "watch")
 
         run_client(context, main, name, plain, ascii)
 
 
-_add_visit("join", "Join a game, on this network or at an address.")
-_add_visit("watch", "Watch a game, on this network or at an address.")
+_add_join_command("join", "Join a game, on this network or at an address.")
+_add_join_command("watch", "Watch a game, on this network or at an address.")

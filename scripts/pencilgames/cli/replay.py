@@ -36,7 +36,7 @@ def replay(
     record = load_record(file)
     playback = Playback(record, reviewed=review)
     if not verify:
-        return run_client(context, lambda front: front.step_through(playback), None, plain, ascii)
+        return run_client(context, lambda ui: ui.show_replay(playback), None, plain, ascii)
     luck = " The seed matches its hash." if record.seed_hash else ""
     game = f"{playback.game.title} between {listed(record.players)}"
     print(f"Verified: {game} follows the rules. {playback.result()}.{luck}")
@@ -44,7 +44,7 @@ def replay(
 
 
 def load_record(file: Path) -> "Record":
-    """Read and verified."""
+    """Read a record from a file and verify it. Raises `Failure`."""
     from pencilgames.protocol.record import BadRecord, read_record, verify
 
     try:

@@ -21,10 +21,10 @@ from pencilgames.client.net.login import Login
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.runner.spec import read_spec
 from pencilgames.client.state.memory import Memory
+from pencilgames.client.state.rooms import ClientRoom, PlayerClient, open_client
 from pencilgames.client.state.setup import HUMAN, Setup, read_setup
-from pencilgames.client.state.table import Table, Visit, open_visit
-from pencilgames.client.ui.front import Front, Item, Menu
-from pencilgames.client.ui.party import Party
+from pencilgames.client.ui.interface import Item, UserInterface
+from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.wording import listed, title_of
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure
@@ -63,135 +63,137 @@ def describe(setup: Setup) -> str:
     return f"{title_of(setup.game)} against {listed(others)}"
 
 
-async def play_solo(front: Front, setup: Setup) -> None:
+async def play_solo(ui: UserInterface, setup: Setup) -> None:
     """A new game; but if one of its kind is unfinished, the person is asked which to play."""
     with ExitStack() as held:
-        if not front.attended or front.memory.trouble:
+        if not ui.interactive or ui.memory.write_error:
             folder = Path(held.enter_context(TemporaryDirectory()))
-            return await _play(front, setup, folder, lambda unfinished: None)
+            return await _play(ui, setup, folder, lambda unfinished: None)
         slots = (setup.game if n == 1 else f"{setup.game}-{n}" for n in count(1))
-        slot = next(slot for slot in slots if front.memory.claim(f"solo {slot}", held))
-        if saved := front.memory.read().unfinished.get(slot):
+        slot = next(slot for slot in slots if ui.memory.claim(f"solo {slot}", held))
+        if saved := ui.memory.read().unfinished.get(slot):
             items = [
                 Item("Carry on with it", True),
                 Item("Start a new game instead", False, "the unfinished one is thrown away"),
             ]
-            intro = [f"You have an unfinished game of {describe(saved)}."]
-            resume = await front.choose(Menu(title_of(setup.game), lambda: items, lambda: intro))
+            intro = f"You have an unfinished game of {describe(saved)}."
+            resume = await ui.pick(title_of(setup.game), items, intro)
             if resume is None:
                 return None
             if resume:
-                return await _play_in(front, saved, slot)
-        _note(front, slot, None)
-        shutil.rmtree(_folder(front, slot), ignore_errors=True)
-        setup.names[0] = front.name
-        return await _play_in(front, setup, slot)
+                return await _play_in(ui, saved, slot)
+        _note(ui, slot, None)
+        shutil.rmtree(_folder(ui, slot), ignore_errors=True)
+        setup.names[0] = ui.name
+        return await _play_in(ui, setup, slot)
 
 
-async def resume_solo(front: Front, slot: str) -> None:
+async def resume_solo(ui: UserInterface, slot: str) -> None:
     with ExitStack() as held:
-        if not front.memory.claim(f"solo {slot}", held):
+        if not ui.memory.claim(f"solo {slot}", held):
             raise Failure("That game is open in another window. Play it there.")
-        if saved := front.memory.read().unfinished.get(slot):
-            await _play_in(front, saved, slot)
+        if saved := ui.memory.read().unfinished.get(slot):
+            await _play_in(ui, saved, slot)
 
 
-def _folder(front: Front, slot: str) -> Path:
-    return front.memory.folder / "solo" / Path(slot).name
+def _folder(ui: UserInterface, slot: str) -> Path:
+    return ui.memory.folder / "solo" / Path(slot).name
 
 
-def _note(front: Front, slot: str, setup: Setup | None) -> None:
-    with front.memory.change() as remembered:
+def _note(ui: UserInterface, slot: str, setup: Setup | None) -> None:
+    with ui.memory.change() as remembered:
         if setup:
             remembered.unfinished[slot] = setup
         else:
             remembered.unfinished.pop(slot, None)
 
 
-async def _play_in(front: Front, setup: Setup, slot: str) -> None:
+async def _play_in(ui: UserInterface, setup: Setup, slot: str) -> None:
     noted = None
 
     def note(unfinished: bool) -> None:
         nonlocal noted
         if noted != (noted := unfinished):
-            _note(front, slot, setup if unfinished else None)
+            _note(ui, slot, setup if unfinished else None)
 
-    await _play(front, setup, _folder(front, slot), note)
+    await _play(ui, setup, _folder(ui, slot), note)
 
 
-async def _play(front: Front, setup: Setup, folder: Path, note: Callable[[bool], None]) -> None:
+async def _play(
+    ui: UserInterface, setup: Setup, folder: Path, note: Callable[[bool], None]
+) -> None:
     """`note` is told True once a person has moved, and False when the game is over."""
     config = Config(
         host="127.0.0.1", port=0, data=folder, durability="fast", keep_game_days=_FOR_EVER
     )
-    tables: list[Table] = []
+    rooms: list[ClientRoom] = []
 
     def refresh() -> None:
-        if tables and (update := tables[0].update):
+        if rooms and (update := rooms[0].update):
             if update.outcome:
                 note(False)
-            elif update.last and update.last.seat in [table.seat for table in tables]:
+            elif update.last and update.last.seat in [room.seat for room in rooms]:
                 note(True)
-        front.refresh()
+        ui.refresh()
 
     async with AsyncExitStack() as stack:
-        server = await stack.enter_async_context(open_server(config, front.computer))
+        server = await stack.enter_async_context(open_server(config, ui.computer))
         login = Login([Address(config.host, server.port)], "", numbered=True, label="solo")
         memory = Memory(folder)
 
-        async def arrive(name: str) -> Visit:
-            opening = open_visit(replace(login, name=name), memory, refresh)
+        async def connect(name: str) -> PlayerClient:
+            opening = open_client(replace(login, name=name), memory, refresh)
             return await stack.enter_async_context(opening)
 
-        mine = await arrive(setup.names.get(0, front.name))
-        table = next(iter(mine.tables.values()), None) or await mine.enter(setup.request())
-        tables.append(table)
-        party = Party(tables, solo=True)
+        mine = await connect(setup.names.get(0, ui.name))
+        room = next(iter(mine.rooms.values()), None) or await mine.enter(setup.request())
+        rooms.append(room)
+        local = LocalPlayers(rooms, solo=True)
         nursery = await stack.enter_async_context(open_tasks())
         for seat, other in enumerate(setup.others, 1):
             if other == HUMAN:
-                visit = await arrive(setup.name_of(seat))
-                tables.append(await visit.enter(wire.Join(table.code)))
+                client = await connect(setup.name_of(seat))
+                rooms.append(await client.enter(wire.Join(room.code)))
             elif other in LEVELS:
-                nursery.start_soon(_prepare, front, party, other)
-                if not table.info.players[seat]:
-                    await mine.ask(wire.AddBot(table.code, other), wire.Ok)
+                nursery.start_soon(_prepare, ui, local, other)
+                if not room.info.players[seat]:
+                    await mine.ask(wire.AddBot(room.code, other), wire.Ok)
             else:
                 bot = replace(login, name=setup.name_of(seat), bot=True)
-                front.busy(f"Starting {bot.name}.")
-                nursery.start_soon(_seat_bot, front, party, other, bot, memory)
-                await mine.until(partial(_is_taken, table, seat))
-        await mine.until(lambda: table.update)  # or the keyboard goes to whoever hears first
-        await front.sit(party)
+                ui.busy(f"Starting {bot.name}.")
+                nursery.start_soon(_seat_bot, ui, local, other, bot, memory)
+                await mine.until(partial(_is_taken, room, seat))
+        await mine.until(lambda: room.update)  # or the keyboard goes to whoever is updated first
+        await ui.show_room(local)
 
 
-def _is_taken(table: Table, seat: int) -> bool:
-    return table.info.players[seat] is not None
+def _is_taken(room: ClientRoom, seat: int) -> bool:
+    return room.info.players[seat] is not None
 
 
-async def _seat_bot(front: Front, party: Party, bot: str, login: Login, memory: Memory) -> None:
+async def _seat_bot(
+    ui: UserInterface, local: LocalPlayers, bot: str, login: Login, memory: Memory
+) -> None:
     from pencilgames.client.kit.run import seat_bot
 
-    def complain(why: str, traceback: str) -> None:
-        party.aside = f"{login.name}: {why}"
-        front.afterword += filter(None, [party.aside, traceback.rstrip()])
-        front.refresh()
+    def on_error(why: str, traceback: str) -> None:
+        local.bot_notice = f"{login.name}: {why}"
+        ui.bot_output += filter(None, [local.bot_notice, traceback.rstrip()])
+        ui.refresh()
 
-    await seat_bot(
-        read_spec(bot), login, party.table.code, memory, front.afterword.append, complain
-    )
+    await seat_bot(read_spec(bot), login, local.room.code, memory, ui.bot_output.append, on_error)
 
 
-async def _prepare(front: Front, party: Party, level: str) -> None:
+async def _prepare(ui: UserInterface, local: LocalPlayers, level: str) -> None:
     def show(what: str, done: float) -> None:
         steps = int(done * 10)
-        party.aside = f"{what} for {level} [{'#' * steps:10}]"
-        front.refresh()
+        local.bot_notice = f"{what} for {level} [{'#' * steps:10}]"
+        ui.refresh()
 
     # Starting the engine's process would hold up the first picture of the board.
     await trio.sleep(0.2)
     with suppress(Failure):  # the server finds out when it asks for a move
-        await front.computer.prepare(party.table.info.game, level, party.table.info.options, show)
-    if party.aside:
-        party.aside = ""
-        front.refresh()
+        await ui.computer.prepare(local.room.info.game, level, local.room.info.options, show)
+    if local.bot_notice:
+        local.bot_notice = ""
+        ui.refresh()

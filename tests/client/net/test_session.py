@@ -1,7 +1,4 @@
-import json
 import stat
-from contextlib import ExitStack
-from types import SimpleNamespace
 
 import pytest
 import trio
@@ -27,7 +24,7 @@ async def server(tmp_path):
 
 
 def connect(place, name, **details):
-    return open_session(Login([Address("127.0.0.1", place.port)], name, **details))
+    return open_session(Login([Address("127.0.0.1", place.port)], name, **details), Memory())
 
 
 async def next_of(session, kind, condition=lambda event: True):
@@ -103,7 +100,7 @@ async def test_a_spectator_is_watching_again_after_a_cut(server):
 async def test_play_moves_to_the_next_address(server):
     async with open_relay(server.port) as one, open_relay(server.port) as two:
         login = Login([Address("127.0.0.1", relay.port) for relay in (one, two)], "Ada")
-        async with open_session(login) as ada, connect(server, "Sam") as sam:
+        async with open_session(login, Memory()) as ada, connect(server, "Sam") as sam:
             update = await start_game(ada, sam)
             used, spare = (one, two) if one.seen else (two, one)
             used.down = True
@@ -171,44 +168,7 @@ async def test_something_that_is_not_a_server_gets_one_clear_line(nursery):
     listeners = await trio.open_tcp_listeners(0, host="127.0.0.1")
     await nursery.start(trio.serve_listeners, talk_nonsense, listeners)
     with pytest.raises(Failure, match="does not answer as a pencilgames server"):
-        async with open_session(Login([Address(*listeners[0].socket.getsockname())], "Ada")):
+        async with open_session(
+            Login([Address(*listeners[0].socket.getsockname())], "Ada"), Memory()
+        ):
             pass
-
-
-@pytest.mark.parametrize(
-    ("content", "complaint"),
-    [("{", "damaged"), ('{"version": 1, "tokens": 3}', "damaged"), ('{"version": 2}', "newer")],
-)
-def test_a_damaged_or_newer_memory_is_left_alone(tmp_path, content, complaint):
-    memory = Memory(tmp_path)
-    memory.path.write_text(content)
-    with pytest.raises(Failure, match=complaint), memory.change() as remembered:
-        remembered.name = "Ada"
-    assert memory.path.read_text() == content
-
-
-def test_play_goes_on_where_nothing_can_be_written(tmp_path):
-    (tmp_path / "file").touch()
-    memory = Memory(tmp_path / "file" / "below")
-    with memory.change() as remembered:
-        remembered.name = "Ada"
-    assert memory.read().name == "Ada"
-    assert "Cannot write" in memory.trouble
-
-
-def test_a_system_without_file_locks_still_remembers(tmp_path, monkeypatch):
-    monkeypatch.setattr("pencilgames.client.state.memory.sys", SimpleNamespace(platform="win32"))
-    memory = Memory(tmp_path)
-    with ExitStack() as held, memory.change() as remembered:
-        assert memory.claim("Ada", held)
-        remembered.name = "Ada"
-    assert Memory(tmp_path).read().name == "Ada"
-    assert not (tmp_path / "locks").exists()
-
-
-def test_clients_keep_each_others_changes(tmp_path):
-    one, other = Memory(tmp_path), Memory(tmp_path)
-    for memory, server in ((one, "a"), (other, "b"), (one, "c")):
-        with memory.change() as remembered:
-            remembered.tokens[server] = {"ada": server}
-    assert list(json.loads(one.path.read_text())["tokens"]) == ["a", "b", "c"]

@@ -10,10 +10,10 @@ import pytest
 from pencilgames.client.boards import BOARDS, style, view_text
 from pencilgames.client.boards.board import Gesture, Key
 from pencilgames.client.boards.canvas import Canvas
-from pencilgames.client.boards.style import fit, text_of, width_of, wrap
 from pencilgames.client.boards.tags import tags
+from pencilgames.client.boards.text import fit, in_ascii, text_of, width_of, wrap
 from pencilgames.protocol.games import GAMES
-from tests.client.table import Table
+from tests.client.boards.driver import BoardDriver
 
 CROWD = ("明子", "明美", "E\u0301lodie", "Élan", "🙂", "Sam", "Sal", "W" * 24)
 SET_UPS = [
@@ -29,12 +29,12 @@ SET_UPS = [
 SIZES = [(52, 18), (53, 19), (61, 40), (88, 35), (170, 20), (160, 60)]
 
 
-def moments(table):
+def moments(driver):
     """A random game, seen ever more seldom, and at its end."""
     gap = 1
-    while table.state.to_move:
+    while driver.state.to_move:
         yield
-        table.play_at_random(gap)
+        driver.play_at_random(gap)
         gap *= 2
     yield
 
@@ -42,76 +42,76 @@ def moments(table):
 @pytest.mark.parametrize("seat", [0, None])
 @pytest.mark.parametrize(("game", "options"), SET_UPS)
 def test_a_board_fills_its_space_exactly_all_through_a_game(game, options, seat):
-    table = Table(game, seat, **options)
-    board = table.board
-    for number, _ in enumerate(moments(table)):
-        width, height = table.size = SIZES[number % len(SIZES)]
-        assert [width_of(row) for row in table.rows] == [width] * height
+    driver = BoardDriver(game, seat, **options)
+    board = driver.board
+    for number, _ in enumerate(moments(driver)):
+        width, height = driver.size = SIZES[number % len(SIZES)]
+        assert [width_of(row) for row in driver.rows] == [width] * height
         for room in (0, 1, 7):
             panel = board.panel(24, room)
             assert len(panel) <= room
             assert all(width_of(text_of(line).rstrip()) <= 24 for line in panel)
-        seats = range(len(table.names))
+        seats = range(len(driver.names))
         assert len({width_of(text_of(board.badge(seat))) for seat in seats}) == 1
         assert board.plain() and len(board.advice()) <= 70
-    for last in table.moves[:: len(table.moves) // 5 + 1]:
-        assert board.sentence(last).startswith(table.names[last.seat])
+    for last in driver.moves[:: len(driver.moves) // 5 + 1]:
+        assert board.sentence(last).startswith(driver.names[last.seat])
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_in_ascii_nothing_else_is_drawn_or_said(game):
-    table = Table(game, ascii=True, size=(88, 35))
-    for _ in moments(table):
-        board = table.board
-        assert table.text.isascii()
+    driver = BoardDriver(game, ascii=True, size=(88, 35))
+    for _ in moments(driver):
+        board = driver.board
+        assert driver.text.isascii()
         assert "".join(board.plain()).isascii() and view_text(board.view).isascii()
         beside = [*map(text_of, [*board.panel(24, 9), board.badge(0)]), str(board.keys())]
-        assert style.in_ascii("".join(beside)).isascii()
+        assert in_ascii("".join(beside)).isascii()
 
 
 @pytest.mark.parametrize(("game", "options"), SET_UPS)
 def test_no_key_click_or_text_upsets_a_board(game, options):
-    table = Table(game, **options)
-    rng, board = table.rng, table.board
+    driver = BoardDriver(game, **options)
+    rng, board = driver.rng, driver.board
     texts = ["", "x", "a1-", "d7-a7x", "1-A:", "1-A:9-C", "5-E 5-E", "999", "a0-a1", "z9-z10", "٣"]
-    for _ in moments(table):
+    for _ in moments(driver):
         for _ in range(4):
             board.typed, board.hint = rng.choice(texts), rng.choice(texts)
-            table.press(rng.choice(get_args(Key)))
-            table.act(
+            driver.press(rng.choice(get_args(Key)))
+            driver.act(
                 board.mouse(rng.choice(get_args(Gesture)), rng.randrange(52), rng.randrange(18))
             )
-            table.act(board.tick(1))
+            driver.act(board.tick(1))
             board.recall(rng.choice([None, 3, {"fleet": [[1]], "marks": {"1-A": []}}]))
-    assert table.state.outcome
+    assert driver.state.outcome
     assert json.loads(json.dumps(board.private())) == board.private()
 
 
 @pytest.mark.parametrize("game", GAMES)
 def test_a_hint_shows_without_colour_until_the_game_moves_on(game):
-    table = Table(game).play_at_random(2)
-    before = table.text
-    table.board.hint = table.game.random_move(table.board.view, 0, table.rng)
-    assert table.text != before
-    assert table.play_at_random(1).board.hint is None
+    driver = BoardDriver(game).play_at_random(2)
+    before = driver.text
+    driver.board.hint = driver.game.random_move(driver.board.view, 0, driver.rng)
+    assert driver.text != before
+    assert driver.play_at_random(1).board.hint is None
 
 
 def test_a_game_without_a_board_is_listed_in_words(monkeypatch):
     monkeypatch.delitem(BOARDS, "tictactoe")
-    table = Table("tictactoe")
-    table.enter("b2")
-    assert "board: b2 0" in table.text
-    assert table.board.sentence(table.moves[0]) == "Ada played b2."
-    assert view_text(table.board.view).startswith("board: b2 0\nmarks: X, O")
+    driver = BoardDriver("tictactoe")
+    driver.enter("b2")
+    assert "board: b2 0" in driver.text
+    assert driver.board.sentence(driver.moves[0]) == "Ada played b2."
+    assert view_text(driver.board.view).startswith("board: b2 0\nmarks: X, O")
 
 
 def test_a_view_prints_as_a_diagram():
-    view = Table("tictactoe").play("b2", "c1").board.view
+    view = BoardDriver("tictactoe").play("b2", "c1").board.view
     assert view_text(view) == "  a b c\n1 . . O\n2 . X .\n3 . . ."
 
 
 def test_boards_load_neither_the_screen_nor_the_network():
-    code = "import sys, pencilgames.client.tui.boards; print(*sys.modules)"
+    code = "import sys, pencilgames.client.boards; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"trio", "prompt_toolkit"} & set(loaded)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from pencilgames.client.boards import make_board
 from pencilgames.client.boards.board import Board, Scene
-from pencilgames.client.ui.front import Menu
+from pencilgames.client.ui.interface import Menu
 from pencilgames.client.ui.wording import terms_of
 from pencilgames.protocol.game import AnyGame
 from pencilgames.protocol.messages import Last, RoomInfo, Update

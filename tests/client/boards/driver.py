@@ -1,16 +1,16 @@
-"""A board at a table of its own: the real rules behind it, and a prompt as the screen keeps one."""
+"""Drives a board without a screen or a server, over the real rules."""
 
 from random import Random
 
 from pencilgames.client.boards import make_board
 from pencilgames.client.boards.board import MIN_HEIGHT, MIN_WIDTH, Scene
-from pencilgames.client.boards.style import text_of
+from pencilgames.client.boards.text import text_of
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Last, Update
 
 
-class Table:
+class BoardDriver:
     def __init__(self, game, seat=0, names=("Ada", "Sam"), ascii=False, size=None, **options):
         self.game, self.seat, self.names = GAMES[game], seat, names
         self.options = self.game.resolve(options, len(names))

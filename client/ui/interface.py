@@ -1,9 +1,8 @@
-"""The few things that can be put before a person. The full screen and `--plain` each do them all,
-so the menus and the lobby are written once."""
+"""The abstract user interface. Menus, forms and the lobby are written once, against it."""
 
 from abc import ABC, abstractmethod
 from collections import deque
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -11,7 +10,7 @@ import trio
 
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.state.memory import Memory
-from pencilgames.client.ui.party import Party
+from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
 from pencilgames.protocol.text import check_name
 
@@ -65,26 +64,24 @@ class Question:
 
 
 @dataclass
-class Front(ABC):
+class UserInterface(ABC):
+    """One person's interface, with all of that person's state."""
+
     memory: Memory
     name: str
     ascii: bool
     #: Whether a person is typing, as against a pipe.
-    attended: bool
-    #: Whether the name was asked for, and so must not give way to `Ada 2` where it is in use.
-    insists: bool = False
+    interactive: bool
+    #: Whether the person chose the name, so that it must not become `Ada 2` where it is in use.
+    exact_name: bool = False
     #: Cancelled to end the program.
     running: trio.CancelScope = field(default_factory=trio.CancelScope)
-    #: Gives a reason to think twice before quitting, if there is one.
+    #: Returns the warning to confirm before quitting, or an empty string.
     warning: Callable[[], str] = str
-    #: The last of what a player's bot has had to say, to print when the screen is gone.
-    afterword: deque[str] = field(default_factory=lambda: deque(maxlen=1000))
+    #: The latest output of a player's bot, to show when the interface has closed.
+    bot_output: deque[str] = field(default_factory=lambda: deque(maxlen=1000))
     #: Gives hints, and plays on any server that this client starts.
     computer: Computer = field(default_factory=Computer)
-
-    @abstractmethod
-    def run(self, main: Callable[[], Awaitable[None]]) -> None:
-        """Run a trio function on this front, until it returns or `running` is cancelled."""
 
     @abstractmethod
     async def choose(self, menu: Menu[T]) -> T | None:
@@ -95,12 +92,16 @@ class Front(ABC):
         """A line of text, or None for going back."""
 
     @abstractmethod
-    async def sit(self, party: Party) -> None:
-        """Play or watch in a room, until the person gets up."""
+    async def show_room(self, local: LocalPlayers) -> None:
+        """Play or watch in a room, until `local.showing` is false."""
 
     @abstractmethod
-    async def step_through(self, playback: Playback) -> None:
+    async def show_replay(self, playback: Playback) -> None:
         """Show a finished game, a move at a time."""
+
+    @abstractmethod
+    async def save_record(self, text: str, game: str) -> str:
+        """Give the person a game's record to keep. Returns a notice."""
 
     @abstractmethod
     def busy(self, text: str) -> None:
@@ -117,7 +118,7 @@ class Front(ABC):
 
     async def may_stop(self) -> bool:
         warning = self.warning()
-        if not warning or not self.attended:
+        if not warning or not self.interactive:
             return True
         return await self.confirm("Stop hosting", warning, "Yes, stop", "No, carry on")
 
@@ -127,5 +128,8 @@ class Front(ABC):
 
     async def confirm(self, title: str, question: str, yes: str, no: str) -> bool:
         """The safe answer, `no`, comes first."""
-        items = [Item(no, False), Item(yes, True)]
-        return bool(await self.choose(Menu(title, lambda: items, lambda: [question])))
+        return bool(await self.pick(title, [Item(no, False), Item(yes, True)], question))
+
+    async def pick(self, title: str, items: Sequence[Item[T]], *intro: str) -> T | None:
+        """`choose` from a menu that does not change."""
+        return await self.choose(Menu(title, lambda: items, lambda: intro))

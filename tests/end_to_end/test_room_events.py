@@ -7,17 +7,17 @@ from tests.relay import relayed_server
 from tests.terminal import Terminal
 
 
-def visitor(port, name, *room):
+def joining(port, name, *room):
     return Terminal("join", f"127.0.0.1:{port}", *room, "--name", name)
 
 
 @contextmanager
 def relayed_game(folder, **settings):
     """Ada comes through the relay, and Sam straight to the server."""
-    with relayed_server(folder, **settings) as relay, visitor(relay.port, "Ada") as ada:
+    with relayed_server(folder, **settings) as relay, joining(relay.port, "Ada") as ada:
         for label in ("New game", "Tick-Tack-Toe", "Open the room"):
             ada.click_on(label)
-        with visitor(relay.target, "Sam", invitation(ada)[1]) as sam:
+        with joining(relay.target, "Sam", invitation(ada)[1]) as sam:
             yield relay, ada, sam
 
 

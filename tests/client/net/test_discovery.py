@@ -5,13 +5,13 @@ from ipaddress import ip_interface
 
 import pytest
 
-from pencilgames.client.net.discovery import Link, ways_to
+from pencilgames.client.net.discovery import NetworkLink, usable_addresses
 
 pytest_plugins = ["tests.network"]
 
 ANNOUNCE = """
 import sys, trio
-from pencilgames.client.discovery import announce, lan_addresses
+from pencilgames.client.net.discovery import announce, lan_addresses
 async def main():
     async with trio.open_nursery() as nursery:
         nursery.start_soon(announce, 7000, {name!r}, {host!r})
@@ -22,10 +22,10 @@ trio.run(main)
 """
 BROWSE = """
 import json, trio
-from pencilgames.client.discovery import browse
-def report(survey):
-    servers = {found.name: list(map(str, found.addresses)) for found in survey.servers}
-    print(json.dumps(servers or survey.trouble))
+from pencilgames.client.net.discovery import browse
+def report(result):
+    servers = {found.name: list(map(str, found.addresses)) for found in result.servers}
+    print(json.dumps(servers or result.problem))
 trio.run(browse, report)
 """
 
@@ -73,7 +73,7 @@ def test_a_server_on_loopback_announces_nothing(machine):
 
 
 @pytest.mark.parametrize(
-    ("announced", "ways"),
+    ("announced", "usable"),
     [
         ("172.17.0.1 10.1.1.1 2001:db8::9 192.168.1.9", "192.168.1.9 2001:db8::9"),
         ("172.17.0.1 192.168.1.5", "172.17.0.1 192.168.1.5"),  # this very machine
@@ -82,6 +82,9 @@ def test_a_server_on_loopback_announces_nothing(machine):
         ("127.0.0.1 0.0.0.0 224.0.0.1 fe80::9", ""),
     ],
 )
-def test_only_addresses_that_can_lead_to_the_server_are_tried(announced, ways):
+def test_only_addresses_that_can_lead_to_the_server_are_tried(announced, usable):
     mine = "192.168.1.5/24", "172.17.0.1/16", "2001:db8::5/64"
-    assert ways_to(announced.split(), [Link(ip_interface(a), 2) for a in mine]) == ways.split()
+    assert (
+        usable_addresses(announced.split(), [NetworkLink(ip_interface(a), 2) for a in mine])
+        == usable.split()
+    )

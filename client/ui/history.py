@@ -1,11 +1,9 @@
-"""Looking back: leaderboards, a player's finished games, and their records."""
+"""Leaderboards, a player's finished games, and their records."""
 
 import time
-from itertools import count
-from pathlib import Path
 
-from pencilgames.client.state.table import Table, Visit
-from pencilgames.client.ui.front import Front, Item, Menu, Question
+from pencilgames.client.state.rooms import ClientRoom, PlayerClient
+from pencilgames.client.ui.interface import Item, Menu, UserInterface
 from pencilgames.client.ui.new_game import choose_game
 from pencilgames.client.ui.playback import Playback
 from pencilgames.client.ui.wording import listed, marked, title_of, verdict
@@ -14,11 +12,11 @@ from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.record import read_record
 
 
-async def leaderboards(front: Front, visit: Visit) -> None:
-    while game := await choose_game(front, "Leaderboards", visit.session.welcome.games):
-        menu = _leaderboard(await visit.ask(wire.GetLeaderboard(game), wire.Leaderboard))
-        while name := await front.choose(menu):
-            await history(front, visit, name)
+async def leaderboards(ui: UserInterface, client: PlayerClient) -> None:
+    while game := await choose_game(ui, "Leaderboards", client.session.welcome.games):
+        menu = _leaderboard(await client.ask(wire.GetLeaderboard(game), wire.Leaderboard))
+        while name := await ui.choose(menu):
+            await history(ui, client, name)
 
 
 def _leaderboard(board: wire.Leaderboard) -> Menu[str]:
@@ -34,9 +32,9 @@ def _leaderboard(board: wire.Leaderboard) -> Menu[str]:
     return Menu(f"Leaderboard of {title_of(board.game)}", lambda: items, lambda: [intro])
 
 
-async def history(front: Front, visit: Visit, name: str | None = None) -> None:
+async def history(ui: UserInterface, client: PlayerClient, name: str | None = None) -> None:
     """A player's finished games, or our own."""
-    page = await visit.ask(wire.GetHistory(name), wire.History)
+    page = await client.ask(wire.GetHistory(name), wire.History)
     games = list(page.games)
 
     def items() -> list[Item[wire.PastGame | int]]:
@@ -44,12 +42,12 @@ async def history(front: Front, visit: Visit, name: str | None = None) -> None:
         return [*(_past_game(past, page.name) for past in games), *older]
 
     menu = Menu(f"Games of {page.name}", items, lambda: [] if games else ["None has finished yet."])
-    while (choice := await front.choose(menu)) is not None:
+    while (choice := await ui.choose(menu)) is not None:
         if isinstance(choice, int):
-            page = await visit.ask(wire.GetHistory(name, choice), wire.History)
+            page = await client.ask(wire.GetHistory(name, choice), wire.History)
             games += page.games
         else:
-            await _open_record(front, visit, choice)
+            await _open_record(ui, client, choice)
 
 
 def _past_game(past: wire.PastGame, name: str) -> Item[wire.PastGame]:
@@ -64,47 +62,29 @@ def _past_game(past: wire.PastGame, name: str) -> Item[wire.PastGame]:
     )
 
 
-async def look_back(front: Front, table: Table) -> None:
-    """Open the record of the game that has just ended at a table."""
-    update = table.update
+async def open_last_game(ui: UserInterface, room: ClientRoom) -> None:
+    """Open the record of the game that has just ended in a room."""
+    update = room.update
     assert update
-    name = None if table.seat is not None else table.names[0]
-    page = await table.visit.ask(wire.GetHistory(name), wire.History)
-    wanted = update.game, tuple(table.names), update.outcome
+    name = None if room.seat is not None else room.names[0]
+    page = await room.client.ask(wire.GetHistory(name), wire.History)
+    wanted = update.game, tuple(room.names), update.outcome
     for past in page.games:
         if (past.game, past.players, past.outcome) == wanted:
-            return await _open_record(front, table.visit, past)
+            return await _open_record(ui, room.client, past)
     raise Refused("not_found", "The server has no record of this game for you. Ask a player.")
 
 
-async def _open_record(front: Front, visit: Visit, past: wire.PastGame) -> None:
-    text = (await visit.ask(wire.GetRecord(past.record), wire.RecordText)).text
+async def _open_record(ui: UserInterface, client: PlayerClient, past: wire.PastGame) -> None:
+    text = (await client.ask(wire.GetRecord(past.record), wire.RecordText)).text
     items = [
         Item("Replay it", "replay", help="Step through the game on its board."),
         Item("Save it as a file", "save", help="A few lines of text, for `pencilgames replay`."),
     ]
     intro = f"{listed(past.players)} played. {verdict(past.game, past.outcome, past.players)}."
     menu = Menu(title_of(past.game), lambda: items, lambda: [intro])
-    while choice := await front.choose(menu):
+    while choice := await ui.choose(menu):
         if choice == "replay":
-            await front.step_through(Playback(read_record(text)))
+            await ui.show_replay(Playback(read_record(text)))
         else:
-            menu.notice = await _save(front, text, read_record(text).game)
-
-
-async def _save(front: Front, text: str, game: str) -> str:
-    names = (f"{game}-{number}.txt" for number in count(1))
-    free = next(name for name in names if not Path(name).exists())
-    question = Question("Save the game", "Name the file to write.", "File", free)
-    while name := await front.ask(question):
-        try:
-            with (path := Path(name).expanduser()).open("x", encoding="utf-8") as file:
-                file.write(text)
-            return f"Saved as {path.absolute()}"
-        except FileExistsError:
-            question.notice = "That file exists. Choose another name."
-        except (OSError, RuntimeError) as error:
-            why = getattr(error, "strerror", error)
-            question.notice = f"Cannot write there: {why}. Choose another name."
-        question.answer = name
-    return ""
+            menu.notice = await ui.save_record(text, read_record(text).game)

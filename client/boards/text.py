@@ -1,0 +1,101 @@
+"""Lines of styled text: measuring, cutting, wrapping and ASCII; and lists and counts in words."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+Span = tuple[str, str]  # style, text
+Line = list[Span]
+
+_STAND_INS = {
+    "-": "─╌–—",
+    "=": "━═",
+    "|": "│╎║",
+    "#": "┃█▀▄■",
+    "+": "┼├┤┬┴┌┐└┘╭╮╰╯╋•",
+    "/": "╱",
+    "\\": "╲",
+    "X": "╳",
+    "x": "×",
+    ".": "·",
+    "*": "◆",
+    "@": "●",
+    "O": "○",
+    "~": "…≈",
+    "<": "←◀‹",
+    ">": "→▶›",
+    "^": "↑▲",
+    "v": "↓▼",
+}
+_ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in glyphs}
+
+
+def in_ascii(text: str) -> str:
+    """`text` with each glyph that we draw replaced by an ASCII one. Letters are left alone."""
+    return text.translate(_ASCII)
+
+
+def text_of(line: Iterable[Span]) -> str:
+    return "".join([text for _, text in line])
+
+
+@lru_cache(maxsize=4096)
+def width_of(text: str) -> int:
+    """The columns that `text` takes, counted as prompt_toolkit counts them."""
+    if text.isascii():
+        return len(text)
+    from wcwidth import wcwidth
+
+    return sum(max(0, wcwidth(character)) for character in text)
+
+
+def clip(text: str, width: int) -> str:
+    """As much of the start of `text` as fits in `width` columns."""
+    used = 0
+    for at, character in enumerate(text):
+        used += width_of(character)
+        if used > width:
+            return text[:at]
+    return text
+
+
+def fit(line: Iterable[Span], width: int) -> Line:
+    """The line at exactly `width` columns: padded, or cut and ended with an ellipsis."""
+    spans = list(line)
+    spare = width - width_of(text_of(spans))
+    if spare >= 0:
+        return [*spans, ("", " " * spare)] if spare else spans
+    kept: Line = []
+    room = width - 1
+    for style, text in spans:
+        part = clip(text, room)
+        room -= width_of(part)
+        if part != text:
+            return [*kept, (style, part + "…"), ("", " " * room)] if width > 0 else []
+        kept.append((style, part))
+    return kept
+
+
+def wrap(line: Iterable[Span], width: int, indent: int = 0) -> list[Line]:
+    """The line broken between words to `width` columns, with later lines indented."""
+    lines: list[Line] = [[]]
+    used, gap = 0, ""
+    for style, text in line:
+        for at, word in enumerate(text.split(" ")):
+            gap += " " if at else ""
+            while word:
+                if used + len(gap) + width_of(word) > width and used > indent:
+                    lines.append([("", " " * indent)])
+                    used, gap = indent, ""
+                part = clip(word, width - used - len(gap)) or word[0]
+                lines[-1].append((style, gap + part))
+                used += len(gap) + width_of(part)
+                word, gap = word[len(part) :], ""
+    return lines
+
+
+def listed(words: Iterable[str]) -> str:
+    return ", ".join(words) or "none"
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
