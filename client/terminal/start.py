@@ -3,6 +3,7 @@
 import codecs
 import gc
 import getpass
+import logging
 import os
 import sys
 from collections.abc import Awaitable, Callable
@@ -25,12 +26,20 @@ def start(
     """Run `main` on the interface that suits the terminal. A `name` is remembered."""
     if not (sys.stdin and sys.stdout):
         raise Failure("Standard input or output is closed. Run this in a terminal.")
+
+    def hold_back(record: logging.LogRecord) -> bool:
+        """Keep a warning until the end, since the full screen would paint over it."""
+        ui.exit_messages.append(record.getMessage())
+        return False
+
     kind: type[TerminalInterface]
     interactive = sys.stdin.isatty()
     if plain or not (interactive and sys.stdout.isatty()) or os.environ.get("TERM") == "dumb":
         from pencilgames.client.terminal.plain.plain import Plain as kind
     else:
         from pencilgames.client.terminal.fullscreen.fullscreen import FullScreen as kind
+
+        logging.getLogger("pencilgames.protocol.plugin").addFilter(hold_back)
 
     ascii = ascii or not codecs.lookup(sys.stdout.encoding).name.startswith("utf")
     memory = Memory()
@@ -47,7 +56,7 @@ def start(
     try:
         ui.run(with_computer)
     finally:
-        for text in list(ui.bot_output):
+        for text in list(ui.exit_messages):
             print(printable_lines(text), file=sys.stderr)
     if memory.write_error:
         print(f"pencilgames: {printable(memory.write_error)}", file=sys.stderr)

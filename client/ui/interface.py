@@ -78,8 +78,8 @@ class UserInterface(ABC):
     running: trio.CancelScope = field(default_factory=trio.CancelScope)
     #: Returns the warning to confirm before quitting, or an empty string.
     warning: Callable[[], str] = str
-    #: The latest output of a player's bot, to show when the interface has closed.
-    bot_output: deque[str] = field(default_factory=lambda: deque(maxlen=1000))
+    #: Shown when the interface has closed: a player's bot's output, and plug-in failures.
+    exit_messages: deque[str] = field(default_factory=lambda: deque(maxlen=1000))
     #: Gives hints, and plays on any server that this client starts.
     computer: Computer = field(default_factory=Computer)
 

@@ -59,9 +59,8 @@ class LocalPlayers:
         if not (update := room.update):
             return None
         if self.shared and update.game in GAMES and GAMES[update.game].private_views:
-            self.covered = room.playing and (
-                self.covered or self._shown_to != (room, update.number)
-            )
+            handed_over = self._shown_to != (room, update.number)
+            self.covered = room.playing and (self.covered or handed_over)
             self._shown_to = room, update.number
         scene = Scene(update, room.names, room.info.options, room.moves)
         board = self._boards.get(room)

@@ -144,3 +144,19 @@ def test_a_pipe_goes_through_the_menu_and_plays_a_game_that_was_written_down():
         "Row 3: free, free, O.",
         "Three in a row: a1, b1, c1.",
     ]
+
+
+BROKEN_BOARD = """
+from pencilgames.plugin import GamePlugin
+from pencilgames.protocol.games import GAMES
+GAMES.plugins["tictactoe"] = GamePlugin(GAMES["tictactoe"], board="no_such_module:Board")
+"""
+
+
+def test_a_plug_in_that_fails_under_the_full_screen_is_named_after_it():
+    with Terminal("play", "tictactoe", "--vs", "random", first=BROKEN_BOARD) as terminal:
+        terminal.wait_for("Your turn")
+        terminal.press("c-c")
+        assert terminal.wait_for_exit() == 0
+        during, _, after = terminal.output.rpartition(b"\x1b[?1049l")
+        assert b"no_such_module" in after and b"no_such_module" not in during

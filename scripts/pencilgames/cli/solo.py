@@ -178,10 +178,12 @@ async def _seat_bot(
 
     def on_error(why: str, traceback: str) -> None:
         local.bot_notice = f"{login.name}: {why}"
-        ui.bot_output += filter(None, [local.bot_notice, traceback.rstrip()])
+        ui.exit_messages += filter(None, [local.bot_notice, traceback.rstrip()])
         ui.refresh()
 
-    await seat_bot(read_spec(bot), login, local.room.code, memory, ui.bot_output.append, on_error)
+    await seat_bot(
+        read_spec(bot), login, local.room.code, memory, ui.exit_messages.append, on_error
+    )
 
 
 async def _prepare(ui: UserInterface, local: LocalPlayers, level: str) -> None:

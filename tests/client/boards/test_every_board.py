@@ -7,11 +7,12 @@ from typing import get_args
 
 import pytest
 
-from pencilgames.client.boards import BOARDS, style, view_text
+from pencilgames.client.boards import style, view_text
 from pencilgames.client.boards.board import Gesture, Key
 from pencilgames.client.boards.canvas import Canvas
 from pencilgames.client.boards.tags import tags
 from pencilgames.client.boards.text import fit, in_ascii, text_of, width_of, wrap
+from pencilgames.plugin import GamePlugin
 from pencilgames.protocol.games import GAMES
 from tests.client.boards.driver import BoardDriver
 
@@ -97,7 +98,7 @@ def test_a_hint_shows_without_colour_until_the_game_moves_on(game):
 
 
 def test_a_game_without_a_board_is_listed_in_words(monkeypatch):
-    monkeypatch.delitem(BOARDS, "tictactoe")
+    monkeypatch.setitem(GAMES.plugins, "tictactoe", GamePlugin(GAMES["tictactoe"]))
     driver = BoardDriver("tictactoe")
     driver.enter("b2")
     assert "board: b2 0" in driver.text
