@@ -1,7 +1,7 @@
-"""Starting and stopping a server."""
+"""Building a server from its parts, starting it and stopping it."""
 
 import logging
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 
 import trio
@@ -9,15 +9,21 @@ import trio
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.messages import Notice
 from pencilgames.protocol.wire import frame
-from pencilgames.server.config import Config
-from pencilgames.server.handlers.router import Lobby
-from pencilgames.server.model.computer import Computer
+from pencilgames.server.config import Config, CurrentConfig
+from pencilgames.server.handlers.router import Router
+from pencilgames.server.model.events import AddressExpelled
+from pencilgames.server.model.opponent import ComputerOpponent
 from pencilgames.server.net import sockets
 from pencilgames.server.net.connection import NOBODY
-from pencilgames.server.net.listener import Door, Entrance
+from pencilgames.server.net.listener import Admission, Listener
+from pencilgames.server.presence import Presence
+from pencilgames.server.rate_limits import RateLimiter
 from pencilgames.server.rooms import expiry
-from pencilgames.server.scheduler import Agenda
-from pencilgames.server.store import postgres
+from pencilgames.server.rooms.clocks import ClockAlarms
+from pencilgames.server.rooms.computer import ComputerSeats
+from pencilgames.server.rooms.registry import RoomRegistry
+from pencilgames.server.scheduler import Scheduler
+from pencilgames.server.store import games, postgres, ratings
 from pencilgames.server.store.base import Store
 from pencilgames.server.store.sqlite import open_sqlite
 
@@ -29,45 +35,80 @@ _GOODBYE = "The server is stopping. Your games are saved, and go on when it is b
 
 
 class Server:
-    """A running server."""
+    """A running server: its parts, each built from those above it."""
 
-    def __init__(self, port: int, lobby: Lobby, door: Door) -> None:
+    def __init__(
+        self,
+        config: Config,
+        admission: Admission,
+        scheduler: Scheduler,
+        store: Store,
+        computer: ComputerOpponent | None,
+        port: int,
+    ) -> None:
         self.port = port
-        self._lobby = lobby
-        self._door = door
+        self.scheduler = scheduler
+        self.store = store
+        self.current = current = CurrentConfig(config)
+        self.presence = presence = Presence(scheduler, store)
+        self.rooms = rooms = RoomRegistry(scheduler, store, presence)
+        limiter = RateLimiter(current, scheduler.now)
+        router = Router(current, limiter, presence, rooms, computer.levels if computer else ())
+        self.listener = Listener(scheduler, current, limiter, router, admission)
+        store.events.subscribe(AddressExpelled, self.listener.expel_address)
+        store.on_games_ended += games.add, ratings.rate_games
+        ClockAlarms(rooms)
+        if computer:
+            ComputerSeats(computer, rooms, presence, current)
+        scheduler.spawn(expiry.sweep_hourly, rooms, current)
 
     def games_in_play(self) -> int:
         """How many games are under way with somebody connected to them."""
-        return sum(live.room.status == "playing" for live in self._lobby.rooms.live.values())
+        return sum(live.room.status == "playing" for live in self.rooms.live.values())
+
+    async def stop(self) -> None:
+        """A move whose reply this cuts off is safe to send again, wherever the client ends up."""
+        connections, notice = self.listener.connections, frame(Notice(_GOODBYE))
+        for connection in connections:
+            for code in list(connection.rooms):  # so that nobody is told of the others' going
+                self.rooms.remove_member(connection, code)
+        for connection in list(connections):
+            connection.close(b"" if connection.who is NOBODY else notice)
+        with suppress(Refused):
+            await self.store.write(lambda db: None)
+        while any(connection.link.backlog for connection in connections):
+            await trio.sleep(0.01)
 
 
 @asynccontextmanager
-async def open_server(config: Config, computer: Computer | None = None) -> AsyncIterator[Server]:
+async def open_server(
+    config: Config, computer: ComputerOpponent | None = None
+) -> AsyncIterator[Server]:
     """Serve for as long as the block lasts. Raises `Failure` if the server cannot start."""
-    entrance = Entrance(config)
+    admission = Admission(config)
     async with AsyncExitStack() as stack:
         ports = stack.enter_context(ExitStack())
-        listeners = sockets.bind(config.host, config.port, ports)
-        agenda = Agenda()
-        store = await _open_store(config, agenda, stack)
-        lobby = store.listener = Lobby(config, agenda, store, computer)
+        listening = sockets.bind(config.host, config.port, ports)
+        port, scheduler = listening[0].getsockname()[1], Scheduler()
+        store = await _open_store(config, scheduler, stack)
         # The work goes on through a cancellation, until the players have been told.
         async with trio.open_nursery() as owner:
             workers: trio.Nursery = await owner.start(_shielded_nursery)
+            stop: Callable[[], Awaitable[None]] = trio.lowlevel.checkpoint
             try:
-                agenda.start(workers)
+                scheduler.start(workers)
+                server = Server(config, admission, scheduler, store, computer, port)
+                stop = server.stop
                 workers.start_soon(store.run)
-                agenda.spawn(expiry.sweep_now_and_then, lobby)
-                door = Door(lobby, entrance)
                 async with trio.open_nursery() as accepting:
-                    for listener in listeners:
-                        accepting.start_soon(door.accept, listener)
-                    yield Server(listeners[0].getsockname()[1], lobby, door)
+                    for sock in listening:
+                        accepting.start_soon(server.listener.accept, sock)
+                    yield server
                     accepting.cancel_scope.cancel()
             finally:
                 ports.close()
                 with trio.move_on_after(_STOP_SECONDS, shield=True):
-                    await _say_goodbye(lobby)
+                    await stop()
                 workers.cancel_scope.cancel()
 
 
@@ -78,27 +119,11 @@ async def _shielded_nursery(task_status: trio.TaskStatus[trio.Nursery]) -> None:
         await trio.sleep_forever()
 
 
-async def _open_store(config: Config, agenda: Agenda, stack: AsyncExitStack) -> Store:
+async def _open_store(config: Config, scheduler: Scheduler, stack: AsyncExitStack) -> Store:
     durable = config.durability == "full"
     if not config.database:
-        return stack.enter_context(open_sqlite(config.data, durable, agenda))
+        return stack.enter_context(open_sqlite(config.data, durable, scheduler))
     postgres.check_installed()
     from pencilgames.server.store.postgres.store import open_postgres
 
-    return await stack.enter_async_context(open_postgres(config.database, durable, agenda))
-
-
-async def _say_goodbye(lobby: Lobby) -> None:
-    """A move whose reply this cuts off is safe to send again, wherever the client ends up."""
-    for live in list(lobby.rooms.live.values()):
-        for member in list(live.members):  # so that nobody is told of the others' going
-            live.dismiss(member)
-    notice = frame(Notice(_GOODBYE))
-    for connection in list(lobby.connections):
-        if connection.who is not NOBODY:
-            connection.send(notice)
-        connection.close()
-    with suppress(Refused):
-        await lobby.store.write(lambda db: None)
-    while any(connection.link.backlog for connection in lobby.connections):
-        await trio.sleep(0.01)
+    return await stack.enter_async_context(open_postgres(config.database, durable, scheduler))

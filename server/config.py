@@ -102,3 +102,10 @@ class Config(Struct, frozen=True, kw_only=True):
         Span, about("How long a player with no seat and no rating is kept after their last visit.")
     ] = 90
     limits: Limits = Limits()
+
+
+class CurrentConfig:
+    """The settings in force. A reload replaces `config`, so read it again at each use."""
+
+    def __init__(self, config: Config) -> None:
+        self.config = config

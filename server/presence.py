@@ -1,174 +1,145 @@
-"""Who is connected: hello, taking over with a token, and telling rooms who comes and goes."""
+"""Who is connected, here and on other servers, and sending to a player wherever they are."""
 
-import hmac
-import logging
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
 from functools import partial
 
 import trio
-from msgspec.structs import replace
 
 from pencilgames.protocol.errors import Refused
-from pencilgames.protocol.games import GAMES
-from pencilgames.protocol.messages import VERSION, Hello, Welcome
-from pencilgames.protocol.text import check_name
-from pencilgames.protocol.wire import frame, wrong_version
-from pencilgames.server.config import Config
-from pencilgames.server.model.events import Presence
-from pencilgames.server.net.connection import NOBODY, Connection
-from pencilgames.server.net.sockets import has_hung_up
-from pencilgames.server.rate_limits import Guard
-from pencilgames.server.rooms.registry import Rooms
+from pencilgames.protocol.messages import AnyPush, Error
+from pencilgames.protocol.wire import frame
+from pencilgames.server.model.events import Delivery, Resync, VisitChanged
+from pencilgames.server.net.connection import ClientConnection
+from pencilgames.server.scheduler import Scheduler
 from pencilgames.server.store import players
-
-logger = logging.getLogger(__name__)
+from pencilgames.server.store.base import Store
 
 _REPLACED = "replaced", "You have connected from somewhere else, so this connection is closed."
 
 
-class Roster:
-    def __init__(self, rooms: Rooms, guard: Guard, levels: tuple[str, ...]) -> None:
-        self.online: dict[int, Connection] = {}
-        self._rooms = rooms
-        self._store = rooms.store
-        self._now = rooms.agenda.now
-        self._guard = guard
-        self._levels = levels
-        #: Hellos and `reconcile` take turns, or it would sign out a player who is half-way in.
-        self._arriving = 0
+class Presence:
+    def __init__(self, scheduler: Scheduler, store: Store) -> None:
+        self.here: dict[int, ClientConnection] = {}
+        #: The players connected to other servers, with the numbers of their visits.
+        self.elsewhere: dict[int, int] = {}
+        #: Each is called with a player who has come or gone, and the rooms that they are in.
+        self.watchers: list[Callable[[int, Iterable[str]], None]] = []
+        self._scheduler = scheduler
+        self._store = store
+        #: Sign-ins and `_reconcile` take turns, or it would sign out a player who is half-way in.
+        self._signing_in = 0
         self._reconciling: trio.Event | None = None
-        #: Bulletins that came while presence was being read, which the read may have missed.
-        self._overheard: list[Presence] = []
+        #: Events that came while presence was being read, which the read may have missed.
+        self._during_read: list[VisitChanged] = []
+        store.events.subscribe(VisitChanged, self._on_visit)
+        store.events.subscribe(Delivery, self._on_delivery)
+        store.events.subscribe(Resync, lambda _: scheduler.spawn(self._reconcile))
 
-    async def hello(self, connection: Connection, hello: Hello, config: Config) -> None:
-        address, guard, now = connection.address, self._guard, self._now()
-        if hello.version != VERSION:
-            raise wrong_version()
-        if config.password:
-            guard.check(address, "wrong_passwords", config.limits, now)
-            if not hmac.compare_digest((hello.password or "").encode(), config.password.encode()):
-                guard.count(address, "wrong_passwords")
-                logger.info("Wrong password from %s", address)
-                raise Refused("bad_password", "This server needs its password. Ask its owner.")
-        hello = replace(hello, name=check_name(hello.name))
-        if hello.token is None:
-            guard.check(address, "new_players", config.limits, now)
-            guard.count(address, "new_players")
+    def is_connected(self, player: int) -> bool:
+        return player in self.here or player in self.elsewhere
+
+    def send(self, players: list[int] | None, push: AnyPush) -> None:
+        """Push to those of these players who are connected to any server. None is everyone."""
+        self._store.publish(Delivery(players, frame(push)))
+
+    def expel(self, player: int, code: str, message: str) -> None:
+        """Disconnect a player from whichever server they are on."""
+        self._store.publish(Delivery([player], frame(Error(code, message)), last=True))
+
+    def _on_delivery(self, delivery: Delivery) -> None:
+        for player in list(self.here) if delivery.players is None else delivery.players:
+            if connection := self.here.get(player):
+                (connection.close if delivery.last else connection.send)(delivery.data)
+
+    @asynccontextmanager
+    async def signing_in(self) -> AsyncIterator[None]:
+        """Surrounds a sign-in, from its write to `arrive`."""
         while self._reconciling is not None:
             await self._reconciling.wait()
-        self._arriving += 1
+        self._signing_in += 1
         try:
-            gone = partial(has_hung_up, connection.link.sock)
-            visit = await self._store.write(players.sign_in, hello, address, now, gone)
-            await self._welcome(connection, visit, config)
+            yield
         finally:
-            self._arriving -= 1
+            self._signing_in -= 1
 
-    async def _welcome(self, connection: Connection, visit: players.Visit, config: Config) -> None:
-        try:
-            await self._store.catch_up()
-            hold = self._rooms.hold
-            async with hold(visit.rooms), hold(self._in_memory(visit)) as rooms:
-                if connection.closed:
-                    return
-                seated = [live for live in rooms if live.room.seat_of(visit.who.id) is not None]
-                codes = tuple(live.room.table.code for live in seated)
-                self._arrive(connection, visit, codes)
-                welcome = Welcome(
-                    *(VERSION, visit.who.name, visit.token, codes, tuple(GAMES)),
-                    levels=self._levels,
-                    absence=config.absence_seconds,
-                    id=connection.asked,
-                )
-                connection.reply(frame(welcome))
-                for live in seated:
-                    live.admit(connection)
-        finally:
-            if connection.who is NOBODY:
-                self._sign_out(visit.who.id, visit.number)
-
-    def _in_memory(self, visit: players.Visit) -> list[str]:
-        """A visit's rooms, with any that the connection which it replaces has entered since."""
-        old = self.online.get(visit.who.id)
-        codes = {*visit.rooms, *(old.rooms if old else ())}
-        return sorted(code for code in codes if code in self._rooms.live)
-
-    def _arrive(self, connection: Connection, visit: players.Visit, codes: tuple[str, ...]) -> None:
-        player, rooms = visit.who.id, self._rooms
-        if max(rooms.here.get(player, 0), rooms.elsewhere.get(player, 0)) > visit.number:
+    def arrive(self, connection: ClientConnection, visit: players.Visit, rooms: list[str]) -> None:
+        """Make a connection its player's one, or refuse if they have a later visit."""
+        player = visit.who.id
+        if self._latest_visit(player) > visit.number:
             raise Refused(*_REPLACED)
-        was_connected = rooms.is_connected(player)
-        old, self.online[player] = self.online.get(player), connection
+        was_connected = self.is_connected(player)
+        old, self.here[player] = self.here.get(player), connection
         connection.who, connection.visit = visit.who, visit.number
-        rooms.here[player] = visit.number
-        rooms.elsewhere.pop(player, None)
+        self.elsewhere.pop(player, None)
         if old:
-            old.heir = connection
             old.expel(*_REPLACED)
         if not was_connected:
-            rooms.show_presence(codes, player)
+            self._changed(player, rooms)
 
-    def leave(self, connection: Connection) -> None:
+    def leave(self, connection: ClientConnection, rooms: list[str]) -> None:
         """A connection has ended. Its seats stay its player's."""
-        player, rooms, codes = connection.who.id, self._rooms, list(connection.rooms)
-        for code in codes:
-            rooms.live[code].dismiss(connection)
-        if self.online.get(player) is connection:
-            del self.online[player], rooms.here[player]
-            self._sign_out(player, connection.visit)
-            if not rooms.is_connected(player):
-                rooms.show_presence(codes, player)
+        player = connection.who.id
+        if self.here.get(player) is connection:
+            del self.here[player]
+            self.sign_out(player, connection.visit)
+            if not self.is_connected(player):
+                self._changed(player, rooms)
 
-    def _sign_out(self, player: int, visit: int) -> None:
-        now = self._now()
+    def sign_out(self, player: int, visit: int) -> None:
+        now = self._scheduler.now()
 
         def then(done: bool | Refused) -> None:
-            if done is False:  # after a refusal, `reconcile` sees to it
-                self._rooms.agenda.at(now + 1, partial(self._sign_out, player, visit))
+            if done is False:  # after a refusal, `_reconcile` sees to it
+                self._scheduler.at(now + 1, partial(self.sign_out, player, visit))
 
         self._store.send(lambda db: players.sign_out(db, player, visit, now), then)
 
-    def hear(self, presence: Presence) -> None:
-        player, rooms = presence.player, self._rooms
-        if self._reconciling is not None:
-            self._overheard.append(presence)
-        if max(rooms.here.get(player, 0), rooms.elsewhere.get(player, 0)) > presence.visit:
-            return
-        was_connected = rooms.is_connected(player)
-        if not presence.connected:
-            rooms.elsewhere.pop(player, None)
-        elif rooms.here.get(player) != presence.visit:
-            rooms.elsewhere[player] = presence.visit
-            if old := self.online.get(player):
-                old.expel(*_REPLACED)
-        if rooms.is_connected(player) != was_connected:
-            rooms.show_presence(presence.rooms, player)
+    def _latest_visit(self, player: int) -> int:
+        own = self.here[player].visit if player in self.here else 0
+        return max(own, self.elsewhere.get(player, 0))
 
-    async def reconcile(self) -> None:
-        """Mend what the store and this server know of presence, after being out of touch."""
+    def _changed(self, player: int, rooms: Iterable[str]) -> None:
+        for watcher in self.watchers:
+            watcher(player, rooms)
+
+    def _on_visit(self, event: VisitChanged) -> None:
+        player, own = event.player, self.here.get(event.player)
+        if self._reconciling is not None:
+            self._during_read.append(event)
+        if self._latest_visit(player) > event.visit:
+            return
+        was_connected = self.is_connected(player)
+        if not event.connected:
+            self.elsewhere.pop(player, None)
+        elif own is None or own.visit != event.visit:
+            self.elsewhere[player] = event.visit
+            if own:
+                own.expel(*_REPLACED)
+        if self.is_connected(player) != was_connected:
+            self._changed(player, event.rooms)
+
+    async def _reconcile(self) -> None:
+        """Make the store and this server agree on who is connected, after being out of touch."""
         while self._reconciling is not None:
             await self._reconciling.wait()
         self._reconciling = done = trio.Event()
         try:
-            while self._arriving:
+            while self._signing_in:
                 await trio.sleep(0.01)
-            await self._reconcile()
+            here = dict(self.here)
+            visits = {player: connection.visit for player, connection in here.items()}
+            for player in await self._store.write(players.reconcile, visits, self._scheduler.now()):
+                here[player].expel(*_REPLACED)
+            before, self.elsewhere = self.elsewhere, await self._store.read(players.elsewhere)
+            for event in self._during_read.copy():
+                self._on_visit(event)
+            changed = list(before.keys() ^ self.elsewhere.keys())
+            for player, rooms in (await self._store.read(players.seats_of, changed)).items():
+                self._changed(player, rooms)
         except Refused:
-            self._store.mistrust()  # so that this is called again when it is back
+            self._store.mark_failing()  # so that this is called again when it is back
         finally:
             self._reconciling = None
-            self._overheard.clear()
+            self._during_read.clear()
             done.set()
-
-    async def _reconcile(self) -> None:
-        rooms, here = self._rooms, dict(self._rooms.here)
-        for player in await self._store.write(players.reconcile, here, self._now()):
-            if rooms.here.get(player) == here[player]:
-                self.online[player].expel(*_REPLACED)
-        before, rooms.elsewhere = rooms.elsewhere, await self._store.read(players.elsewhere)
-        for presence in self._overheard.copy():
-            self.hear(presence)
-        changed = before.keys() ^ rooms.elsewhere.keys()
-        for live in list(rooms.live.values()):
-            if any(who.id in changed for who in live.room.people().values()):
-                live.show_table()
-            rooms.referee.attend(live)

@@ -7,15 +7,34 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
+from typing import Generic, TypeVar
 
 import trio
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
 Work = Callable[[], object]
 
 
-class Agenda:
+class Promise(Generic[T]):
+    """A result or an error that a callback sets and a task waits for."""
+
+    def __init__(self) -> None:
+        self._is_set = trio.Event()
+
+    def set(self, result: T | Exception) -> None:
+        self._result = result
+        self._is_set.set()
+
+    async def get(self) -> T:
+        await self._is_set.wait()
+        if isinstance(self._result, Exception):
+            raise self._result
+        return self._result
+
+
+class Scheduler:
     """One task for all the timers and deferred calls, where each would otherwise need its own."""
 
     _nursery: trio.Nursery

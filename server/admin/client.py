@@ -21,24 +21,24 @@ class NoServer(Failure):
     """None is running on that data folder."""
 
 
-class Remote(NamedTuple):
+class AdminClient(NamedTuple):
     """A server that has answered."""
 
     path: Path
     greeting: messages.Greeting
 
-    def ask(self, order: messages.AnyOrder, result: type[T]) -> T:
-        if any(len(str(part)) > messages.LONGEST_TEXT for part in msgspec.structs.astuple(order)):
+    def ask(self, request: messages.AnyAdminRequest, result: type[T]) -> T:
+        if any(len(str(part)) > messages.LONGEST_TEXT for part in msgspec.structs.astuple(request)):
             raise Failure(f"That is too long. Keep it to {messages.LONGEST_TEXT} characters.")
         try:
-            request = msgspec.json.encode(order) + b"\n"
+            data = msgspec.json.encode(request) + b"\n"
         except UnicodeError:
             raise Failure("That text is not in UTF-8. Check the terminal's encoding.") from None
         try:
-            with _call(self.path, _REPLY_SECONDS) as (line, _):
-                line.write(request)
-                line.flush()
-                reply = msgspec.json.decode(line.readline(), type=messages.Reply)
+            with _connect(self.path, _REPLY_SECONDS) as (stream, _):
+                stream.write(data)
+                stream.flush()
+                reply = msgspec.json.decode(stream.readline(), type=messages.AdminReply)
             if reply.failure:
                 raise Failure(reply.failure)
             return msgspec.json.decode(reply.result, type=result)
@@ -46,7 +46,7 @@ class Remote(NamedTuple):
             raise Failure("The server gave no answer. See in its log what came of this.") from None
 
 
-def find_servers(data: Path, port: int | None) -> list[Remote]:
+def find_servers(data: Path, port: int | None) -> list[AdminClient]:
     """Those that run on a data folder, and on `port` if one is given. There is at least one."""
     if not endpoint.available():
         raise NoServer("This system has no Unix sockets, so `pencilgames admin` cannot work here.")
@@ -54,8 +54,8 @@ def find_servers(data: Path, port: int | None) -> list[Remote]:
     try:
         for path in endpoint.sockets_in(data):
             try:
-                with _call(path, _GREETING_SECONDS) as (_, greeting):
-                    found.append(Remote(path, greeting))
+                with _connect(path, _GREETING_SECONDS) as (_, greeting):
+                    found.append(AdminClient(path, greeting))
             except (ConnectionError, FileNotFoundError, msgspec.DecodeError):
                 continue  # it has stopped, or is stopping
             except (TimeoutError, BlockingIOError):
@@ -64,8 +64,8 @@ def find_servers(data: Path, port: int | None) -> list[Remote]:
         raise Failure(f"Only its owner may use {data}. Run this as that user, or root.") from None
     except OSError as error:
         raise Failure(f"Cannot reach a server in {data}: {error.strerror or error}.") from None
-    if chosen := [remote for remote in found if port in (None, remote.greeting.port)]:
-        return sorted(chosen, key=lambda remote: remote.greeting.port)
+    if chosen := [client for client in found if port in (None, client.greeting.port)]:
+        return sorted(chosen, key=lambda client: client.greeting.port)
     if silent:
         raise Failure(f"The server in {data} does not answer. See its log, or restart it.")
     if found:
@@ -73,22 +73,22 @@ def find_servers(data: Path, port: int | None) -> list[Remote]:
     raise NoServer(f"No server is running in {data}. Start it, or give its --config or --data.")
 
 
-def find_service(data: Path, port: int | None) -> Remote:
+def find_service(data: Path, port: int | None) -> AdminClient:
     """Any one of the servers, so long as they share their games."""
     found = find_servers(data, port)
-    if len({remote.greeting.database for remote in found}) > 1:
+    if len({client.greeting.database for client in found}) > 1:
         raise Failure(f"The servers in {data} have different databases. Add {_ports(found)}.")
     return found[0]
 
 
-def _ports(found: list[Remote]) -> str:
-    return " or ".join(f"--port {remote.greeting.port}" for remote in found)
+def _ports(found: list[AdminClient]) -> str:
+    return " or ".join(f"--port {client.greeting.port}" for client in found)
 
 
 @contextmanager
-def _call(path: Path, seconds: float) -> Iterator[tuple[BufferedRWPair, messages.Greeting]]:
-    with endpoint.connect(path, seconds) as sock, sock.makefile("rwb") as line:
-        greeting = msgspec.json.decode(line.readline(), type=messages.Greeting)
+def _connect(path: Path, seconds: float) -> Iterator[tuple[BufferedRWPair, messages.Greeting]]:
+    with endpoint.connect(path, seconds) as sock, sock.makefile("rwb") as stream:
+        greeting = msgspec.json.decode(stream.readline(), type=messages.Greeting)
         if greeting.version != messages.VERSION:
             raise Failure("The server is another release of pencilgames. Restart it.")
-        yield line, greeting
+        yield stream, greeting

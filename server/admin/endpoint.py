@@ -36,7 +36,7 @@ def connect(path: Path, seconds: float) -> socket.socket:
         return sock
 
 
-def open_hatch(data: Path, stack: ExitStack) -> socket.socket | None:
+def open_admin_socket(data: Path, stack: ExitStack) -> socket.socket | None:
     """A listening socket; or None where there can be none, since the games do not need it."""
     try:
         return _listen(data, stack)

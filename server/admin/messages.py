@@ -1,4 +1,4 @@
-"""What is said on the admin socket, one line of JSON each: a greeting, an order and a reply."""
+"""What is said on the admin socket, one line of JSON each: a greeting, a request and a reply."""
 
 from msgspec import Raw, Struct
 
@@ -15,68 +15,68 @@ class Greeting(Struct, frozen=True):
     database: str
 
 
-class Reply(Struct, frozen=True):
+class AdminReply(Struct, frozen=True):
     result: Raw = Raw(b"null")
     failure: str | None = None
 
 
-class Order(Struct, frozen=True, tag=True):
+class AdminRequest(Struct, frozen=True, tag=True):
     pass
 
 
-class GetStatus(Order, frozen=True):
+class GetStatus(AdminRequest, frozen=True):
     pass
 
 
-class ListRooms(Order, frozen=True):
+class ListRooms(AdminRequest, frozen=True):
     pass
 
 
-class ListPlayers(Order, frozen=True):
+class ListPlayers(AdminRequest, frozen=True):
     """Those who are connected; or the one with this name, connected or not."""
 
     name: str | None = None
 
 
-class ListBans(Order, frozen=True):
+class ListBans(AdminRequest, frozen=True):
     pass
 
 
-class Close(Order, frozen=True):
+class CloseRoom(AdminRequest, frozen=True):
     room: str
     reason: str
 
 
-class Against(Order, frozen=True):
+class Targeted(AdminRequest, frozen=True):
     """`who` is an address if it reads as one, unless `player` says that it is a name."""
 
     who: str
     player: bool
 
 
-class Kick(Against, frozen=True):
+class Kick(Targeted, frozen=True):
     reason: str
 
 
-class Ban(Against, frozen=True):
+class AddBan(Targeted, frozen=True):
     seconds: float
     reason: str
 
 
-class Unban(Against, frozen=True):
+class Unban(Targeted, frozen=True):
     pass
 
 
-class Announce(Order, frozen=True):
+class Announce(AdminRequest, frozen=True):
     text: str
 
 
-class Reload(Order, frozen=True):
+class Reload(AdminRequest, frozen=True):
     pass
 
 
-Question = GetStatus | ListRooms | ListPlayers | ListBans
-AnyOrder = Question | Close | Kick | Ban | Unban | Announce | Reload
+_Query = GetStatus | ListRooms | ListPlayers | ListBans
+AnyAdminRequest = _Query | CloseRoom | Kick | AddBan | Unban | Announce | Reload
 
 
 class Totals(Struct, frozen=True):
@@ -87,7 +87,7 @@ class Totals(Struct, frozen=True):
     bans: int
 
 
-class Status(Struct, frozen=True, kw_only=True):
+class ServerStatus(Struct, frozen=True, kw_only=True):
     """One server's own figures. `totals` is None while the store cannot be read."""
 
     version: str

@@ -8,9 +8,9 @@ from wcwidth import wcswidth
 
 from pencilgames.protocol.text import printable
 from pencilgames.server.admin.durations import spell_span
-from pencilgames.server.admin.messages import Status
+from pencilgames.server.admin.messages import ServerStatus
 from pencilgames.server.store.bans import Ban, spell_time
-from pencilgames.server.store.listings import PlayerLine, RoomLine
+from pencilgames.server.store.inspection import PlayerLine, RoomLine
 
 _ROOMS_SHOWN = 5
 
@@ -19,7 +19,7 @@ def as_json(value: object) -> str:
     return msgspec.json.format(msgspec.json.encode(value)).decode()
 
 
-def status(server: Status) -> str:
+def status(server: ServerStatus) -> str:
     def switch(on: bool) -> str:
         return "on" if on else "off"
 

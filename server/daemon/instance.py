@@ -11,13 +11,13 @@ from msgspec.structs import replace
 
 from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.text import printable
-from pencilgames.server.admin.messages import Status, Totals
+from pencilgames.server.admin.messages import ServerStatus, Totals
 from pencilgames.server.app import Server
 from pencilgames.server.daemon.logs import Log
-from pencilgames.server.net.listener import Entrance
+from pencilgames.server.net.listener import Admission
 from pencilgames.server.settings import sources, urls
 from pencilgames.server.settings.keys import FIXED, differences
-from pencilgames.server.store import bans, listings, rooms
+from pencilgames.server.store import bans, inspection, rooms
 from pencilgames.server.store.sql import Sql
 from pencilgames.server.store.sqlite import FILE_NAME
 
@@ -31,17 +31,15 @@ def spell_address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 
-class Station:
+class Instance:
     def __init__(
         self, server: Server, reading: sources.Reading, flags: Mapping[str, object], log: Log
     ) -> None:
         self.server = server
-        self.lobby = server._lobby
         self.settings = settings = reading.settings
         self.address = spell_address(settings.host, server.port)
         where = urls.without_passwords(settings.database) or str(settings.data / FILE_NAME)
         self.store_name = printable(where)
-        self._door = server._door
         #: Once read, the file has to stay: losing it must not quietly take the password away.
         self._file = reading.file
         self._flags = flags
@@ -50,26 +48,26 @@ class Station:
         self._needs_restart: list[str] = []
         self._check_capacity()
 
-    async def status(self) -> Status:
-        lobby, totals = self.lobby, None
+    async def status(self) -> ServerStatus:
+        server, totals = self.server, None
         with trio.move_on_after(_TOTALS_SECONDS), suppress(Refused):
-            totals = await lobby.store.read(_totals, lobby.agenda.now())
-        return Status(
+            totals = await server.store.read(_totals, server.scheduler.now())
+        return ServerStatus(
             version=_version(),
             pid=os.getpid(),
             address=self.address,
             uptime=round(trio.current_time() - self._started, 3),
             config=printable(str(self._file)) if self._file else None,
             store=self.store_name,
-            healthy=not lobby.store.failing,
+            healthy=not server.store.failing,
             tls=bool(self.settings.tls_certificate),
             password=bool(self.settings.password),
-            connections=len(lobby.connections),
-            capacity=self._door.entrance.capacity,
-            players=len(lobby.roster.online),
-            games=self.server.games_in_play(),
-            moves=lobby.rooms.moves,
-            commits=lobby.store.commits,
+            connections=len(server.listener.connections),
+            capacity=self.server.listener.admission.capacity,
+            players=len(server.presence.here),
+            games=server.games_in_play(),
+            moves=server.rooms.moves,
+            commits=server.store.commits,
             warnings=self._log.counts["warning"],
             errors=self._log.counts["error"] + self._log.counts["critical"],
             needs_restart=self._needs_restart,
@@ -82,12 +80,12 @@ class Station:
         try:
             reading = sources.read(self._file, self._flags)
             new = replace(reading.settings, **{key: getattr(old, key) for key in FIXED})
-            entrance = Entrance(new)
+            admission = Admission(new)
         except Failure as failure:
             logger.error("Keeping the old settings. %s", failure)
             raise Failure(f"Nothing was reloaded. {failure}") from None
-        self.settings = self.lobby.config = new
-        self.lobby.limits, self._door.entrance = new.limits, entrance
+        self.settings = self.server.current.config = new
+        self.server.listener.admission = admission
         self._file, self._needs_restart = reading.file, differences(new, reading.settings)
         self._log.follow(new)
         report = f"Reloaded {self._file}." if self._file else "There is no config file to reload."
@@ -106,7 +104,7 @@ class Station:
             self.reload()
 
     def _check_capacity(self) -> None:
-        capacity, wanted = self._door.entrance.capacity, self.settings.limits.connections
+        capacity, wanted = self.server.listener.admission.capacity, self.settings.limits.connections
         if capacity < wanted:
             logger.info(
                 "The open-file limit leaves room for %d connections, not %d. Raise `ulimit -Hn`.",
@@ -115,8 +113,8 @@ class Station:
 
 
 def _totals(db: Sql, now: float) -> Totals:
-    counts = dict.fromkeys(("waiting", "playing", "over"), 0) | rooms.count(db)
-    return Totals(listings.count_connected(db), counts, len(bans.in_force(db, now)))
+    counts = dict.fromkeys(("waiting", "playing", "over"), 0) | rooms.count_by_status(db)
+    return Totals(inspection.count_connected(db), counts, len(bans.in_force(db, now)))
 
 
 @cache

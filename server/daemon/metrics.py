@@ -7,14 +7,14 @@ import trio
 from prometheus_client import CollectorRegistry, Metric, ProcessCollector, generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 
-from pencilgames.server.admin.messages import Status
-from pencilgames.server.daemon.instance import Station
-from pencilgames.server.net.local import read_until
+from pencilgames.server.admin.messages import ServerStatus
+from pencilgames.server.daemon.instance import Instance
+from pencilgames.server.net.short_requests import read_until
 
 _METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 
-async def answer(station: Station, stream: trio.SocketStream) -> None:
+async def answer(instance: Instance, stream: trio.SocketStream) -> None:
     if (head := await read_until(stream, b"\r\n\r\n")) is None:
         return
     method, target, *_ = [*head.split(), b"", b""]
@@ -23,14 +23,14 @@ async def answer(station: Station, stream: trio.SocketStream) -> None:
     # OPTIONS is what HAProxy's check sends unless it is told otherwise.
     if method not in (b"GET", b"HEAD", b"OPTIONS"):
         status, body = HTTPStatus.METHOD_NOT_ALLOWED, b"Use GET.\n"
-    elif path == b"/health" and station.lobby.store.failing:
+    elif path == b"/health" and instance.server.store.failing:
         status, body = HTTPStatus.SERVICE_UNAVAILABLE, b"The store is failing.\n"
     elif path == b"/health":
         status, body = HTTPStatus.OK, b"ok\n"
     elif path == b"/metrics":
         registry = CollectorRegistry()
         ProcessCollector(registry=registry)
-        registry.register(_Figures(await station.status()))
+        registry.register(_Collector(await instance.status()))
         status, body, kind = HTTPStatus.OK, generate_latest(registry), _METRICS_TYPE
     reply = (
         f"HTTP/1.1 {status.value} {status.phrase}\r\nContent-Type: {kind}\r\n"
@@ -39,8 +39,8 @@ async def answer(station: Station, stream: trio.SocketStream) -> None:
     await stream.send_all(reply.encode() + (b"" if method == b"HEAD" else body))
 
 
-class _Figures:
-    def __init__(self, status: Status) -> None:
+class _Collector:
+    def __init__(self, status: ServerStatus) -> None:
         self._status = status
 
     def collect(self) -> Iterator[Metric]:

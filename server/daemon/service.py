@@ -1,4 +1,4 @@
-"""A dedicated server's life: start, signals, the side doors, stop."""
+"""A dedicated server's process: start, signals, the admin and metrics sockets, stop."""
 
 import logging
 import math
@@ -14,11 +14,12 @@ import trio
 from pencilgames.protocol.errors import Failure
 from pencilgames.server.admin import commands, endpoint, moderation
 from pencilgames.server.app import open_server
-from pencilgames.server.daemon.instance import Station, spell_address
+from pencilgames.server.daemon.instance import Instance, spell_address
 from pencilgames.server.daemon.logs import Log, open_log
-from pencilgames.server.model.computer import Computer
+from pencilgames.server.model.events import ReloadAsked
+from pencilgames.server.model.opponent import ComputerOpponent
 from pencilgames.server.net import sockets
-from pencilgames.server.net.local import take_calls
+from pencilgames.server.net.short_requests import serve_clients
 from pencilgames.server.settings import sources
 from pencilgames.server.settings.keys import Settings
 
@@ -32,7 +33,7 @@ _SIGNALS = [
 async def run_service(
     file: Path | None,
     flags: Mapping[str, object],
-    computer: Computer,
+    computer: ComputerOpponent,
     ready: Callable[[str], object],
 ) -> None:
     """Serve until SIGTERM or SIGINT. `ready` is given the address once everything listens."""
@@ -53,7 +54,7 @@ async def run_service(
 async def _serve(
     reading: sources.Reading,
     flags: Mapping[str, object],
-    computer: Computer,
+    computer: ComputerOpponent,
     log: Log,
     hangups: trio.MemoryReceiveChannel[int],
     ready: Callable[[str], object],
@@ -62,26 +63,26 @@ async def _serve(
     with ExitStack() as stack:
         async with open_server(settings, computer) as server, trio.open_nursery() as nursery:
             watchers = _bind_metrics(settings, stack)
-            station = Station(server, reading, flags, log)
-            station.lobby.reload = station.reload_and_log
+            instance = Instance(server, reading, flags, log)
+            server.store.events.subscribe(ReloadAsked, lambda _: instance.reload_and_log())
             for listener in watchers:
                 from pencilgames.server.daemon import metrics
 
-                nursery.start_soon(take_calls, listener, partial(metrics.answer, station))
-            if admin := endpoint.open_hatch(settings.data, stack):
-                nursery.start_soon(take_calls, admin, partial(commands.answer, station))
-            if station.lobby.store.shared:
-                nursery.start_soon(moderation.make_rounds, station.lobby)
+                nursery.start_soon(serve_clients, listener, partial(metrics.answer, instance))
+            if admin := endpoint.open_admin_socket(settings.data, stack):
+                nursery.start_soon(serve_clients, admin, partial(commands.answer, instance))
+            if server.store.shared:
+                nursery.start_soon(moderation.enforce_bans, server)
             for warning in reading.warnings:
                 logger.warning("%s", warning)
             logger.info(
                 "Serving on %s %s TLS, from %s, with %s",
-                *(station.address, "with" if settings.tls_certificate else "without"),
-                *(station.store_name, reading.file or "no config file"),
+                *(instance.address, "with" if settings.tls_certificate else "without"),
+                *(instance.store_name, reading.file or "no config file"),
             )
-            ready(station.address)
+            ready(instance.address)
             async for _ in hangups:
-                station.reload_and_log()
+                instance.reload_and_log()
 
 
 def _bind_metrics(settings: Settings, stack: ExitStack) -> list[socket.socket]:

@@ -2,9 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable
 from functools import partial
-from itertools import count
+from typing import NoReturn
 
 import trio
 
@@ -12,147 +11,169 @@ from pencilgames.protocol import messages as m
 from pencilgames.protocol.clock import check_clock
 from pencilgames.protocol.errors import Refused, quote
 from pencilgames.protocol.games import find_game
-from pencilgames.server.config import Config
+from pencilgames.server.config import CurrentConfig
 from pencilgames.server.model import commands, seating
-from pencilgames.server.model.commands import Command
-from pencilgames.server.model.room import new_room
-from pencilgames.server.net.connection import Connection
-from pencilgames.server.rate_limits import Guard
-from pencilgames.server.rooms.live import LiveRoom, no_such_room
-from pencilgames.server.rooms.registry import Rooms, new_code, read_code
+from pencilgames.server.model.codes import read_code
+from pencilgames.server.model.commands import RoomCommand
+from pencilgames.server.model.room import Room, Terms
+from pencilgames.server.net.connection import ClientConnection
+from pencilgames.server.presence import Presence
+from pencilgames.server.rate_limits import RateLimiter
+from pencilgames.server.rooms.live import no_such_room
+from pencilgames.server.rooms.registry import RoomRegistry
 from pencilgames.server.store import players
 from pencilgames.server.store import rooms as stored
 
 
-class Usher:
+class RoomHandlers:
     def __init__(
-        self, rooms: Rooms, guard: Guard, levels: tuple[str, ...], config: Callable[[], Config]
+        self,
+        current: CurrentConfig,
+        limiter: RateLimiter,
+        presence: Presence,
+        rooms: RoomRegistry,
+        levels: tuple[str, ...],
     ) -> None:
+        self._current = current
+        self._limiter = limiter
+        self._presence = presence
         self._rooms = rooms
-        self._now = rooms.agenda.now
-        self._guard = guard
+        self._store = rooms.store
         self._levels = levels
-        self._config = config
         self._queues: defaultdict[str, trio.Lock] = defaultdict(trio.Lock)
 
-    async def create(self, connection: Connection, request: m.Create) -> None:
+    async def create(self, player: ClientConnection, request: m.Create) -> m.Joined:
         game, clock = find_game(request.game), request.clock and check_clock(request.clock)
-        self._check_new_room(connection)
-        for collisions in count():
-            code = new_code(request.private, collisions)
-            asked = request.options or {}
-            room = new_room(code, game, request.seats, asked, clock, private=request.private)
-            if await self._rooms.add(seating.join(connection.who, room, self._now())):
-                break
-        await self._enter(connection, code, seating.look)
+        self._check_new_room(player)
+        terms = Terms(game, request.seats, request.options or {}, clock, request.private)
+        code = await self._rooms.open(terms, [player.who])
+        return await self._enter(player, code or "", seating.look)
 
-    async def quick_match(self, connection: Connection, name: str) -> None:
+    async def quick_match(self, player: ClientConnection, request: m.QuickMatch) -> m.Joined:
         """The store keeps one waiting room for each game, so that two who ask at once meet."""
-        game, who, rooms = find_game(name), connection.who, self._rooms
-        clock = m.Clock(per_move=self._config().quick_match_seconds)
-        self._check_new_room(connection)
+        game = find_game(request.game)
+        clock = m.Clock(per_move=self._current.config.quick_match_seconds)
+        terms = Terms(game, 2, {"first": "random"}, clock, rated=True, queued=True)
+        self._check_new_room(player)
         async with self._queues[game.name]:
-            for collisions in range(20):
-                if connection.closed:
-                    return None
-                if code := await rooms.store.read(stored.queueing, game.name):
-                    command: Command = partial(seating.match, who, rooms.is_connected)
-                    await rooms.store.catch_up()
-                else:
-                    code, command = new_code(False, collisions), seating.look
-                    room = new_room(code, game, 2, {"first": "random"}, clock, rated=True)
-                    if not await rooms.add(seating.join(who, room, self._now())):
-                        continue
+            for _ in range(20):
+                if player.closed:
+                    break
+                command: RoomCommand = seating.look
+                if code := await self._store.read(stored.queueing, game.name):
+                    command = partial(seating.match, player.who, self._presence.is_connected)
+                    await self._store.catch_up()
+                elif not (code := await self._rooms.open(terms, [player.who])):
+                    continue
                 try:
-                    return await self._enter(connection, code, command)
+                    return await self._enter(player, code, command)
                 except Refused as refusal:
                     if refusal.code == "no_such_room":  # it has just closed, or cannot be read
-                        await rooms.store.write(stored.unqueue, code)
+                        await self._store.write(stored.unqueue, code)
                     elif refusal.code != "room_full":
                         raise
         raise Refused("unavailable", "No match could be made. Ask again.")
 
-    async def _enter(self, connection: Connection, code: str, command: Command) -> None:
+    async def join(self, player: ClientConnection, request: m.Join | m.Watch) -> m.Joined:
+        code, command = read_code(request.room), seating.look
+        if code not in player.rooms:
+            await self._check_exists(player, code)
+            self._check_rooms(player)
+        if isinstance(request, m.Watch):
+            return await self._enter(player, code, command)
+        if code not in player.rooms or self._rooms.live[code].members.seats[player] is None:
+            self._check_seats(player)
+        return await self._enter(player, code, partial(seating.join, player.who))
+
+    async def _enter(self, player: ClientConnection, code: str, command: RoomCommand) -> m.Joined:
+        """Run a command, then make the player a member, whose first pushes show all the room."""
         async with self._rooms.hold([code]) as found:
             if not found:
                 raise no_such_room()
-            await found[0].enter(connection, command)
+            live, seat = found[0], None
+            player.spent += live.room.play.ply // 4 if live.room.play else 0
 
-    async def visit(self, connection: Connection, request: m.InRoom) -> None:
-        """Join, watch or count out; and refuse whatever else is asked from outside a room."""
-        address, code = connection.address, read_code(request.room)
-        guessing = code not in connection.rooms
-        if guessing:
-            self._guard.check(address, "wrong_rooms", self._config().limits, self._now())
-        async with self._rooms.hold([code] if code else []) as found:
-            if not found:
-                self._guard.count(address, "wrong_rooms")
-                raise no_such_room()
-            live = found[0]
-            connection.charge(live.room.play.ply // 4 if live.room.play else 0)
-            if isinstance(request, m.Join | m.Watch):
-                joining = isinstance(request, m.Join)
-                if guessing:
-                    self._check_rooms(connection)
-                if joining and live.members.get(connection) is None:
-                    self._check_seats(connection)
-                join = partial(seating.join, connection.who)
-                await live.enter(connection, join if joining else seating.look)
-            elif isinstance(request, m.CountOut):
-                await self._count_out(connection, request.seat, live)
-            else:
-                raise Refused("not_seated", "You are not in this room. Join or watch it first.")
+            def committed() -> None:
+                nonlocal seat
+                seat = live.room.seat_of(player.who.id)
+                player.hold_pushes()
+                live.members.remove(player, live.room)
 
-    def leave(self, connection: Connection, live: LiveRoom) -> None:
+            def published() -> None:
+                # A seat goes to whichever connection has taken over from this one meanwhile.
+                newest = self._presence.here.get(player.who.id, player)
+                live.members.add(player if seat is None else newest, live.room)
+
+            await live.run(command, committed, published)
+            return m.Joined(code, seat)
+
+    async def refuse_outsider(self, player: ClientConnection, request: m.InRoom) -> NoReturn:
+        await self._check_exists(player, request.room)
+        raise Refused("not_seated", "You are not in this room. Join or watch it first.")
+
+    async def _check_exists(self, player: ClientConnection, code: str) -> None:
+        self._limiter.check(player.address, "wrong_rooms")
+        if code not in self._rooms.live and not await self._store.read(stored.exists, code):
+            self._limiter.count(player.address, "wrong_rooms")
+            raise no_such_room()
+
+    def leave(self, player: ClientConnection, request: m.Leave) -> None:
         def done(refusal: Refused | None) -> None:
-            if refusal is None:
-                live.dismiss(connection)
-            connection.finish(refusal)
+            if refusal is None and request.room in player.rooms:
+                self._rooms.remove_member(player, request.room)
+            player.finish(refusal)
 
-        if live.members[connection] is None:
+        live = self._rooms.live[request.room]
+        if live.members.seats[player] is None:
             done(None)
         else:
-            live.submit(partial(seating.leave, connection.who), done)
+            live.submit(partial(seating.leave, player.who), done)
 
-    def add_bot(self, connection: Connection, level: str, live: LiveRoom) -> None:
+    def add_bot(self, player: ClientConnection, request: m.AddBot) -> None:
         if not self._levels:
             raise Refused("not_allowed", "This server has no computer players. Invite a person.")
-        if level not in self._levels:
+        if (level := request.level) not in self._levels:
             levels = ", ".join(self._levels)
             raise Refused("bad_options", f"There is no level {quote(level)} here. Try: {levels}.")
-        limit = self._config().limits.computer_seats_per_player
-        tables = [other.room.table for other in self._seated_in(connection)]
+        limit = self._current.config.limits.computer_seats_per_player
+        tables = [room.table for room in self._seated_in(player)]
         if sum(bool(who and who.level) for table in tables for who in table.players) >= limit:
             raise Refused("limit", f"You face {limit} computer players already. Leave a room.")
-        live.submit(partial(seating.add_bot, connection.who, level), connection.finish)
+        command = partial(seating.add_bot, player.who, level)
+        self._rooms.live[request.room].submit(command, player.finish)
 
-    async def _count_out(self, connection: Connection, seat: int, live: LiveRoom) -> None:
-        commands.seat_of(connection.who, live.room)
-        store, absent = self._rooms.store, live.room.people().get(seat)
-        since = await store.read(players.gone_since, absent.id) if absent else None
-        if absent is None or since is None or self._rooms.is_connected(absent.id):
-            raise Refused("not_allowed", "Only a player who has gone can be counted out.")
-        wait = max(since, store.resumed) + self._config().absence_seconds - self._now()
-        if wait > 0:
-            raise Refused(
-                "not_allowed", f"{absent.name} has {math.ceil(wait)} more seconds to come back."
+    async def count_out(self, player: ClientConnection, request: m.CountOut) -> m.Ok:
+        async with self._rooms.hold([request.room]) as found:
+            if not found:
+                raise no_such_room()
+            commands.seat_of(player.who, found[0].room)
+            absent, store = found[0].room.people().get(request.seat), self._store
+            since = await store.read(players.gone_since, absent.id) if absent else None
+            if absent is None or since is None or self._presence.is_connected(absent.id):
+                raise Refused("not_allowed", "Only a player who has gone can be counted out.")
+            wait = max(since, store.resumed) + self._current.config.absence_seconds - store.now()
+            if wait > 0:
+                raise Refused(
+                    "not_allowed", f"{absent.name} has {math.ceil(wait)} more seconds to come back."
+                )
+            await found[0].run(
+                partial(seating.count_out, player.who, absent.id), player.hold_pushes
             )
-        live.submit(partial(seating.count_out, connection.who, absent.id), connection.finish)
+            return m.Ok()
 
-    def _seated_in(self, connection: Connection) -> list[LiveRoom]:
-        rooms = (self._rooms.live[code] for code in connection.rooms)
-        return [live for live in rooms if live.members.get(connection) is not None]
+    def _seated_in(self, player: ClientConnection) -> list[Room]:
+        rooms = (self._rooms.live[code] for code in player.rooms)
+        return [live.room for live in rooms if live.members.seats[player] is not None]
 
-    def _check_new_room(self, connection: Connection) -> None:
-        self._check_rooms(connection)
-        self._check_seats(connection)
-        self._guard.check(connection.address, "new_rooms", self._config().limits, self._now())
-        self._guard.count(connection.address, "new_rooms")
+    def _check_new_room(self, player: ClientConnection) -> None:
+        self._check_rooms(player)
+        self._check_seats(player)
+        self._limiter.use(player.address, "new_rooms")
 
-    def _check_rooms(self, connection: Connection) -> None:
-        if len(connection.rooms) >= (limit := self._config().limits.rooms_per_player):
+    def _check_rooms(self, player: ClientConnection) -> None:
+        if len(player.rooms) >= (limit := self._current.config.limits.rooms_per_player):
             raise Refused("limit", f"You are in {limit} rooms already. Leave one first.")
 
-    def _check_seats(self, connection: Connection) -> None:
-        if len(self._seated_in(connection)) >= (limit := self._config().limits.seats_per_player):
+    def _check_seats(self, player: ClientConnection) -> None:
+        if len(self._seated_in(player)) >= (limit := self._current.config.limits.seats_per_player):
             raise Refused("limit", f"You hold {limit} seats already. Leave a room first.")

@@ -1,176 +1,127 @@
-"""Where every request goes.
+"""The one table from a request's type to its handler.
 
-A request about a room that the connection is in goes straight to that room. Any other gets a task,
-since it has to ask the store.
+A handler takes the player's connection and the request, and returns the reply or raises `Refused`.
+One that has to wait is async. A command for a room is the exception, since a task for each move
+would cost more than the move: it is queued in the room, which replies when it has committed.
 """
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from functools import partial
-from typing import Any
+from inspect import iscoroutinefunction
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Refused
-from pencilgames.protocol.games import find_game
-from pencilgames.protocol.text import printable
-from pencilgames.protocol.wire import frame
-from pencilgames.server.config import Config
-from pencilgames.server.handlers.rooms import Usher
-from pencilgames.server.model import commands, events, seating
-from pencilgames.server.model.computer import Computer
+from pencilgames.server.config import CurrentConfig
+from pencilgames.server.handlers.chat import ChatHandlers
+from pencilgames.server.handlers.login import LoginHandlers
+from pencilgames.server.handlers.queries import QueryHandlers
+from pencilgames.server.handlers.rooms import RoomHandlers
+from pencilgames.server.model import commands, seating
+from pencilgames.server.model.codes import read_code
 from pencilgames.server.model.room import Occupant, Room
-from pencilgames.server.net.connection import NOBODY, Connection
-from pencilgames.server.presence import Roster
-from pencilgames.server.rate_limits import Guard
-from pencilgames.server.rooms import pushes
-from pencilgames.server.rooms.live import LiveRoom
-from pencilgames.server.rooms.registry import Rooms, read_code
-from pencilgames.server.scheduler import Agenda
-from pencilgames.server.store import games, ratings
-from pencilgames.server.store import rooms as stored
-from pencilgames.server.store.base import Store
+from pencilgames.server.net.connection import NOBODY, ClientConnection
+from pencilgames.server.presence import Presence
+from pencilgames.server.rate_limits import RateLimiter
+from pencilgames.server.rooms.registry import RoomRegistry
 
-_COMMANDS: dict[type, Callable[[Occupant, Any, Room, float], Room]] = {
-    m.Resign: commands.resign,
-    m.Rematch: commands.rematch,
-    m.Offer: commands.offer,
-    m.Answer: commands.answer,
-}
-#: What a look-up in the store counts for against the rate limit.
-_LOOK_UP = 10
+Handler = Callable[[ClientConnection, Any], m.AnyReply | Awaitable[m.AnyReply] | None]
 
 
-class Lobby:
+class Route:
+    """`cost` counts against the rate limit. A request that needs a room comes from its member."""
+
     def __init__(
-        self, config: Config, agenda: Agenda, store: Store, computer: Computer | None
+        self, handler: Handler, needs: Literal["no hello", "hello", "room"], cost: int = 1
     ) -> None:
-        self.config = config
-        self.limits = config.limits
-        self.agenda = agenda
-        self.store = store
-        self.connections: set[Connection] = set()
-        #: What to do when another server's operator asks for a reload.
-        self.reload: Callable[[], None] = lambda: None
-        self.guard = Guard()
-        self.rooms = Rooms(agenda, store, computer, lambda: self.limits.game_moves)
-        levels = computer.levels if computer else ()
-        self.roster = Roster(self.rooms, self.guard, levels)
-        self._usher = Usher(self.rooms, self.guard, levels, lambda: self.config)
+        self.handler = handler
+        self.needs = needs
+        self.cost = cost
+        self.waits = iscoroutinefunction(handler)
 
-    def handle(self, connection: Connection, request: m.AnyRequest) -> None:
-        if isinstance(request, m.InRoom):
-            code: str | None = request.room
-            if code in connection.rooms or (code := read_code(request.room)) in connection.rooms:
-                return self._in_room(connection, request, self.rooms.live[code])
-        if (connection.who is NOBODY) != isinstance(request, m.Hello):
+
+class Router:
+    def __init__(
+        self,
+        current: CurrentConfig,
+        limiter: RateLimiter,
+        presence: Presence,
+        registry: RoomRegistry,
+        levels: tuple[str, ...],
+    ) -> None:
+        self._current = current
+        self._presence = presence
+        self._registry = registry
+        login = LoginHandlers(current, limiter, presence, registry, levels)
+        rooms = RoomHandlers(current, limiter, presence, registry, levels)
+        chat, queries = ChatHandlers(current, limiter, registry), QueryHandlers(registry)
+        self._not_a_member = Route(rooms.refuse_outsider, "hello")
+        self.routes: dict[type, Route] = {
+            m.Hello: Route(login.hello, "no hello"),
+            m.Ping: Route(lambda player, request: m.Ok(), "hello"),
+            m.Create: Route(rooms.create, "hello"),
+            m.QuickMatch: Route(rooms.quick_match, "hello"),
+            m.Join: Route(rooms.join, "hello"),
+            m.Watch: Route(rooms.join, "hello"),
+            m.Leave: Route(rooms.leave, "room"),
+            m.AddBot: Route(rooms.add_bot, "room"),
+            m.CountOut: Route(rooms.count_out, "room"),
+            m.Start: Route(partial(self._command, seating.start), "room"),
+            m.Move: Route(self._move, "room"),
+            m.Resign: Route(partial(self._command, commands.resign), "room"),
+            m.Rematch: Route(partial(self._command, commands.rematch), "room"),
+            m.Offer: Route(partial(self._command, commands.offer), "room"),
+            m.Answer: Route(partial(self._command, commands.answer), "room"),
+            m.Say: Route(chat.say, "room"),
+            m.GetMoves: Route(queries.moves, "room"),
+            m.List: Route(queries.rooms, "hello", 10),
+            m.GetHistory: Route(queries.history, "hello", 10),
+            m.GetRecord: Route(queries.record, "hello", 10),
+            m.GetLeaderboard: Route(queries.leaderboard, "hello", 10),
+        }
+
+    def handle(self, player: ClientConnection, request: Any) -> None:
+        route = self.routes[type(request)]
+        if (player.who is NOBODY) != (route.needs == "no hello"):
             raise Refused("bad_message", "Send one hello, ahead of every other request.")
-        if isinstance(request, m.Ping):
-            return connection.finish(None)
-        return self.agenda.spawn(self._in_task, connection, request)
+        if route.needs == "room" and request.room not in player.rooms:
+            request = replace(request, room=read_code(request.room))
+            if request.room not in player.rooms:
+                route = self._not_a_member
+        player.spent += route.cost
+        if route.waits:
+            self._registry.scheduler.spawn(self._handle_in_task, route, player, request)
+        elif reply := route.handler(player, request):
+            player.reply(reply)  # type: ignore[arg-type]
 
-    def _in_room(self, connection: Connection, request: m.AnyRequest, live: LiveRoom) -> None:
-        who = connection.who
-        if type(request) is m.Move:
-            move = partial(commands.move, who, request, self.limits.game_moves)
-            live.submit(move, connection.finish)
-        elif command := _COMMANDS.get(type(request)):
-            live.submit(partial(command, who, request), connection.finish)
-        elif isinstance(request, m.Say):
-            self._chat(connection, request.text, live)
-        elif isinstance(request, m.GetMoves):
-            moves = pushes.moves(live.room, live.members[connection])
-            connection.charge(len(moves.moves) // 4)
-            connection.reply(frame(replace(moves, id=connection.asked)))
-        elif isinstance(request, m.Start):
-            live.submit(partial(seating.start, who), connection.finish)
-        elif isinstance(request, m.AddBot):
-            self._usher.add_bot(connection, request.level, live)
-        elif isinstance(request, m.Leave):
-            self._usher.leave(connection, live)
-        else:
-            self.agenda.spawn(self._in_task, connection, request)
-
-    async def _in_task(self, connection: Connection, request: m.AnyRequest) -> None:
-        if connection.closed:
-            return
+    async def _handle_in_task(self, route: Route, player: ClientConnection, request: Any) -> None:
         try:
-            match request:
-                case m.Hello():
-                    await self.roster.hello(connection, request, self.config)
-                case m.Create():
-                    await self._usher.create(connection, request)
-                case m.QuickMatch():
-                    await self._usher.quick_match(connection, request.game)
-                case m.InRoom():
-                    await self._usher.visit(connection, request)
-                case _:
-                    connection.charge(_LOOK_UP)
-                    reply = await self._look_up(connection.who, request)
-                    connection.reply(frame(replace(reply, id=connection.asked)))
+            if not player.closed:
+                player.reply(await route.handler(player, request))  # type: ignore[misc]
         except Refused as refusal:
-            connection.finish(refusal)
+            player.finish(refusal)
         except Exception:
-            connection.crash()
+            player.crash()
 
-    async def _look_up(self, who: Occupant, request: m.AnyRequest) -> m.AnyReply:
-        read = self.store.read
-        match request:
-            case m.List():
-                return await read(stored.page, printable(request.after or ""))
-            case m.GetHistory():
-                return await read(games.history, who, request.name, request.before)
-            case m.GetRecord():
-                return await read(games.record, who, request.record)
-            case m.GetLeaderboard():
-                return await read(ratings.leaderboard, who, find_game(request.game).name)
-        raise TypeError(f"nothing answers {type(request).__name__}")
+    def _move(self, player: ClientConnection, request: m.Move) -> None:
+        move = partial(commands.move, player.who, request, self._current.config.limits.game_moves)
+        self._registry.live[request.room].submit(move, player.finish)
 
-    def _chat(self, connection: Connection, text: str, live: LiveRoom) -> None:
-        limits, now = self.limits, self.agenda.now()
-        if len(text) > limits.chat_length:
-            raise Refused("limit", f"Keep a line of chat to {limits.chat_length} characters.")
-        if not (text := printable(text).strip()):
-            raise Refused("bad_message", "Write something to say.")
-        self.guard.count_chat(connection.who.id, limits, now)
-        connection.finish(None)
-        self.proclaim(events.Said(live.room.table.code, connection.who.name, text))
+    def _command(
+        self,
+        command: Callable[[Occupant, Any, Room, float], Room],
+        player: ClientConnection,
+        request: m.InRoom,
+    ) -> None:
+        live = self._registry.live[request.room]
+        live.submit(partial(command, player.who, request), player.finish)
 
-    def proclaim(self, bulletin: events.AnyBulletin) -> None:
-        """Act on a bulletin here and on every other server."""
-        self.store.post(bulletin)
-        self.hear(bulletin)
-
-    def hear(self, bulletin: events.AnyBulletin) -> None:
-        match bulletin:
-            case events.Entries(rows):
-                self.rooms.hear(rows)
-            case events.Presence():
-                self.roster.hear(bulletin)
-            case events.Said(room, name, text) if room in self.rooms.live:
-                data = frame(m.Chat(room, name, text))
-                for connection in self.rooms.live[room].members:
-                    connection.send_if_room(data)
-            case events.Announced(text):
-                data = frame(m.Notice(text))
-                for connection in self.roster.online.values():
-                    connection.send(data)
-            case events.Expelled(player, address, code, message):
-                for connection in list(self.connections):
-                    if connection.who.id == player or connection.address == address:
-                        connection.expel(code, message)
-            case events.Reload():
-                self.reload()
-
-    def recover(self) -> None:
-        if self.store.shared:
-            for live in list(self.rooms.live.values()):
-                live.hear(None)
-        self.agenda.spawn(self.roster.reconcile)
-
-    def dropped(self, connection: Connection) -> None:
-        self.roster.leave(connection)
-
-    def released(self, connection: Connection) -> None:
-        self.connections.remove(connection)
-        self.guard.closed(connection.address)
+    def dropped(self, player: ClientConnection) -> None:
+        codes = list(player.rooms)
+        try:
+            for code in codes:
+                self._registry.remove_member(player, code)
+        finally:
+            self._presence.leave(player, codes)

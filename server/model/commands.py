@@ -24,7 +24,7 @@ from pencilgames.server.model.room import (
     start_game,
 )
 
-Command = Callable[[Room, float], Room]
+RoomCommand = Callable[[Room, float], Room]
 
 
 def seat_of(who: Occupant, room: Room) -> int:

@@ -1,20 +1,29 @@
-"""What servers that share a database tell one another, beside the entries of rooms' logs."""
+"""Events: what one part of a server tells the others, and the servers that share its database."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
 from pencilgames.server.model.log import Row
 
-
-class Bulletin(Struct, frozen=True, array_like=True, tag=True):
-    pass
+logger = logging.getLogger(__name__)
 
 
-class Entries(Bulletin, frozen=True):
+class ServerEvent(Struct, frozen=True, array_like=True, tag=True):
+    """Events cross between servers as arrays: add fields only at the end, with defaults."""
+
+
+class Entries(ServerEvent, frozen=True):
+    """Another server has added these to rooms' logs."""
+
     rows: list[Row]
 
 
-class Presence(Bulletin, frozen=True):
-    """A player's visit has begun or ended. Visits count up, so a late bulletin does no harm."""
+class VisitChanged(ServerEvent, frozen=True):
+    """A player has connected or gone. Visits count up, so a late event does no harm."""
 
     player: int
     visit: int
@@ -22,27 +31,53 @@ class Presence(Bulletin, frozen=True):
     rooms: list[str]
 
 
-class Said(Bulletin, frozen=True):
+class Said(ServerEvent, frozen=True):
     room: str
     name: str
     text: str
 
 
-class Announced(Bulletin, frozen=True):
-    text: str
+class Delivery(ServerEvent, frozen=True):
+    """A frame for these players, or with None for all. `last` disconnects them after it."""
+
+    players: list[int] | None
+    data: bytes
+    last: bool = False
 
 
-class Expelled(Bulletin, frozen=True):
-    """Disconnect a player, or everyone at an address, with an error."""
+class AddressExpelled(ServerEvent, frozen=True):
+    """Disconnect everyone at an address, with an error."""
 
-    player: int | None
-    address: str | None
+    address: str
     code: str
     message: str
 
 
-class Reload(Bulletin, frozen=True):
-    """Read your config again."""
+class ReloadAsked(ServerEvent, frozen=True):
+    """The operator wants every server to read its config again."""
 
 
-AnyBulletin = Entries | Presence | Said | Announced | Expelled | Reload
+class Resync(ServerEvent, frozen=True):
+    """This server may have missed writes or events. It is never sent to the others."""
+
+
+AnyEvent = Entries | VisitChanged | Said | Delivery | AddressExpelled | ReloadAsked
+
+E = TypeVar("E", bound=ServerEvent)
+
+
+class EventBus:
+    """Hands each event to this server's subscribers. A bug in one stops only that one."""
+
+    def __init__(self) -> None:
+        self._subscribers: defaultdict[type, list[Callable[[Any], object]]] = defaultdict(list)
+
+    def subscribe(self, kind: type[E], subscriber: Callable[[E], object]) -> None:
+        self._subscribers[kind].append(subscriber)
+
+    def dispatch(self, event: ServerEvent) -> None:
+        for subscriber in self._subscribers[type(event)]:
+            try:
+                subscriber(event)
+            except Exception:
+                logger.exception("Could not act on %s", type(event).__name__)

@@ -3,7 +3,7 @@
 So there are two kinds of entry to keep readable for good, and all before a snapshot can go.
 """
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import msgspec
 from msgspec import Struct
@@ -34,7 +34,7 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(Moved | Snapshot).decode
 
 
-def row(room: Room) -> Row:
+def row(room: Room, seq: int) -> Row:
     """The entry that leads to `room` from the value before it."""
     entry: Moved | Snapshot
     play, seats = room.play, (room.table, room.turns, room.latest)
@@ -44,25 +44,30 @@ def row(room: Room) -> Row:
         entry = Snapshot(*seats, play.deal, play.acts, play.times, play.since, play.offered)
     else:
         entry = Snapshot(*seats)
-    return room.table.code, room.seq, _encode(entry)
+    return room.table.code, seq, _encode(entry)
 
 
-def follow(room: Room | None, seq: int, data: bytes) -> Room:
+def follow(room: Room | None, data: bytes) -> Room:
     """The room after the entry `data`."""
     entry: Moved | Snapshot = _decode(data)
     if isinstance(entry, Snapshot):
         game, table = find_game(entry.table.game), entry.table
-        story = entry.acts, entry.times, entry.since, entry.offered
-        play = replayed(game, table, entry.deal, *story) if entry.deal else None
-        return Room(game, table, play, entry.turns, entry.latest, seq)
-    if room is None or room.play is None or seq != room.seq + 1:
-        raise ValueError(f"entry {seq} is a move, but does not follow a game in play")
+        if table.queued is None:
+            table = replace(table, queued=table.rated)
+        history = entry.acts, entry.times, entry.since, entry.offered
+        play = replayed(game, table, entry.deal, *history) if entry.deal else None
+        return Room(game, table, play, entry.turns, entry.latest)
+    if room is None or room.play is None:
+        raise ValueError("a move does not follow a game in play")
     played = room.game.play(room.play.state, entry.seat, entry.move)
-    return replace(after_move(room, room.play, played, entry), seq=seq)
+    return after_move(room, room.play, played, entry)
 
 
-def restore(rows: Iterable[Row]) -> Room | None:
-    room = None
-    for _, seq, data in rows:
-        room = follow(room, seq, data)
+def restore(rows: Sequence[Row]) -> Room:
+    """The room at the end of its log."""
+    if rows[-1][1] - rows[0][1] + 1 != len(rows):
+        raise ValueError("entries are missing")
+    room = follow(None, rows[0][2])
+    for _, _, data in rows[1:]:
+        room = follow(room, data)
     return room

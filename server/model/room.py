@@ -1,13 +1,13 @@
 """A room as an immutable value, and the steps that lead from one value to the next.
 
-Nothing here checks who is asking (see `commands`) or tells anyone (see `live`). A new value
+Nothing here checks who is asking (see `commands`) or tells anyone (see `rooms.live`). A new value
 replaces the old one only once it is on disk, so a failed commit has nothing to undo.
 
 Structs marked `array_like` are stored as they stand: add fields only at the end, with defaults.
 """
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -30,6 +30,18 @@ class Occupant(Struct, frozen=True, array_like=True, gc=False):
     level: str | None = None
 
 
+class Terms(Struct, frozen=True):
+    """What a room is opened with. `asked` holds the options as they were given."""
+
+    game: AnyGame
+    seats: int
+    asked: dict[str, Any]
+    clock: Clock | None = None
+    private: bool = False
+    rated: bool = False
+    queued: bool = False
+
+
 class Table(Struct, frozen=True, array_like=True, gc=False):
     """All that outlasts a game. `asked` holds the options as the host gave them."""
 
@@ -48,6 +60,8 @@ class Table(Struct, frozen=True, array_like=True, gc=False):
     offer: OpenOffer | None = None
     #: Why the room is no more.
     closed: str | None = None
+    #: Whether quick match fills its seats. Format 1 leaves this out, and goes by `rated`.
+    queued: bool | None = None
 
 
 class Deal(Struct, frozen=True, array_like=True, gc=False):
@@ -108,8 +122,6 @@ class Room(Struct, frozen=True, gc=False):
     play: Play | None
     turns: tuple[int, ...]
     latest: tuple[str | None, ...]
-    #: How many entries the room's log has had.
-    seq: int = 0
     #: The move that led here, if nothing else did.
     moved: Moved | None = None
 
@@ -122,7 +134,7 @@ class Room(Struct, frozen=True, gc=False):
     @property
     def queueing(self) -> bool:
         """Whether this is the room in which a quick match is being waited for."""
-        return self.table.rated and self.play is None
+        return bool(self.table.queued) and self.play is None
 
     def people(self) -> dict[int, Occupant]:
         """Who sits where, the computer aside."""
@@ -151,20 +163,15 @@ def put(values: tuple[T, ...], index: int, value: T) -> tuple[T, ...]:
     return tuple(changed)
 
 
-def new_room(
-    code: str,
-    game: AnyGame,
-    seats: int,
-    asked: dict[str, Any],
-    clock: Clock | None = None,
-    *,
-    private: bool = False,
-    rated: bool = False,
-) -> Room:
-    options = game.resolve(asked, seats)
-    nobody, zeros = (None,) * seats, (0,) * seats
-    table = Table(code, game.name, asked, options, private, rated, clock, nobody, zeros)
-    return Room(game, table, None, zeros, nobody)
+def new_room(code: str, terms: Terms, players: Sequence[Occupant], now: float) -> Room:
+    """A room with `players` in its first seats. If they fill it, play has started."""
+    game, seats = terms.game, terms.seats
+    options, zeros = game.resolve(terms.asked, seats), (0,) * seats
+    seated = (*players, *(None,) * (seats - len(players)))
+    rules = terms.asked, options, terms.private, terms.rated, terms.clock
+    table = Table(code, game.name, *rules, seated, zeros, queued=terms.queued)
+    room = Room(game, table, None, zeros, (None,) * seats)
+    return start_game(room, now) if all(seated) else room
 
 
 def start_game(room: Room, now: float, first: int | None = None) -> Room:
@@ -207,7 +214,7 @@ def after_move(room: Room, play: Play, played: Played[State], moved: Moved) -> R
     if table.offer or played.state.outcome:
         table = _settled(table, played.state.outcome)
     turns = put(room.turns, seat, room.turns[seat] + 1)
-    return Room(room.game, table, play, turns, put(room.latest, seat, move), room.seq, moved)
+    return Room(room.game, table, play, turns, put(room.latest, seat, move), moved)
 
 
 def after_act(room: Room, play: Play, act: Act, now: float) -> Room:
@@ -232,7 +239,7 @@ def _settled(table: Table, outcome: Outcome | None) -> Table:
 def afresh(table: Table) -> Table:
     """The table for a new set of players. It is not rated, since they pick one another."""
     wins = (0,) * len(table.players)
-    return replace(table, wins=wins, ties=0, rematch=(), offer=None, rated=False)
+    return replace(table, wins=wins, ties=0, rematch=(), offer=None, rated=False, queued=False)
 
 
 def positions(

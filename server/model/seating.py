@@ -6,6 +6,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from pencilgames.protocol.errors import Refused
+from pencilgames.protocol.messages import Start
 from pencilgames.server.model.commands import retire, seat_of
 from pencilgames.server.model.room import Occupant, Room, afresh, put, start_game
 
@@ -44,7 +45,7 @@ def add_bot(who: Occupant, level: str, room: Room, now: float) -> Room:
     return _seat(Occupant(0, name, True, level), room, now)
 
 
-def start(who: Occupant, room: Room, now: float) -> Room:
+def start(who: Occupant, request: Start, room: Room, now: float) -> Room:
     """Close up the seats and begin. Options that the host left open follow the new number."""
     _check_host(who, room)
     table = room.table
@@ -69,7 +70,7 @@ def start(who: Occupant, room: Room, now: float) -> Room:
 def _check_host(who: Occupant, room: Room) -> None:
     if seat_of(who, room) != room.host:
         raise Refused("not_allowed", "Only the room's host can do that. Ask them.")
-    if room.table.rated:
+    if room.table.queued:
         raise Refused("not_allowed", "A quick match finds its own players. Create a room instead.")
 
 

@@ -1,4 +1,4 @@
-"""The way in: accepting sockets, and turning away those past a limit."""
+"""Accepting sockets, and turning away those past a limit."""
 
 import errno
 import logging
@@ -10,12 +10,13 @@ from typing import TYPE_CHECKING
 import trio
 
 from pencilgames.protocol.errors import Failure
-from pencilgames.server.config import Config
-from pencilgames.server.handlers.router import Lobby
+from pencilgames.server.config import Config, CurrentConfig
+from pencilgames.server.model.events import AddressExpelled
 from pencilgames.server.net import poller, proxy, sockets
-from pencilgames.server.net.connection import NOBODY, Connection
+from pencilgames.server.net.connection import NOBODY, ClientConnection, RequestHandler
 from pencilgames.server.net.streams import StreamLink
-from pencilgames.server.rate_limits import origin
+from pencilgames.server.rate_limits import RateLimiter, origin
+from pencilgames.server.scheduler import Scheduler
 
 if TYPE_CHECKING:
     from pencilgames.server.net.tls import Certificate
@@ -28,7 +29,7 @@ _ACCEPTS_IN_A_TURN = 64
 _EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 
-class Entrance:
+class Admission:
     """The settings that say how connections come in. Making one checks them."""
 
     def __init__(self, config: Config) -> None:
@@ -53,16 +54,36 @@ class Entrance:
         return any(parsed in network for network in self.balancers)
 
 
-class Door:
-    def __init__(self, lobby: Lobby, entrance: Entrance) -> None:
-        self.entrance = entrance
-        self._lobby = lobby
-        self._agenda = lobby.agenda
-        self._poller = poller.Poller(lobby.agenda) if poller.AVAILABLE else None
+class Listener:
+    """Accepts connections, and keeps the set of those that are open."""
+
+    def __init__(
+        self,
+        scheduler: Scheduler,
+        current: CurrentConfig,
+        limiter: RateLimiter,
+        handler: RequestHandler,
+        admission: Admission,
+    ) -> None:
+        self.scheduler = scheduler
+        self.current = current
+        self.handler = handler
+        self.admission = admission
+        self.connections: set[ClientConnection] = set()
+        self._limiter = limiter
+        self._poller = poller.Poller(scheduler) if poller.AVAILABLE else None
         #: Sockets whose PROXY header has yet to come.
-        self._unnamed = 0
+        self._awaiting_header = 0
         if self._poller:
-            self._agenda.spawn(self._poller.run)
+            scheduler.spawn(self._poller.run)
+
+    def released(self, connection: ClientConnection) -> None:
+        self.connections.remove(connection)
+        self._limiter.closed(connection.address)
+
+    def expel_address(self, event: AddressExpelled) -> None:
+        for connection in [c for c in self.connections if c.address == event.address]:
+            connection.expel(event.code, event.message)
 
     async def accept(self, listener: socket.socket) -> None:
         while True:
@@ -75,22 +96,24 @@ class Door:
                 if error.errno in _EXHAUSTED:
                     logger.error("Cannot take a connection: %s", error.strerror)
                     await trio.sleep(0.5)
+            except Exception:
+                logger.exception("Could not take a connection")
 
     def _arrive(self, sock: socket.socket, address: str) -> None:
-        if len(self._lobby.connections) + self._unnamed >= self.entrance.capacity + _TURNED_AWAY:
+        if len(self.connections) + self._awaiting_header >= self.admission.capacity + _TURNED_AWAY:
             sock.close()
             return
         sockets.prepare(sock)
-        deadline = self._agenda.now() + self._lobby.limits.hello_seconds
-        if self.entrance.is_balancer(address):
-            self._unnamed += 1
-            self._agenda.spawn(self._arrive_by_proxy, sock, address, deadline)
+        deadline = self.scheduler.now() + self.current.config.limits.hello_seconds
+        if self.admission.is_balancer(address):
+            self._awaiting_header += 1
+            self.scheduler.spawn(self._arrive_by_proxy, sock, address, deadline)
         else:
             self._admit(sock, address, deadline)
 
     async def _arrive_by_proxy(self, sock: socket.socket, balancer: str, deadline: float) -> None:
         try:
-            with sock, trio.fail_after(self._lobby.limits.hello_seconds):
+            with sock, trio.fail_after(self.current.config.limits.hello_seconds):
                 stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock))
                 address = await proxy.read_header(stream)
                 self._admit(socket.socket(fileno=sock.detach()), address or balancer, deadline)
@@ -99,11 +122,11 @@ class Door:
         except (ValueError, OSError, trio.BrokenResourceError, trio.TooSlowError) as error:
             logger.debug("No PROXY header from %s: %r", balancer, error)
         finally:
-            self._unnamed -= 1
+            self._awaiting_header -= 1
 
     def _admit(self, sock: socket.socket, address: str, deadline: float) -> None:
-        lobby, certificate = self._lobby, self.entrance.certificate
-        connection = Connection(lobby, origin(address))
+        certificate = self.admission.certificate
+        connection = ClientConnection(self, origin(address))
         sock.setblocking(False)
         if self._poller and not certificate:
             connection.link = poller.PolledLink(self._poller, sock, connection)
@@ -113,19 +136,19 @@ class Door:
                 context = certificate.context()
                 stream = trio.SSLStream(stream, context, server_side=True, https_compatible=True)
             connection.link = link = StreamLink(stream, sock, connection)
-            self._agenda.spawn(link.run)
-        lobby.connections.add(connection)
-        excess = lobby.guard.opened(connection.address, lobby.limits)
+            self.scheduler.spawn(link.run)
+        self.connections.add(connection)
+        excess = self._limiter.opened(connection.address)
         if excess > _TURNED_AWAY:
             connection.link.abort()
         elif excess > 0:
             connection.expel("limit", "Your address has too many connections. Close some.")
-        elif len(lobby.connections) > self.entrance.capacity:
+        elif len(self.connections) > self.admission.capacity:
             connection.expel("limit", "The server is full. Try again later.")
         else:
-            self._agenda.at(deadline, partial(_hurry, connection))
+            self.scheduler.at(deadline, partial(_expel_if_silent, connection))
 
 
-def _hurry(connection: Connection) -> None:
+def _expel_if_silent(connection: ClientConnection) -> None:
     if connection.who is NOBODY:
         connection.expel("limit", "No hello came in time. Send one as soon as you connect.")

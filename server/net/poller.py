@@ -3,6 +3,7 @@
 A task for each socket, as in `streams`, costs more than all the rest of a move.
 """
 
+import logging
 import select
 import socket
 import time
@@ -10,7 +11,9 @@ import time
 import trio
 
 from pencilgames.server.net.link import LINGER_BYTES, LINGER_SECONDS, READ_BYTES, Receiver
-from pencilgames.server.scheduler import Agenda
+from pencilgames.server.scheduler import Scheduler
+
+logger = logging.getLogger(__name__)
 
 AVAILABLE = hasattr(select, "epoll")
 
@@ -19,8 +22,8 @@ _SECONDS_AT_A_STRETCH = 0.003
 
 
 class Poller:
-    def __init__(self, agenda: Agenda) -> None:
-        self.agenda = agenda
+    def __init__(self, scheduler: Scheduler) -> None:
+        self.scheduler = scheduler
         self.epoll = select.epoll()
         self.links: dict[int, PolledLink] = {}
 
@@ -41,10 +44,14 @@ class Poller:
         """Take one turn, if any socket is ready."""
         if not (ready := self.epoll.poll(0, _SOCKETS_IN_A_TURN)):
             return False
-        with self.agenda.turn():
+        with self.scheduler.turn():
             for descriptor, events in ready:
                 if link := self.links.get(descriptor):
-                    link.ready(events)
+                    try:
+                        link.ready(events)
+                    except Exception:
+                        logger.exception("Could not serve a connection")
+                        self.scheduler.soon(link.abort)
         return True
 
 
@@ -120,8 +127,8 @@ class PolledLink:
     def close(self) -> None:
         self._linger = LINGER_BYTES
         self.listen(True)
-        agenda = self._poller.agenda
-        agenda.at(agenda.now() + LINGER_SECONDS, self.abort)
+        scheduler = self._poller.scheduler
+        scheduler.at(scheduler.now() + LINGER_SECONDS, self.abort)
         try:
             if not self.backlog:
                 self.sock.shutdown(socket.SHUT_WR)

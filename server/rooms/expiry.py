@@ -1,14 +1,14 @@
 """Clearing away abandoned rooms, guests who have not come back, and bans that have run out."""
 
 from contextlib import suppress
-from functools import partial
 
 import trio
 
 from pencilgames.protocol.errors import Refused
-from pencilgames.server.handlers.router import Lobby
-from pencilgames.server.model import seating
-from pencilgames.server.store import players, rooms
+from pencilgames.server.config import Config, CurrentConfig
+from pencilgames.server.rooms.registry import RoomRegistry
+from pencilgames.server.store import players
+from pencilgames.server.store import rooms as stored
 
 _DAY = 86400
 #: The first sweep waits too, so that players can return after a long downtime.
@@ -16,21 +16,19 @@ _INTERVAL = 3600
 _GUESTS_AT_ONCE = 200
 
 
-async def sweep_now_and_then(lobby: Lobby) -> None:
+async def sweep_hourly(rooms: RoomRegistry, current: CurrentConfig) -> None:
     while True:
         await trio.sleep(_INTERVAL)
         with suppress(Refused):  # the store is failing, and has said so in the log
-            await sweep(lobby, lobby.agenda.now())
+            await sweep(rooms, current.config, rooms.scheduler.now())
 
 
-async def sweep(lobby: Lobby, now: float) -> None:
-    config, store = lobby.config, lobby.store
+async def sweep(rooms: RoomRegistry, config: Config, now: float) -> None:
+    store = rooms.store
     cutoffs = now - config.keep_game_days * _DAY, now - config.keep_room_days * _DAY
-    for code in await store.read(rooms.abandoned, *cutoffs):
-        async with lobby.rooms.hold([code]) as found:
-            for live in found:
-                if not any(lobby.rooms.is_connected(who.id) for who in live.room.people().values()):
-                    await live.carry_out(partial(seating.close, "The room was abandoned."))
+    for code in await store.read(stored.abandoned, *cutoffs):
+        if await store.read(stored.abandoned, *cutoffs, code):  # nobody has come back since
+            await rooms.close(code, "The room was abandoned.")
     cutoff = now - config.keep_guest_days * _DAY
     guests = await store.read(players.expired_guests, cutoff)
     for start in range(0, len(guests), _GUESTS_AT_ONCE):

@@ -1,39 +1,94 @@
-"""What a room looks like from a seat. Everything sent about a room in play is made here."""
+"""The connections in a room, and all that they are sent about it."""
 
-from collections.abc import Callable, Iterable
-
-from msgspec.structs import replace
+from collections.abc import Callable
 
 from pencilgames.protocol import messages as m
-from pencilgames.protocol.game import AnyGame
 from pencilgames.protocol.wire import encode_view, frame
-from pencilgames.server.model.room import Play, Room, positions
+from pencilgames.server.model.room import Play, Room
+from pencilgames.server.net.connection import ClientConnection
 
 
-def room_frame(room: Room, connected: Callable[[int], bool]) -> bytes:
-    table = room.table
-    players = [
-        m.Player(who.name, bool(who.level) or connected(who.id), who.bot, bool(who.level))
-        if who
-        else None
-        for who in table.players
-    ]
-    return frame(
-        m.RoomInfo(
-            table.code,
-            table.game,
-            table.options,
-            room.status,
-            tuple(players),
-            m.Tally(table.wins, table.ties),
-            table.rematch,
-            room.host,
-            table.private,
-            table.rated,
-            table.clock,
-            table.offer,
+class Members:
+    __slots__ = ("_is_connected", "_now", "seats")
+
+    def __init__(self, is_connected: Callable[[int], bool], now: Callable[[], float]) -> None:
+        #: Each connection's seat, or None for a spectator.
+        self.seats: dict[ClientConnection, int | None] = {}
+        self._is_connected = is_connected
+        self._now = now
+
+    def add(self, connection: ClientConnection, room: Room) -> None:
+        """Make a connection a member, and show it the room."""
+        if connection.closed or room.table.closed:
+            return
+        self.seats[connection] = seat = room.seat_of(connection.who.id)
+        if seat is not None:  # players come first, so that no crowd of spectators delays them
+            self.seats = {connection: seat} | self.seats
+        connection.rooms.add(room.table.code)
+        connection.send(self._room_frame(room))
+        if room.play:
+            self._send_updates(room, room.play, {connection: seat})
+
+    def remove(self, connection: ClientConnection, room: Room) -> None:
+        self.seats.pop(connection, None)
+        connection.rooms.discard(room.table.code)
+
+    def publish(self, before: Room, room: Room) -> None:
+        """Tell every member what has changed."""
+        table, play = room.table, room.play
+        if table is not before.table:
+            if table.closed or table.players is not before.table.players:
+                self._reseat(room)
+            if room.status != before.status or table != before.table:
+                self.send_room(room)
+        if play and (
+            room.moved
+            or table.number != before.table.number
+            or (before.play and before.play.acts != play.acts)
+        ):
+            self._send_updates(room, play, self.seats)
+
+    def send_room(self, room: Room) -> None:
+        if self.seats:
+            data = self._room_frame(room)
+            for connection in self.seats:
+                connection.send(data)
+
+    def _send_updates(self, room: Room, play: Play, to: dict[ClientConnection, int | None]) -> None:
+        """One frame serves all spectators, and without secrets one encoded view serves all."""
+        game, now = room.game, self._now() if play.times else 0
+        common = None if game.private_views else encode_view(game, play.state, None)
+        frames: dict[int | None, bytes] = {}
+        for connection, seat in to.items():
+            if seat not in frames:
+                view = encode_view(game, play.state, seat) if common is None else common
+                frames[seat] = frame(update(room, play, seat, view, now))
+            connection.send(frames[seat])
+
+    def _reseat(self, room: Room) -> None:
+        table = room.table
+        for connection, old in list(self.seats.items()):
+            self.seats[connection] = seat = room.seat_of(connection.who.id)
+            if table.closed or (seat is None and old is not None):
+                why = table.closed or "You no longer have a seat in this room."
+                connection.send(frame(m.Closed(table.code, why)))
+                self.remove(connection, room)
+
+    def _room_frame(self, room: Room) -> bytes:
+        table, connected = room.table, self._is_connected
+        players = [
+            m.Player(who.name, bool(who.level) or connected(who.id), who.bot, bool(who.level))
+            if who
+            else None
+            for who in table.players
+        ]
+        tally = m.Tally(table.wins, table.ties)
+        return frame(
+            m.RoomInfo(
+                *(table.code, table.game, table.options, room.status, tuple(players), tally),
+                *(table.rematch, room.host, table.private, table.rated, table.clock, table.offer),
+            )
         )
-    )
 
 
 def update(room: Room, play: Play, seat: int | None, view: object, now: float) -> m.Update:
@@ -46,34 +101,8 @@ def update(room: Room, play: Play, seat: int | None, view: object, now: float) -
         None if seat is None else room.turns[seat],
         state.to_move,
         view,
-        _as_told(room.game, last, seat) if last and room.game.private_views else last,
+        m.hide_secret_move(room.game, last, seat) if last and room.game.private_views else last,
         state.outcome,
         play.ply,
         play.clocks(now) if play.times else None,
     )
-
-
-def update_frames(
-    room: Room, play: Play, seats: Iterable[int | None], now: float
-) -> dict[int | None, bytes]:
-    """The update for each of `seats`. One frame serves all spectators, under None."""
-    game, state = room.game, play.state
-    common = None if game.private_views else encode_view(game, state, None)
-    frames = {}
-    for seat in set(seats):
-        view = encode_view(game, state, seat) if common is None else common
-        frames[seat] = frame(update(room, play, seat, view, now))
-    return frames
-
-
-def moves(room: Room, seat: int | None) -> m.Moves:
-    game, table, play = room.game, room.table, room.play
-    history = positions(game, table, play.deal, play.acts) if play else ()
-    told = tuple(_as_told(game, last, seat) for _, last in history if last)
-    return m.Moves(table.code, table.game, table.number, told)
-
-
-def _as_told(game: AnyGame, last: m.Last, seat: int | None) -> m.Last:
-    if last.seat != seat and last.move is not None and game.is_secret(last.move):
-        return replace(last, move=None)
-    return last

@@ -1,74 +1,61 @@
 """The rooms in memory. One is loaded when somebody comes, and unloaded when all have gone."""
 
 import logging
-import secrets
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
+from functools import partial
 
-from msgspec.structs import replace
-
-from pencilgames.server.model import log
-from pencilgames.server.model.computer import Computer
-from pencilgames.server.model.room import Room
-from pencilgames.server.rooms.computer import Referee
+from pencilgames.server.model import log, seating
+from pencilgames.server.model.events import Entries, Resync
+from pencilgames.server.model.room import Occupant, Terms
+from pencilgames.server.net.connection import ClientConnection
+from pencilgames.server.presence import Presence
 from pencilgames.server.rooms.live import LiveRoom
-from pencilgames.server.scheduler import Agenda
+from pencilgames.server.rooms.pushes import Members
+from pencilgames.server.scheduler import Scheduler
 from pencilgames.server.store import rooms as stored
 from pencilgames.server.store.base import Store
 
 logger = logging.getLogger(__name__)
 
-#: No vowels, so no words; and none of 0, 1, L, 5, S, 2 and Z, which are taken for one another.
-ALPHABET = "BCDFGHJKMPQRTVWXY346789"
 
-
-def new_code(private: bool, collisions: int) -> str:
-    """A private room's code is its secret, so it is longer. So are all, on a crowded server."""
-    length = (6 if private else 4) + collisions // 3
-    return "".join(secrets.choice(ALPHABET) for _ in range(length))
-
-
-def read_code(text: str) -> str | None:
-    code = text.strip().upper()
-    return code if len(code) <= 16 and code.isascii() and code.isalnum() else None
-
-
-class Rooms:
-    def __init__(
-        self, agenda: Agenda, store: Store, computer: Computer | None, longest: Callable[[], int]
-    ) -> None:
-        self.agenda = agenda
+class RoomRegistry:
+    def __init__(self, scheduler: Scheduler, store: Store, presence: Presence) -> None:
+        self.scheduler = scheduler
         self.store = store
         self.live: dict[str, LiveRoom] = {}
-        #: The players connected to this server, and to others, with the numbers of their visits.
-        self.here: dict[int, int] = {}
-        self.elsewhere: dict[int, int] = {}
+        #: Each is called when a room has changed, or someone in it has come or gone.
+        self.watchers: list[Callable[[LiveRoom], None]] = []
         self.moves = 0
-        self.referee = Referee(agenda, computer, self._is_ours, longest)
+        self._presence = presence
         self._held: Counter[str] = Counter()
-        self._overheard: dict[str, list[log.Row]] = {}
+        #: Entries that came while their room was being read, which the read may have missed.
+        self._during_read: dict[str, list[log.Row]] = {}
+        presence.watchers.append(self._on_presence)
+        store.events.subscribe(Entries, lambda event: self._on_entries(event.rows))
+        store.events.subscribe(Resync, self._on_resync)
 
-    def is_connected(self, player: int) -> bool:
-        return player in self.here or player in self.elsewhere
+    async def open(self, terms: Terms, players: Sequence[Occupant]) -> str | None:
+        """See `store.rooms.open_room`, which a job can call inside its own transaction."""
+        return await self.store.write(stored.open_room, terms, players, self.scheduler.now())
 
-    def _is_ours(self, live: LiveRoom) -> bool:
-        """A room's computer runs where its first connected player is."""
-        connected = [who.id for who in live.room.people().values() if self.is_connected(who.id)]
-        return bool(live.members) and (not connected or connected[0] in self.here)
-
-    async def add(self, room: Room) -> bool:
-        return await self.store.write(stored.add, replace(room, seq=1))
+    async def close(self, code: str, why: str) -> bool:
+        """Close a room, even one whose log cannot be loaded. False if there is none."""
+        async with self.hold([code]) as found:
+            if not found:
+                return await self.store.write(stored.delete_room, code)
+            await found[0].run(partial(seating.close, why))
+            return True
 
     @asynccontextmanager
     async def hold(self, codes: Sequence[str]) -> AsyncIterator[list[LiveRoom]]:
         """Those of the rooms that exist, kept in memory for as long as the block lasts."""
         self._held.update(codes)
         try:
-            if missing := [code for code in codes if code not in self.live]:
-                for code, rows in (await self.store.read(stored.logs, missing)).items():
-                    if rows and code not in self.live:
-                        self._load(code, rows)
+            for code in codes:
+                if code not in self.live:
+                    await self._load(code)
             found = [self.live[code] for code in codes if code in self.live]
             yield [live for live in found if not live.room.table.closed]
         finally:
@@ -76,39 +63,57 @@ class Rooms:
                 self._held[code] -= 1
                 if not self._held[code]:
                     del self._held[code]
-                    self._overheard.pop(code, None)
+                    self._during_read.pop(code, None)
                 if live := self.live.get(code):
-                    self.vacated(live) if live.idle else self.referee.attend(live)
+                    self._notify(live)
+                    self.unload_if_unused(live)
 
-    def _load(self, code: str, rows: list[log.Row]) -> None:
+    async def _load(self, code: str) -> None:
+        if not (rows := await self.store.read(stored.log_of, code)) or code in self.live:
+            return
         try:
             room = log.restore(rows)
         except Exception:  # one damaged room must not keep its players out of their others
             logger.exception("Cannot read the log of room %s", code)
             return
-        if room:
-            self.live[code] = LiveRoom(self, room)
-            self.hear(self._overheard.pop(code, ()))
+        members = Members(self._presence.is_connected, self.scheduler.now)
+        self.live[code] = LiveRoom(self, room, rows[-1][1], members)
+        self._on_entries(self._during_read.pop(code, ()))
 
-    def hear(self, rows: Iterable[log.Row]) -> None:
-        for row in rows:
-            if live := self.live.get(row[0]):
-                live.hear(row)
-            elif row[0] in self._held:  # it is being read, and the read may have missed this
-                self._overheard.setdefault(row[0], []).append(row)
+    def remove_member(self, connection: ClientConnection, code: str) -> None:
+        live = self.live[code]
+        live.members.remove(connection, live.room)
+        self.unload_if_unused(live)
 
-    def show_presence(self, codes: Iterable[str], player: int) -> None:
-        for code in codes:
-            if (live := self.live.get(code)) and live.room.seat_of(player) is not None:
-                live.show_table()
-                self.referee.attend(live)
+    def unload_if_unused(self, live: LiveRoom) -> None:
+        code = live.room.table.code
+        unused = live.state == "idle" and not live.members.seats and code not in self._held
+        if unused and self.live.get(code) is live:
+            del self.live[code]
 
     def changed(self, live: LiveRoom) -> None:
         if live.room.moved:
             self.moves += 1
-        self.referee.attend(live)
+        self._notify(live)
 
-    def vacated(self, live: LiveRoom) -> None:
-        code = live.room.table.code
-        if code not in self._held and self.live.get(code) is live:
-            del self.live[code]
+    def _notify(self, live: LiveRoom) -> None:
+        for watcher in self.watchers:
+            watcher(live)
+
+    def _on_entries(self, rows: Iterable[log.Row]) -> None:
+        for row in rows:
+            if live := self.live.get(row[0]):
+                live.receive(row)
+            elif row[0] in self._held:
+                self._during_read.setdefault(row[0], []).append(row)
+
+    def _on_resync(self, _: Resync) -> None:
+        for live in list(self.live.values()):
+            live.receive(None)
+            self._notify(live)
+
+    def _on_presence(self, player: int, codes: Iterable[str]) -> None:
+        for code in codes:
+            if (live := self.live.get(code)) and live.room.seat_of(player) is not None:
+                live.members.send_room(live.room)
+                self._notify(live)

@@ -4,15 +4,13 @@ import logging
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
-from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
-
-import trio
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from pencilgames.protocol.errors import Refused
-from pencilgames.server.model.events import AnyBulletin
-from pencilgames.server.model.room import Room
-from pencilgames.server.scheduler import Agenda
+from pencilgames.server.model.events import AnyEvent, EventBus, Resync
+from pencilgames.server.scheduler import Promise, Scheduler
 from pencilgames.server.store import rooms
+from pencilgames.server.store.rooms import Change, GamesEnded
 from pencilgames.server.store.sql import Sql
 
 logger = logging.getLogger(__name__)
@@ -22,7 +20,7 @@ T = TypeVar("T")
 
 #: Called with whether the entry won its place in the log, or with why it could not be stored.
 Saved = Callable[[bool | Refused], None]
-_Job = tuple[Callable[[Sql], Any], Callable[[Any], None]]
+_Item = tuple[Change | Callable[[Sql], Any], Callable[[Any], None]]
 
 _JOBS_IN_A_COMMIT = 100
 _RETRY_SECONDS = 0.5
@@ -36,40 +34,38 @@ def unavailable() -> Refused:
     return Refused("unavailable", "The server cannot reach its storage. Try again in a moment.")
 
 
-class Listener(Protocol):
-    def hear(self, bulletin: AnyBulletin) -> None:
-        """Another server has committed something."""
-
-    def recover(self) -> None:
-        """The store is back, and writes or bulletins may have been missed."""
-
-
 class Store(ABC):
     """Whatever is asked for while one commit is under way goes into the next."""
 
     #: Whether other servers write to it too.
     shared = False
-    listener: Listener
 
-    def __init__(self, agenda: Agenda) -> None:
-        self._agenda = agenda
-        self.now = agenda.now
+    def __init__(self, scheduler: Scheduler) -> None:
+        self._scheduler = scheduler
+        self.now = scheduler.now
         #: When play last became possible. No clock is charged for time before it.
         self.resumed = self.now()
         self.failing = False
         self.commits = 0
-        self._changes: list[tuple[Room, Room]] = []
-        self._saved: list[Saved] = []
-        self._jobs: list[_Job] = []
+        self.events = EventBus()
+        #: Each is called inside the transaction that ends games, so that it counts them once.
+        self.on_games_ended: list[GamesEnded] = []
+        self._changes: list[_Item] = []
+        self._jobs: list[_Item] = []
+        #: The parts of a commit that met a bug, to be tried apart.
+        self._parts: list[list[_Item]] = []
         self._committing = self._retrying = False
 
     @abstractmethod
     async def run(self) -> None:
-        """Do the store's own chores, for as long as the server runs."""
+        """Do the store's background work, for as long as the server runs."""
 
     @abstractmethod
     def _transact(self, work: Callable[[Sql], T], done: Callable[[T | Exception], None]) -> None:
-        """Run `work` in a transaction and commit. Now or later, give `done` its result or error."""
+        """Run `work` in a transaction and commit. Now or later, give `done` its result or error.
+
+        That is a `StoreError` if the database is at fault, and any other if `work` is.
+        """
 
     @abstractmethod
     async def _query(self, work: Callable[[Sql], T]) -> T:
@@ -77,12 +73,11 @@ class Store(ABC):
 
     @abstractmethod
     async def catch_up(self) -> None:
-        """Hear everything that other servers had committed when this was called."""
+        """Dispatch every event that other servers had committed when this was called."""
 
-    def append(self, before: Room, after: Room, saved: Saved) -> None:
+    def append(self, change: Change, saved: Saved) -> None:
         """Log a room's next entry. A room has only one under way at a time."""
-        self._changes.append((before, after))
-        self._saved.append(saved)
+        self._changes.append((change, saved))
         self._want_commit()
 
     async def read(
@@ -99,18 +94,9 @@ class Store(ABC):
         self, job: Callable[Concatenate[Sql, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
         """Run `job` in the next commit. It may be run twice, and may refuse before it writes."""
-        done = trio.Event()
-        results: list[T | Refused] = []
-
-        def finish(result: T | Refused) -> None:
-            results.append(result)
-            done.set()
-
-        self.send(lambda db: job(db, *args, **kwargs), finish)
-        await done.wait()
-        if isinstance(results[0], Refused):
-            raise results[0]
-        return results[0]
+        result: Promise[T] = Promise()
+        self.send(lambda db: job(db, *args, **kwargs), result.set)
+        return await result.get()
 
     def send(
         self, job: Callable[[Sql], T], then: Callable[[T | Refused], None] = lambda result: None
@@ -119,56 +105,73 @@ class Store(ABC):
         self._jobs.append((job, then))
         self._want_commit()
 
-    def post(self, bulletin: AnyBulletin) -> None:
-        """Tell the other servers."""
+    def publish(self, event: AnyEvent) -> None:
+        """Dispatch an event here now, and on the other servers after the next commit."""
         if self.shared:
-            self.send(lambda db: db.post(bulletin))
+            self.send(lambda db: db.post(event))
+        self.events.dispatch(event)
 
     def _want_commit(self) -> None:
         if not self._committing:
             self._committing = True
-            self._agenda.soon(self._commit)
+            self._scheduler.soon(self._commit)
 
     def _commit(self) -> None:
-        changes, saved, jobs = self._changes, self._saved, self._jobs[:_JOBS_IN_A_COMMIT]
-        self._changes, self._saved = [], []
-        del self._jobs[:_JOBS_IN_A_COMMIT]
-        # A job may only have read, which shows nothing about a failing store.
-        is_proof = bool(changes) or (self.failing and any(job is _probe for job, _ in jobs))
-        done = partial(self._committed, saved + [then for _, then in jobs], is_proof)
-        self._transact(partial(_carry_out, changes, jobs), done)
+        if self._parts:
+            batch = self._parts.pop()
+        else:
+            batch, self._changes = self._changes + self._jobs[:_JOBS_IN_A_COMMIT], []
+            del self._jobs[:_JOBS_IN_A_COMMIT]
+        self._transact(partial(self._run_batch, batch), partial(self._committed, batch))
 
-    def _committed(
-        self, waiting: list[Callable[[Any], None]], is_proof: bool, results: list[Any] | Exception
-    ) -> None:
-        if isinstance(results, Exception):
+    def _run_batch(self, batch: list[_Item], db: Sql) -> list[Any]:
+        results: list[Any] = []
+        if changes := [work for work, _ in batch if isinstance(work, Change)]:
+            lost = rooms.append(db, changes, self.on_games_ended)
+            results = [change.after.table.code not in lost for change in changes]
+        for job, _ in batch[len(changes) :]:
+            assert not isinstance(job, Change)
+            try:
+                results.append(job(db))
+            except Refused as refusal:
+                results.append(refusal)
+        return results
+
+    def _committed(self, batch: list[_Item], results: list[Any] | Exception) -> None:
+        if isinstance(results, StoreError):
             if not self.failing:
-                bug = None if isinstance(results, StoreError) else results
-                logger.error("Refusing moves until the store works: %s", results, exc_info=bug)
-            self.mistrust()
-            results = [unavailable() for _ in waiting]
+                logger.error("Refusing moves until the store works: %s", results)
+            self.mark_failing()
+            results = [unavailable() for _ in batch]
+        elif isinstance(results, Exception) and len(batch) > 1:
+            self._parts += batch[len(batch) // 2 :], batch[: len(batch) // 2]
+            batch, results = [], []
+        elif isinstance(results, Exception):
+            logger.error("A write to the store failed", exc_info=results)
+            results = [Refused("unavailable", "The server made a mistake. Try something else.")]
         else:
             self.commits += 1
-            if self.failing and is_proof:
+            # Any other job may only have read, which shows nothing about a failing store.
+            if self.failing and any(isinstance(w, Change) or w is _probe for w, _ in batch):
                 logger.warning("The store works again")
                 self.failing, self.resumed = False, self.now()
-                self.listener.recover()
-        with self._agenda.turn():
-            for then, result in zip(waiting, results, strict=True):
+                self.events.dispatch(Resync())
+        with self._scheduler.turn():
+            for (_, then), result in zip(batch, results, strict=True):
                 try:
                     then(result)
                 except Exception:
                     logger.exception("Could not act on a commit")
         self._committing = False
-        if self._changes or self._jobs:
+        if self._changes or self._jobs or self._parts:
             self._want_commit()
 
-    def mistrust(self) -> None:
-        """Count the store as failing, and try it until it answers. The listener then recovers."""
+    def mark_failing(self) -> None:
+        """Count the store as failing, and try it until it answers. `Resync` then follows."""
         self.failing = True
         if not self._retrying:
             self._retrying = True
-            self._agenda.at(self.now() + _RETRY_SECONDS, self._retry)
+            self._scheduler.at(self.now() + _RETRY_SECONDS, self._retry)
 
     def _retry(self) -> None:
         self._retrying = False
@@ -179,15 +182,3 @@ class Store(ABC):
 def _probe(db: Sql) -> None:
     db.run("INSERT INTO bans VALUES ('probe', '', 0, '') ON CONFLICT DO NOTHING")
     db.run("DELETE FROM bans WHERE target = 'probe'")
-
-
-def _carry_out(changes: list[tuple[Room, Room]], jobs: list[_Job], db: Sql) -> list[Any]:
-    results: list[Any] = [True] * len(changes)
-    if changes and (lost := rooms.append(db, changes)):
-        results = [after.table.code not in lost for _, after in changes]
-    for job, _ in jobs:
-        try:
-            results.append(job(db))
-        except Refused as refusal:
-            results.append(refusal)
-    return results

@@ -14,7 +14,6 @@ from pencilgames.protocol.messages import History, PastGame, RecordText
 from pencilgames.protocol.record import Act, Record, write_record
 from pencilgames.protocol.text import name_key, printable
 from pencilgames.server.model.room import Deal, Occupant, Room
-from pencilgames.server.store import ratings
 from pencilgames.server.store.sql import Sql
 
 PAGE = 50
@@ -23,7 +22,7 @@ _SHOWN = """(private = 0 OR EXISTS (
     SELECT 1 FROM history AS own WHERE own.player = ? AND own.game = games.id))"""
 
 
-class Finished(Struct, frozen=True, array_like=True, gc=False):
+class StoredGame(Struct, frozen=True, array_like=True, gc=False):
     game: str
     options: dict[str, Any]
     deal: Deal
@@ -33,21 +32,19 @@ class Finished(Struct, frozen=True, array_like=True, gc=False):
 
 
 _encode = msgspec.msgpack.Encoder().encode
-_decode = msgspec.msgpack.Decoder(Finished).decode
+_decode = msgspec.msgpack.Decoder(StoredGame).decode
 
 
 def add(db: Sql, rooms: Sequence[Room]) -> None:
-    """Keep the game that each of `rooms` has just finished, and rate it."""
+    """Keep the game that each of `rooms` has just finished."""
     games, history, now = [], [], time.time()
     for number, room in zip(db.game_ids(len(rooms)), rooms, strict=True):
         table, play = room.table, room.play
         assert play and play.state.outcome
         outcome = play.state.outcome
-        game = Finished(table.game, table.options, play.deal, play.acts, outcome, now)
+        game = StoredGame(table.game, table.options, play.deal, play.acts, outcome, now)
         games.append((number, int(table.private), _encode(game)))
         history += [(who.id, number) for who in play.deal.players if not who.level]
-        if play.deal.rated:
-            ratings.rate(db, table.game, play.deal.players, outcome)
     db.insert("games", games)
     db.insert("history", history)
 
@@ -69,7 +66,7 @@ def history(db: Sql, asker: Occupant, name: str | None, before: int | None) -> H
     return History(shown_name, games, games[-1].record if len(rows) > PAGE else None)
 
 
-def _summary(number: int, game: Finished) -> PastGame:
+def _summary(number: int, game: StoredGame) -> PastGame:
     names = tuple(who.name for who in game.deal.players)
     bots = tuple(seat for seat, who in enumerate(game.deal.players) if who.bot)
     return PastGame(number, game.game, names, bots, game.outcome, game.deal.rated, game.ended)

@@ -9,7 +9,7 @@ from msgspec import Struct
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.messages import Hello
 from pencilgames.protocol.text import name_key
-from pencilgames.server.model.events import Presence
+from pencilgames.server.model.events import VisitChanged
 from pencilgames.server.model.room import Occupant
 from pencilgames.server.store import bans
 from pencilgames.server.store.sql import Sql
@@ -67,13 +67,17 @@ def sign_in(db: Sql, hello: Hello, address: str, now: float, gone: Callable[[], 
             *(*values, player),
         )
     rooms = _rooms(db, player) if own_name else []
-    db.post(Presence(player, visit, True, rooms))
+    db.post(VisitChanged(player, visit, True, rooms))
     return Visit(Occupant(player, name, bot), visit, token, rooms)
 
 
 def _rooms(db: Sql, player: int) -> list[str]:
     rows = db.rows("SELECT room FROM seats WHERE player = ? ORDER BY room", player)
     return [room for (room,) in rows]
+
+
+def seats_of(db: Sql, players: list[int]) -> dict[int, list[str]]:
+    return {player: _rooms(db, player) for player in players}
 
 
 def sign_out(db: Sql, player: int, visit: int, now: float) -> bool:
@@ -85,7 +89,7 @@ def sign_out(db: Sql, player: int, visit: int, now: float) -> bool:
     statement = "UPDATE players SET server = NULL, seen = ?"
     if not db.run(f"{statement} WHERE id = ({visiting}{db.unless_locked})", now, player, visit):
         return not db.rows(visiting, player, visit)
-    db.post(Presence(player, visit, False, _rooms(db, player)))
+    db.post(VisitChanged(player, visit, False, _rooms(db, player)))
     return True
 
 
@@ -105,7 +109,7 @@ def reconcile(db: Sql, here: Mapping[int, int], now: float) -> list[int]:
     for player in here.keys() - listed.keys():
         statement = "UPDATE players SET server = ? WHERE id = ? AND visit = ?"
         if db.run(statement, db.server, player, here[player]):
-            db.post(Presence(player, here[player], True, _rooms(db, player)))
+            db.post(VisitChanged(player, here[player], True, _rooms(db, player)))
         else:
             replaced.append(player)
     return replaced

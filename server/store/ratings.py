@@ -6,7 +6,7 @@ from openskill.models import PlackettLuce
 
 from pencilgames.protocol.game import Outcome
 from pencilgames.protocol.messages import Leaderboard, Standing
-from pencilgames.server.model.room import Occupant
+from pencilgames.server.model.room import Occupant, Room
 from pencilgames.server.store.sql import Sql
 
 LEADERS = 100
@@ -15,7 +15,13 @@ _STANDINGS = """SELECT name, bot, rating, wins, ties, losses
     FROM ratings JOIN players ON players.id = ratings.player WHERE game = ?"""
 
 
-def rate(db: Sql, game: str, players: Sequence[Occupant], outcome: Outcome) -> None:
+def rate_games(db: Sql, rooms: Sequence[Room]) -> None:
+    for room in rooms:
+        if (play := room.play) and play.deal.rated and play.state.outcome:
+            _rate(db, room.table.game, play.deal.players, play.state.outcome)
+
+
+def _rate(db: Sql, game: str, players: Sequence[Occupant], outcome: Outcome) -> None:
     model = PlackettLuce()
     keys = [(who.id, game) for who in players]
     before = {}

@@ -1,14 +1,16 @@
 """Rooms' logs, and the tables that follow from them in the same transaction."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import count
 
 import msgspec
+from msgspec import Struct
 
 from pencilgames.protocol.messages import Listing, Rooms
 from pencilgames.server.model import log
+from pencilgames.server.model.codes import new_code
 from pencilgames.server.model.events import Entries
-from pencilgames.server.model.room import Room
-from pencilgames.server.store import games
+from pencilgames.server.model.room import Occupant, Room, Terms, new_room
 from pencilgames.server.store.sql import Sql
 
 PAGE = 100
@@ -17,29 +19,46 @@ _encode = msgspec.msgpack.Encoder().encode
 _decode_listing = msgspec.msgpack.Decoder(Listing).decode
 
 
-def add(db: Sql, room: Room) -> bool:
-    """Store a new room. False if its code, or its place in the queue, is taken."""
-    table = room.table
-    added = db.run(
-        "INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
-        *(table.code, room.seq, room.status, int(table.private), _queue(room), _listing(room)),
-    )
-    if added:
-        db.insert("log", [log.row(room)])
-        _reseat(db, room)
-    return bool(added)
+class Change(Struct, frozen=True, gc=False):
+    """A room's step from one value to the next, which is entry `seq` of its log."""
+
+    before: Room
+    after: Room
+    seq: int
 
 
-def append(db: Sql, changes: Sequence[tuple[Room, Room]]) -> set[str]:
-    """Log each room's change from before to after. Returns the rooms that another server won."""
-    rows = [log.row(after) for _, after in changes]
+#: Called with the rooms whose games a transaction ends.
+GamesEnded = Callable[[Sql, Sequence[Room]], None]
+
+
+def open_room(db: Sql, terms: Terms, players: Sequence[Occupant], now: float) -> str | None:
+    """Store a new room with `players` seated, and return its code.
+
+    A game has one waiting room for quick matches, so asking for a second gives None.
+    """
+    for collisions in count():
+        room = new_room(new_code(terms.private, collisions), terms, players, now)
+        code, queue = room.table.code, _queue(room)
+        values = code, 1, room.status, int(terms.private), queue, _listing(room)
+        if db.run("INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", *values):
+            db.insert("log", [log.row(room, 1)])
+            _reseat(db, room)
+            return code
+        if queue and queueing(db, queue):
+            break
+    return None
+
+
+def append(db: Sql, changes: Sequence[Change], hooks: Sequence[GamesEnded]) -> set[str]:
+    """Log each room's change. Returns the rooms in which another server was first."""
+    rows = [log.row(change.after, change.seq) for change in changes]
     if lost := db.overtaken(rows):
         rows = [row for row in rows if row[0] not in lost]
-        changes = [change for change in changes if change[1].table.code not in lost]
+        changes = [change for change in changes if change.after.table.code not in lost]
     compacted, finished, closed = [], [], []
     restated: dict[str, list[str]] = {}
-    for before, after in changes:
-        table = after.table
+    for change in changes:
+        before, after, table = change.before, change.after, change.after.table
         if not after.moved:
             compacted.append(table.code)
         if table is before.table:
@@ -61,15 +80,20 @@ def append(db: Sql, changes: Sequence[tuple[Room, Room]]) -> set[str]:
     db.insert("log", rows)
     for name, codes in restated.items():
         db.each("UPDATE rooms SET status = ? WHERE code = ANY(?)", name, keys=codes)
-    if finished:
-        games.add(db, finished)
-    if closed:
-        db.each("DELETE FROM log WHERE room = ANY(?)", keys=closed)
-        db.each("DELETE FROM seats WHERE room = ANY(?)", keys=closed)
-        db.each("DELETE FROM rooms WHERE code = ANY(?)", keys=closed)
+    for hook in hooks if finished else ():
+        hook(db, finished)
+    for code in closed:
+        delete_room(db, code)
     if rows:
         db.post(Entries(rows))
     return lost
+
+
+def delete_room(db: Sql, code: str) -> bool:
+    existed = db.run("DELETE FROM rooms WHERE code = ?", code)
+    db.run("DELETE FROM log WHERE room = ?", code)
+    db.run("DELETE FROM seats WHERE room = ?", code)
+    return bool(existed)
 
 
 def _queue(room: Room) -> str | None:
@@ -89,9 +113,12 @@ def _reseat(db: Sql, room: Room) -> None:
     db.insert("seats", [(who.id, room.table.code) for who in room.people().values()])
 
 
-def logs(db: Sql, codes: Sequence[str]) -> dict[str, list[log.Row]]:
-    query = "SELECT room, seq, entry FROM log WHERE room = ? ORDER BY seq"
-    return {code: db.rows(query, code) for code in codes}
+def exists(db: Sql, code: str) -> bool:
+    return bool(db.rows("SELECT 1 FROM rooms WHERE code = ?", code))
+
+
+def log_of(db: Sql, code: str) -> list[log.Row]:
+    return db.rows("SELECT room, seq, entry FROM log WHERE room = ? ORDER BY seq", code)
 
 
 def page(db: Sql, after: str) -> Rooms:
@@ -113,18 +140,18 @@ def unqueue(db: Sql, code: str) -> None:
     db.run("UPDATE rooms SET queue = NULL WHERE code = ?", code)
 
 
-def count(db: Sql) -> dict[str, int]:
+def count_by_status(db: Sql) -> dict[str, int]:
     """How many rooms there are of each status."""
     return dict(db.rows("SELECT status, count(*) FROM rooms GROUP BY status"))
 
 
-def abandoned(db: Sql, game_cutoff: float, room_cutoff: float) -> list[str]:
+def abandoned(db: Sql, game_cutoff: float, room_cutoff: float, only: str = "") -> list[str]:
     """Rooms whose players were all last seen before the cutoff for a room of that status."""
     rows = db.rows(
-        """SELECT code FROM rooms WHERE NOT EXISTS (
+        f"""SELECT code FROM rooms WHERE code {"=" if only else ">"} ? AND NOT EXISTS (
             SELECT 1 FROM seats JOIN players ON players.id = seats.player
             WHERE seats.room = rooms.code AND (server IS NOT NULL
                 OR seen > CASE status WHEN 'playing' THEN ? ELSE ? END))""",
-        *(game_cutoff, room_cutoff),
+        *(only, game_cutoff, room_cutoff),
     )
     return [code for (code,) in rows]

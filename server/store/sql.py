@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Protocol
 
-from pencilgames.server.model.events import AnyBulletin
+from pencilgames.server.model.events import AnyEvent
 from pencilgames.server.model.log import Row
 
 
@@ -34,5 +34,5 @@ class Sql(Protocol):
     def overtaken(self, rows: Sequence[Row]) -> set[str]:
         """Claim each entry's place in its log. Returns the rooms where another server has it."""
 
-    def post(self, bulletin: AnyBulletin) -> None:
+    def post(self, event: AnyEvent) -> None:
         """Tell the other servers, if the transaction commits."""

@@ -12,9 +12,9 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pencilgames.protocol.errors import Failure
-from pencilgames.server.model.events import AnyBulletin
+from pencilgames.server.model.events import AnyEvent
 from pencilgames.server.model.log import Row
-from pencilgames.server.scheduler import Agenda
+from pencilgames.server.scheduler import Scheduler
 from pencilgames.server.store import schema
 from pencilgames.server.store.base import Store, StoreError
 from pencilgames.server.store.sql import Sql
@@ -69,19 +69,19 @@ class SqliteSql:
     def overtaken(self, rows: Sequence[Row]) -> set[str]:
         return set()
 
-    def post(self, bulletin: AnyBulletin) -> None:
+    def post(self, event: AnyEvent) -> None:
         """There is nobody to tell."""
 
 
 class SqliteStore(Store):
-    def __init__(self, connection: sqlite3.Connection, path: Path, agenda: Agenda) -> None:
-        super().__init__(agenda)
+    def __init__(self, connection: sqlite3.Connection, path: Path, scheduler: Scheduler) -> None:
+        super().__init__(scheduler)
         self.path = path
         self._connection = connection
         self._db = SqliteSql(connection)
 
     async def run(self) -> None:
-        """There are none."""
+        """There is none."""
 
     def _transact(self, work: Callable[[Sql], T], done: Callable[[T | Exception], None]) -> None:
         result: T | Exception
@@ -89,13 +89,11 @@ class SqliteStore(Store):
             self._db.run("BEGIN IMMEDIATE")
             with self._connection:
                 result = work(self._db)
-        except sqlite3.Error as error:
-            result = StoreError(f"{self.path}: {error}")
-        except Exception as bug:
-            result = bug
+        except Exception as error:
+            result = StoreError(f"{self.path}: {error}") if _is_outage(error) else error
         done(result)
         if self.commits % _CHECKPOINT_COMMITS == 0:
-            self._agenda.soon(self._checkpoint)
+            self._scheduler.soon(self._checkpoint)
 
     def _checkpoint(self) -> None:
         with suppress(sqlite3.Error):  # the commits are safe in the WAL, and report a full disk
@@ -111,20 +109,26 @@ class SqliteStore(Store):
         """No other server writes here."""
 
 
+def _is_outage(error: Exception) -> bool:
+    """Whether the database is at fault, and not the statement."""
+    kinds = sqlite3.DatabaseError, sqlite3.OperationalError
+    return type(error) in kinds and getattr(error, "sqlite_errorname", "") != "SQLITE_ERROR"
+
+
 @contextmanager
-def open_sqlite(folder: Path, durable: bool, agenda: Agenda) -> Iterator[SqliteStore]:
+def open_sqlite(folder: Path, durable: bool, scheduler: Scheduler) -> Iterator[SqliteStore]:
     path = folder / FILE_NAME
     with open_database(folder) as connection:
         connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
         connection.execute(f"PRAGMA fullfsync = {durable}")  # macOS's fsync stops short of the disk
         connection.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
         connection.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
-        store = SqliteStore(connection, path, agenda)
+        store = SqliteStore(connection, path, scheduler)
         try:
             statement = "UPDATE players SET server = NULL, seen = ? WHERE server IS NOT NULL"
-            connection.execute(statement, [agenda.now()])
+            connection.execute(statement, [scheduler.now()])
         except sqlite3.Error:
-            store.mistrust()  # recovering does the same
+            store.mark_failing()  # recovering does the same
         yield store
 
 

@@ -201,7 +201,7 @@ class Site(Address):
         config = Config(**{"host": "127.0.0.1", "port": 0, "data": self.data} | self.settings)
         self._stop, self._stopped = trio.Event(), trio.Event()
         self.server = await self._nursery.start(self._run, config, computer)
-        self.port, self.lobby = self.server.port, self.server._lobby
+        self.port = self.server.port
         return self
 
     async def _run(self, config, computer, task_status):

@@ -49,7 +49,7 @@ async def quick_match(players, game="tictactoe"):
 @contextmanager
 def failing_store(site):
     """Every commit does its work and then fails, as when the disk has no room for it."""
-    store = site.lobby.store
+    store = site.server.store
     transact = store._transact
 
     def fail(work, done):

@@ -52,7 +52,7 @@ async def test_opponents_on_two_servers_play_chat_and_rematch(sites):
 
 
 async def test_without_notifications_nothing_is_refused_or_missed(tmp_path, database, monkeypatch):
-    monkeypatch.setattr(feed.News, "take_hints", lambda *_: trio.sleep_forever())
+    monkeypatch.setattr(feed.EventFeed, "listen", lambda *_: trio.sleep_forever())
     async with (
         open_site(tmp_path, database=database) as one,
         open_site(tmp_path, database=database) as two,

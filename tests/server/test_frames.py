@@ -113,7 +113,7 @@ async def test_reading_goes_on_after_a_backlog_that_ends_with_a_frame(site):
 def stop_reading(site, client):
     """Keep the kernel's buffers small at both ends, so that the outbox fills soon."""
     client.stream.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**16)
-    (link,) = [c.link for c in site.lobby.connections if c.who.name == client.name]
+    (link,) = [c.link for c in site.server.listener.connections if c.who.name == client.name]
     link.sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**16)
     return link
 

@@ -94,7 +94,7 @@ async def test_tokens_are_stored_hashed_and_sent_to_nobody_else(site):
     room, ada, sam = await site.table()
     await play(room, [ada, sam], ["b2"])
     await sam.do("list")
-    rows = await site.lobby.store.read(lambda db: db.rows("SELECT * FROM players"))
+    rows = await site.server.store.read(lambda db: db.rows("SELECT * FROM players"))
     assert "Ada" in repr(rows)
     assert ada.token not in repr(rows)
     assert ada.token.encode() not in sam.raw

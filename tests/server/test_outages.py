@@ -35,7 +35,7 @@ async def test_a_move_is_heard_of_by_no_route_until_it_is_committed(site, monkey
     room, ada, sam = await site.table()
     kim = await site.player("Kim")
     await play(room, [ada, sam], WIN_FOR_OPENER[:-1])
-    store, begun, release = site.lobby.store, trio.Event(), trio.Event()
+    store, begun, release = site.server.store, trio.Event(), trio.Event()
     transact = store._transact
 
     async def slowly(work, done):
@@ -43,7 +43,7 @@ async def test_a_move_is_heard_of_by_no_route_until_it_is_committed(site, monkey
         await release.wait()
         transact(work, done)
 
-    monkeypatch.setattr(store, "_transact", partial(site.lobby.agenda.spawn, slowly))
+    monkeypatch.setattr(store, "_transact", partial(site.server.scheduler.spawn, slowly))
     moving = await ada.send("move", room=room, turn=2, move=WIN_FOR_OPENER[-1])
     await begun.wait()
     watching = await kim.send("watch", room=room)

@@ -1,8 +1,11 @@
 """The wire contract for rooms and moves."""
 
+from typing import get_args
+
 import pytest
 
 from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.messages import AnyRequest
 from pencilgames.protocol.record import read_record, verify
 from tests.server.harness import TIE, WIN_FOR_OPENER, play, play_out, seat
 
@@ -149,7 +152,7 @@ async def test_a_room_closes_with_its_last_player(site):
     await kim.push("closed", room=room)
     assert await kim.refused("join", room=room) == "no_such_room"
     assert (await kim.do("list"))["rooms"] == []
-    assert site.lobby.rooms.live == {}
+    assert site.server.rooms.live == {}
 
 
 async def test_joining_again_gives_the_same_seat_and_a_spectator_can_sit_down(site):
@@ -219,3 +222,7 @@ async def test_a_game_stops_at_the_move_limit(site):
     room, ada, sam = await site.table("morris")
     assert await play_out(room, [ada, sam]) == {"winners": [], "reason": "too_long", "scores": None}
     assert ada.updates[room]["ply"] == 4
+
+
+async def test_every_request_has_a_route(site):
+    assert set(site.server.listener.handler.routes) == set(get_args(AnyRequest))

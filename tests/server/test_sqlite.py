@@ -131,7 +131,7 @@ async def test_by_default_a_commit_waits_for_the_disk(site):
     for settings, synchronous in ({}, 2), ({"durability": "fast"}, 1):
         await site.start(**settings)
         query = "PRAGMA synchronous"
-        assert await site.lobby.store.read(lambda db, q=query: db.rows(q)) == [(synchronous,)]
+        assert await site.server.store.read(lambda db, q=query: db.rows(q)) == [(synchronous,)]
 
 
 def add_migration(monkeypatch, *statements):

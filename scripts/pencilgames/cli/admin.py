@@ -10,7 +10,7 @@ from pencilgames.cli.app import app
 from pencilgames.protocol.errors import Failure
 
 if TYPE_CHECKING:
-    from pencilgames.server.admin.messages import AnyOrder
+    from pencilgames.server.admin.messages import AnyAdminRequest
     from pencilgames.server.settings.keys import Settings
 
 T = TypeVar("T")
@@ -19,7 +19,7 @@ T = TypeVar("T")
 class _Group(TyperGroup):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Take the options that pick the server after the command as well as before it."""
-        front: list[str] = []
+        leading: list[str] = []
         rest: list[str] = []
         words = iter(args)
         for word in words:
@@ -27,12 +27,12 @@ class _Group(TyperGroup):
             if name not in ("--config", "--data", "--port"):
                 rest += [word, *words] if word == "--" else [word]
             elif equals:
-                front.append(word)
+                leading.append(word)
             elif (value := next(words, None)) is None:
                 return super().parse_args(ctx, [word])
             else:
-                front += [word, value]
-        return super().parse_args(ctx, front + rest)
+                leading += [word, value]
+        return super().parse_args(ctx, leading + rest)
 
 
 class _Target(NamedTuple):
@@ -80,10 +80,10 @@ def _pick(
     ctx.obj = _Target(config, data, port)
 
 
-def _ask(target: _Target, order: "AnyOrder", result: type[T]) -> T:
+def _ask(target: _Target, request: "AnyAdminRequest", result: type[T]) -> T:
     from pencilgames.server.admin.client import find_service
 
-    return find_service(target.folder(), target.port).ask(order, result)
+    return find_service(target.folder(), target.port).ask(request, result)
 
 
 @command
@@ -92,7 +92,7 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
     from pencilgames.server.admin import client, messages, reports
 
     servers = client.find_servers(ctx.obj.folder(), ctx.obj.port)
-    found = [server.ask(messages.GetStatus(), messages.Status) for server in servers]
+    found = [server.ask(messages.GetStatus(), messages.ServerStatus) for server in servers]
     print(reports.as_json(found) if as_json else "\n\n".join(map(reports.status, found)))
     if not all(each.healthy for each in found):
         raise Failure("The store is failing, so moves are refused. See the server's log.")
@@ -102,7 +102,7 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
 def rooms(ctx: typer.Context, as_json: Json = False) -> None:
     """List every room, private ones too."""
     from pencilgames.server.admin import messages, reports
-    from pencilgames.server.store.listings import RoomLine
+    from pencilgames.server.store.inspection import RoomLine
 
     found = _ask(ctx.obj, messages.ListRooms(), list[RoomLine])
     print(reports.as_json(found) if as_json else reports.rooms(found))
@@ -118,7 +118,7 @@ def players(
 ) -> None:
     """List the connected players, with their addresses."""
     from pencilgames.server.admin import messages, reports
-    from pencilgames.server.store.listings import PlayerLine
+    from pencilgames.server.store.inspection import PlayerLine
 
     found = _ask(ctx.obj, messages.ListPlayers(name), list[PlayerLine])
     print(reports.as_json(found) if as_json else reports.players(found))
@@ -129,9 +129,9 @@ def close(
     ctx: typer.Context, room: Annotated[str, typer.Argument(metavar="ROOM")], reason: Reason = ""
 ) -> None:
     """Close a room. A game in play there counts for nobody."""
-    from pencilgames.server.admin.messages import Close
+    from pencilgames.server.admin.messages import CloseRoom
 
-    print(_ask(ctx.obj, Close(room, reason), str))
+    print(_ask(ctx.obj, CloseRoom(room, reason), str))
 
 
 @command
@@ -154,9 +154,9 @@ def ban(
 ) -> None:
     """Keep a player or an address out for a time."""
     from pencilgames.server.admin.durations import read_span
-    from pencilgames.server.admin.messages import Ban
+    from pencilgames.server.admin.messages import AddBan
 
-    print(_ask(ctx.obj, Ban(who, player, read_span(span), reason), str))
+    print(_ask(ctx.obj, AddBan(who, player, read_span(span), reason), str))
 
 
 @command

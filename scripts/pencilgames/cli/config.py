@@ -39,11 +39,11 @@ def check(file: File = None) -> None:
     import sys
 
     from pencilgames.protocol.text import printable
-    from pencilgames.server.net.listener import Entrance
+    from pencilgames.server.net.listener import Admission
     from pencilgames.server.settings import keys, sources
 
     reading = sources.read(file, {})
-    certificate = Entrance(reading.settings).certificate
+    certificate = Admission(reading.settings).certificate
     for warning in reading.warnings:
         print(printable(f"warning: {warning}"), file=sys.stderr)
     if reading.file:

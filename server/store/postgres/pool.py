@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import psycopg
 import trio
+from psycopg.errors import InsufficientPrivilege
 from psycopg_pool import ConnectionPool
 
 from pencilgames.server.store.base import StoreError
@@ -19,6 +20,8 @@ T = TypeVar("T")
 
 logging.getLogger("psycopg.pool").setLevel(logging.ERROR)  # or it warns of each retry in an outage
 
+#: The statement is at fault in these, and not the database.
+_BUGS = psycopg.IntegrityError, psycopg.DataError, psycopg.ProgrammingError
 _READERS = 4
 _DEADLINE_SECONDS = 5
 #: How long to wait for a connection when the last try failed, so that refusals are quick.
@@ -77,6 +80,8 @@ class Pool:
                     if connection.broken:
                         self._fail()
         except psycopg.Error as error:
+            if isinstance(error, _BUGS) and not isinstance(error, InsufficientPrivilege):
+                raise
             raise StoreError(explain(error)) from None
         self._broken = False
         return result

@@ -1,6 +1,6 @@
 """Which servers are alive. Being wrongly taken for dead costs a server nothing but a re-read."""
 
-from pencilgames.server.model.events import Presence
+from pencilgames.server.model.events import VisitChanged
 from pencilgames.server.store.postgres.setup import TIDYING
 from pencilgames.server.store.sql import Sql
 
@@ -15,6 +15,11 @@ def session_name(server: int) -> str:
     return f"pencilgames {server}"
 
 
+def shared_time(db: Sql) -> float:
+    """Servers charge clocks by one another's times, so all take the database's."""
+    return float(db.rows("SELECT extract(epoch FROM clock_timestamp())::float8")[0][0])
+
+
 def join(db: Sql, now: float) -> float:
     """Returns when play last became possible: now, unless other servers have kept it going."""
     query = f"SELECT max(resumed) FROM servers WHERE alive AND NOT {_DEAD}"
@@ -24,7 +29,7 @@ def join(db: Sql, now: float) -> float:
     return resumed
 
 
-def bury_the_dead(db: Sql, now: float) -> list[Presence]:
+def sign_out_dead(db: Sql, now: float) -> list[VisitChanged]:
     """End dead servers' sessions, and sign their players out. Returns what the others are told."""
     if not db.rows("SELECT pg_try_advisory_xact_lock(?)", TIDYING)[0][0]:
         return []
@@ -44,7 +49,7 @@ def bury_the_dead(db: Sql, now: float) -> list[Presence]:
         RETURNING id, visit, ARRAY(SELECT room FROM seats WHERE player = players.id)""",
         now,
     )
-    departures = [Presence(player, visit, False, rooms) for player, visit, rooms in gone]
+    departures = [VisitChanged(player, visit, False, rooms) for player, visit, rooms in gone]
     for departure in departures:
         db.post(departure)
     return departures

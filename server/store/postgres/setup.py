@@ -19,13 +19,13 @@ _FIRST_STEPS = (
     "CREATE TABLE format (version INTEGER NOT NULL)",
     "INSERT INTO format VALUES (0)",
     "CREATE SEQUENCE game_ids",
-    # `posted` counts the server's bulletins. `buried` counts the times it was taken for dead,
+    # `posted` counts the server's rows of events. `buried` counts the times it was taken for dead,
     # and `alive` is false from then until it next commits.
     """CREATE TABLE servers (
         id BIGINT PRIMARY KEY, posted BIGINT NOT NULL, seen TIMESTAMPTZ NOT NULL,
         resumed FLOAT8 NOT NULL, alive BOOLEAN NOT NULL DEFAULT true,
         buried INTEGER NOT NULL DEFAULT 0)""",
-    # A crash may empty this. Servers notice the gap, and read the rooms again.
+    # The events. A crash may empty this. Servers notice the gap, and read their rooms again.
     """CREATE UNLOGGED TABLE bulletins (
         server BIGINT, number BIGINT, made TIMESTAMPTZ NOT NULL, data BYTEA NOT NULL,
         PRIMARY KEY (server, number))""",

@@ -11,8 +11,9 @@ import psycopg
 import trio
 
 from pencilgames.protocol.errors import Refused
-from pencilgames.server.scheduler import Agenda
-from pencilgames.server.store.base import Listener, Store
+from pencilgames.server.model.events import Resync
+from pencilgames.server.scheduler import Scheduler
+from pencilgames.server.store.base import Store
 from pencilgames.server.store.postgres import feed, servers, setup
 from pencilgames.server.store.postgres.pool import Pool
 from pencilgames.server.store.postgres.transaction import PostgresSql
@@ -28,19 +29,20 @@ _BEATS_BETWEEN_PRUNES = 15
 class PostgresStore(Store):
     shared = True
 
-    def __init__(self, url: str, durable: bool, agenda: Agenda) -> None:
+    def __init__(self, url: str, durable: bool, scheduler: Scheduler) -> None:
         """This blocks."""
         self._server = secrets.randbits(62)
         name = servers.session_name(self._server)
         self._arguments: dict[str, Any] = setup.read_url(url) | {"application_name": name}
         with setup.prepared(self._arguments) as (connection, self._columns):
             db = self._sql(connection)
-            # Servers charge clocks by one another's times, so all take the database's.
-            agenda.set_time(db.rows("SELECT extract(epoch FROM clock_timestamp())::float8")[0][0])
-            super().__init__(agenda)
+            scheduler.set_time(
+                db.rows("SELECT extract(epoch FROM clock_timestamp())::float8")[0][0]
+            )
+            super().__init__(scheduler)
             self.resumed = servers.join(db, self.now())
-            heard = dict(db.rows("SELECT id, posted FROM servers"))
-        self._news = feed.News(self._server, heard)
+            last_read = dict(db.rows("SELECT id, posted FROM servers"))
+        self._feed = feed.EventFeed(self._server, last_read)
         self._buried = 0
         self._pool = Pool(self._arguments, durable)
 
@@ -55,10 +57,10 @@ class PostgresStore(Store):
             except Exception as error:
                 return done(error)
             if number:
-                self._news.sent(number)
+                self._feed.sent(number)
             return done(result)
 
-        self._agenda.spawn(commit)
+        self._scheduler.spawn(commit)
 
     def _attempt(
         self, work: Callable[[Sql], T], tries: int, connection: psycopg.Connection
@@ -82,17 +84,16 @@ class PostgresStore(Store):
         return await self._pool.run(lambda connection: work(self._sql(connection)))
 
     async def catch_up(self) -> None:
-        await self._news.catch_up()
+        await self._feed.catch_up()
 
     async def run(self) -> None:
-        listener = self.listener
-        listener.recover()
+        self.events.dispatch(Resync())
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(self._news.follow, self, listener)
-            nursery.start_soon(self._news.take_hints, partial(psycopg.connect, **self._arguments))
-            await self._beat(listener)
+            nursery.start_soon(self._feed.follow, self)
+            nursery.start_soon(self._feed.listen, partial(psycopg.connect, **self._arguments))
+            await self._beat()
 
-    async def _beat(self, listener: Listener) -> None:
+    async def _beat(self) -> None:
         """Any commit is a sign of life, so tidying up serves as one."""
         buried, started = 0, self.resumed
         for beat in count(1):
@@ -100,13 +101,13 @@ class PostgresStore(Store):
             calm = self.resumed == started or self.now() > self.resumed + servers.SILENCE_SECONDS
             with suppress(Refused):
                 if calm and not self.failing and beat % _BEATS_BETWEEN_PRUNES:
-                    for departure in await self.write(servers.bury_the_dead, self.now()):
-                        listener.hear(departure)
+                    for departure in await self.write(servers.sign_out_dead, self.now()):
+                        self.events.dispatch(departure)
                 else:
                     await self.write(servers.prune)
             if buried != self._buried:
                 buried = self._buried
-                listener.recover()
+                self.events.dispatch(Resync())
             await trio.sleep(_BEAT_SECONDS)
 
     def close(self) -> None:
@@ -114,6 +115,8 @@ class PostgresStore(Store):
 
 
 @asynccontextmanager
-async def open_postgres(url: str, durable: bool, agenda: Agenda) -> AsyncIterator[PostgresStore]:
-    with closing(await trio.to_thread.run_sync(PostgresStore, url, durable, agenda)) as store:
+async def open_postgres(
+    url: str, durable: bool, scheduler: Scheduler
+) -> AsyncIterator[PostgresStore]:
+    with closing(await trio.to_thread.run_sync(PostgresStore, url, durable, scheduler)) as store:
         yield store

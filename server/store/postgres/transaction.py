@@ -10,7 +10,7 @@ from typing import Any
 
 import psycopg
 
-from pencilgames.server.model.events import AnyBulletin
+from pencilgames.server.model.events import AnyEvent
 from pencilgames.server.model.log import Row
 
 # A room that another server has locked counts as lost, so no server ever waits for another's rooms.
@@ -30,7 +30,7 @@ class PostgresSql:
     ) -> None:
         """`columns` holds the types of each table's columns."""
         self.server = server
-        self.posted: list[AnyBulletin] = []
+        self.posted: list[AnyEvent] = []
         self._cursor = connection.cursor()
         self._columns = columns
 
@@ -59,8 +59,8 @@ class PostgresSql:
         won = self.rows(_CLAIM, codes, [row[1] for row in rows])
         return set(codes).difference(code for (code,) in won)
 
-    def post(self, bulletin: AnyBulletin) -> None:
-        self.posted.append(bulletin)
+    def post(self, event: AnyEvent) -> None:
+        self.posted.append(event)
 
 
 @cache

@@ -6,8 +6,8 @@ import pytest
 import trio
 import trustme
 
+from tests.server.daemon.harness import open_daemon, turned_away
 from tests.server.harness import Client
-from tests.server.operating.office import open_office, turned_away
 
 BALANCER = "127.0.0.9"
 TRUSTING = f'balancers = ["{BALANCER}/32"]'
@@ -28,70 +28,70 @@ def version_2(source):
 both_versions = pytest.mark.parametrize("header", [version_1, version_2])
 
 
-async def through(office, header, source=BALANCER):
-    client = await office.connect(source)
+async def through(daemon, header, source=BALANCER):
+    client = await daemon.connect(source)
     await client.send_raw(header)
     return client
 
 
-async def enter(office, header, name):
-    client = await through(office, header)
+async def enter(daemon, header, name):
+    client = await through(daemon, header)
     await client.do("hello", version=1, name=name)
     return client
 
 
-async def addresses(office):
-    return [player["address"] for player in json.loads(await office.admin("players", "--json"))]
+async def addresses(daemon):
+    return [player["address"] for player in json.loads(await daemon.admin("players", "--json"))]
 
 
 @both_versions
 async def test_bans_fall_on_the_address_in_the_header(tmp_path, header):
-    async with open_office(tmp_path, TRUSTING) as office:
+    async with open_daemon(tmp_path, TRUSTING) as daemon:
         sources = "192.0.2.1", "2001:db8::1", "::ffff:192.0.2.3"
-        _, six, spared = [await enter(office, header(s), f"P{n}") for n, s in enumerate(sources)]
-        assert await addresses(office) == ["192.0.2.1", "2001:db8::/64", "192.0.2.3"]
+        _, six, spared = [await enter(daemon, header(s), f"P{n}") for n, s in enumerate(sources)]
+        assert await addresses(daemon) == ["192.0.2.1", "2001:db8::/64", "192.0.2.3"]
         for address in ("192.0.2.1", "2001:db8::2"):
-            await office.admin("ban", address)
+            await daemon.admin("ban", address)
         assert (await six.last_words())[-1]["code"] == "banned"
         for source in ("192.0.2.1", "2001:db8::3"):
-            assert await turned_away(await through(office, header(source))) == "banned"
+            assert await turned_away(await through(daemon, header(source))) == "banned"
         await spared.do("ping")
 
 
 @both_versions
 async def test_so_do_the_limits_for_each_address(tmp_path, header):
     limits = "[limits]", "connections_per_address = 1", "wrong_rooms_per_minute = 1"
-    async with open_office(tmp_path, TRUSTING, *limits) as office:
-        ada = await enter(office, header("192.0.2.1"), "Ada")
-        assert await turned_away(await through(office, header("192.0.2.1"))) == "limit"
-        sam = await enter(office, header("192.0.2.2"), "Sam")
+    async with open_daemon(tmp_path, TRUSTING, *limits) as daemon:
+        ada = await enter(daemon, header("192.0.2.1"), "Ada")
+        assert await turned_away(await through(daemon, header("192.0.2.1"))) == "limit"
+        sam = await enter(daemon, header("192.0.2.2"), "Sam")
         codes = [await player.refused("join", room="NONE") for player in (ada, ada, sam)]
         assert codes == ["no_such_room", "limit", "no_such_room"]
 
 
 @both_versions
 async def test_nobody_else_may_name_an_address(tmp_path, header):
-    async with open_office(tmp_path, TRUSTING) as office:
-        liar = await through(office, header("192.0.2.1"), "127.0.0.8")
+    async with open_daemon(tmp_path, TRUSTING) as daemon:
+        liar = await through(daemon, header("192.0.2.1"), "127.0.0.8")
         assert await turned_away(liar) == "bad_frame"
-        await office.player("Ada", "127.0.0.8")
-        assert await addresses(office) == ["127.0.0.8"]
+        await daemon.player("Ada", "127.0.0.8")
+        assert await addresses(daemon) == ["127.0.0.8"]
 
 
 async def test_the_balancers_own_connections_and_a_header_that_comes_in_pieces(tmp_path):
-    async with open_office(tmp_path, TRUSTING) as office:
-        await enter(office, b"PROXY UNKNOWN\r\n", "A")
-        await enter(office, SIGNATURE + b"\x20\x00\x00\x00", "B")
-        slow = await office.connect(BALANCER)
+    async with open_daemon(tmp_path, TRUSTING) as daemon:
+        await enter(daemon, b"PROXY UNKNOWN\r\n", "A")
+        await enter(daemon, SIGNATURE + b"\x20\x00\x00\x00", "B")
+        slow = await daemon.connect(BALANCER)
         for byte in version_2("192.0.2.1"):
             await slow.send_raw(bytes([byte]))
         await slow.do("hello", version=1, name="C")
-        assert await addresses(office) == [BALANCER, BALANCER, "192.0.2.1"]
+        assert await addresses(daemon) == [BALANCER, BALANCER, "192.0.2.1"]
 
 
 async def test_a_bad_or_missing_header_lets_nobody_in(clock, tmp_path):
-    async with open_office(tmp_path, TRUSTING, "[limits]", "hello_seconds = 1000") as office:
-        mute = await office.connect(BALANCER)
+    async with open_daemon(tmp_path, TRUSTING, "[limits]", "hello_seconds = 1000") as daemon:
+        mute = await daemon.connect(BALANCER)
         for header in (
             b"GET / HTTP/1.1\r\n",
             b"PROXY TCP4 nowhere 192.0.2.1 1 2\r\n",
@@ -102,10 +102,10 @@ async def test_a_bad_or_missing_header_lets_nobody_in(clock, tmp_path):
             SIGNATURE + b"\x21\x21\x00\x04\x7f\x00\x00\x01",
         ):
             with trio.fail_after(60):
-                assert await (await through(office, header)).last_words() == [], header
+                assert await (await through(daemon, header)).last_words() == [], header
         clock.jump(1000)
         assert await mute.last_words() == []
-        await enter(office, version_1("192.0.2.1"), "Ada")
+        await enter(daemon, version_1("192.0.2.1"), "Ada")
 
 
 async def test_tls_follows_the_header(tmp_path):
@@ -113,8 +113,8 @@ async def test_tls_follows_the_header(tmp_path):
     authority.configure_trust(context)
     pem = authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem
     pem.write_to_path(tmp_path / "both.pem")
-    async with open_office(tmp_path, TRUSTING, 'tls_certificate = "both.pem"') as office:
-        stream = (await through(office, version_2("192.0.2.1"))).stream
+    async with open_daemon(tmp_path, TRUSTING, 'tls_certificate = "both.pem"') as daemon:
+        stream = (await through(daemon, version_2("192.0.2.1"))).stream
         client = Client(trio.SSLStream(stream, context, server_hostname="127.0.0.1"))
         await client.do("hello", version=1, name="Ada")
-        assert await addresses(office) == ["192.0.2.1"]
+        assert await addresses(daemon) == ["192.0.2.1"]

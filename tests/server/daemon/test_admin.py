@@ -11,8 +11,8 @@ import trio
 from pencilgames.server.admin import endpoint, moderation
 from pencilgames.server.store import bans
 from tests.postgres import find_programs, sql
+from tests.server.daemon.harness import Daemon, open_daemon, turned_away
 from tests.server.harness import WIN_FOR_OPENER, open_site, play, seat
-from tests.server.operating.office import Office, open_office, turned_away
 
 ELSEWHERE = "127.0.0.7"
 
@@ -23,26 +23,26 @@ async def last_error(client):
 
 
 @pytest.mark.both_stores
-async def test_status_rooms_and_players(office):
-    assert await office.admin("rooms") == "There are no rooms.\n"
-    room, ada, sam = await office.table(names=("Ada", "山田"))
+async def test_status_rooms_and_players(daemon):
+    assert await daemon.admin("rooms") == "There are no rooms.\n"
+    room, ada, sam = await daemon.table(names=("Ada", "山田"))
     await play(room, [ada, sam], ["a1"])
-    bot = await office.player("Bot", ELSEWHERE, bot=True)
+    bot = await daemon.player("Bot", ELSEWHERE, bot=True)
     hidden = (await bot.do("create", game="boxes", private=True))["room"]
 
-    (status,) = json.loads(await office.admin("status", "--json"))
+    (status,) = json.loads(await daemon.admin("status", "--json"))
     assert (status["players"], status["games"], status["moves"]) == (3, 1, 1)
     assert status["totals"]["rooms"] == {"waiting": 1, "playing": 1, "over": 0}
-    assert f"127.0.0.1:{office.port}, TLS off, password off" in await office.admin("status")
+    assert f"127.0.0.1:{daemon.port}, TLS off, password off" in await daemon.admin("status")
     assert sorted(
-        line.split() for line in (await office.admin("rooms")).splitlines()[1:]
+        line.split() for line in (await daemon.admin("rooms")).splitlines()[1:]
     ) == sorted(
         [
             [room, "tictactoe", "playing", "public", "Ada,", "山田"],
             [hidden, "boxes", "waiting", "private", "Bot,", "(free)"],
         ]
     )
-    players = json.loads(await office.admin("players", "--json"))
+    players = json.loads(await daemon.admin("players", "--json"))
     assert [(p["name"], p["bot"], p["address"], p["rooms"]) for p in players] == [
         ("Ada", False, "127.0.0.1", [room]),
         ("Bot", True, ELSEWHERE, [hidden]),
@@ -52,14 +52,14 @@ async def test_status_rooms_and_players(office):
     await ada.until(lambda: ada.connected(room) == [True, False])
     await ada.do("chat", room=room, text="gone?")
     await play(await seat([ada, bot]), [ada, bot], ["a1"])  # commits after the signing out
-    assert "山田" not in await office.admin("players")
-    assert " left " in await office.admin("players", "山田")
+    assert "山田" not in await daemon.admin("players")
+    assert " left " in await daemon.admin("players", "山田")
 
 
-async def test_closing_a_room_tells_its_players_and_counts_for_nobody(office):
-    room, ada, sam = await office.table()
+async def test_closing_a_room_tells_its_players_and_counts_for_nobody(daemon):
+    room, ada, sam = await daemon.table()
     assert (
-        await office.admin("close", room.lower(), "--reason", "stuck") == f"Closed room {room}.\n"
+        await daemon.admin("close", room.lower(), "--reason", "stuck") == f"Closed room {room}.\n"
     )
     for player in (ada, sam):
         assert (await player.push("closed", room=room))["message"].endswith("Reason: stuck")
@@ -67,61 +67,61 @@ async def test_closing_a_room_tells_its_players_and_counts_for_nobody(office):
     assert (await ada.do("history"))["games"] == []
 
 
-async def test_a_kicked_player_may_come_back_to_their_seat(office):
-    room, ada, sam = await office.table()
-    assert await office.admin("kick", "ADA", "--reason", "rude") == "Kicked Ada.\n"
+async def test_a_kicked_player_may_come_back_to_their_seat(daemon):
+    room, ada, sam = await daemon.table()
+    assert await daemon.admin("kick", "ADA", "--reason", "rude") == "Kicked Ada.\n"
     assert await last_error(ada) == (
         "kicked",
         "Whoever runs the server has disconnected you. Reason: rude",
     )
-    await play(room, [await office.back(ada), sam], ["a1"])
+    await play(room, [await daemon.back(ada), sam], ["a1"])
 
 
 async def test_a_ban_outlasts_a_restart_and_a_new_name_but_not_its_time(clock, tmp_path):
-    async with open_office(tmp_path) as office:
-        ada = await office.player("Ada")
-        assert "Banned Ada until" in await office.admin("ban", "ada", "--for", "2h")
+    async with open_daemon(tmp_path) as daemon:
+        ada = await daemon.player("Ada")
+        assert "Banned Ada until" in await daemon.admin("ban", "ada", "--for", "2h")
         assert (await last_error(ada))[0] == "banned"
-    async with open_office(tmp_path) as office:
-        (ban,) = json.loads(await office.admin("bans", "--json"))
+    async with open_daemon(tmp_path) as daemon:
+        (ban,) = json.loads(await daemon.admin("bans", "--json"))
         assert ban["until"] - time.time() == pytest.approx(7200, abs=120)
-        assert await turned_away(await office.connect(), token=ada.token) == "banned"
+        assert await turned_away(await daemon.connect(), token=ada.token) == "banned"
         clock.jump(7200)
-        assert await office.admin("bans") == "Nobody is banned.\n"
-        await office.back(ada)
+        assert await daemon.admin("bans") == "Nobody is banned.\n"
+        await daemon.back(ada)
 
 
 @pytest.mark.both_stores
-async def test_banning_an_address_and_lifting_it(office):
-    ada, sam = await office.player("Ada", ELSEWHERE), await office.player("Sam")
-    await office.admin("ban", ELSEWHERE, "--reason", "spam")
+async def test_banning_an_address_and_lifting_it(daemon):
+    ada, sam = await daemon.player("Ada", ELSEWHERE), await daemon.player("Sam")
+    await daemon.admin("ban", ELSEWHERE, "--reason", "spam")
     assert (await last_error(ada))[1].endswith("UTC. Reason: spam")
-    assert await turned_away(await office.connect(ELSEWHERE)) == "banned"
-    assert (await office.admin("bans")).splitlines()[1].split()[:2] == [ELSEWHERE, "address"]
-    await office.admin("unban", ELSEWHERE)
-    await office.player("Eve", ELSEWHERE)
+    assert await turned_away(await daemon.connect(ELSEWHERE)) == "banned"
+    assert (await daemon.admin("bans")).splitlines()[1].split()[:2] == [ELSEWHERE, "address"]
+    await daemon.admin("unban", ELSEWHERE)
+    await daemon.player("Eve", ELSEWHERE)
     await sam.do("ping")
 
 
-async def test_a_name_that_looks_like_an_address(office):
-    sly, bystander = await office.player(ELSEWHERE), await office.player("Sam", ELSEWHERE)
-    await office.admin("ban", ELSEWHERE, "--player")
+async def test_a_name_that_looks_like_an_address(daemon):
+    sly, bystander = await daemon.player(ELSEWHERE), await daemon.player("Sam", ELSEWHERE)
+    await daemon.admin("ban", ELSEWHERE, "--player")
     assert (await last_error(sly))[0] == "banned"
     await bystander.do("ping")
-    assert "is not banned" in await office.refusal("unban", ELSEWHERE)
-    await office.admin("unban", ELSEWHERE, "--player")
-    assert await office.admin("kick", ELSEWHERE) == f"Kicked 1 player at {ELSEWHERE}.\n"
+    assert "is not banned" in await daemon.refusal("unban", ELSEWHERE)
+    await daemon.admin("unban", ELSEWHERE, "--player")
+    assert await daemon.admin("kick", ELSEWHERE) == f"Kicked 1 player at {ELSEWHERE}.\n"
     assert (await last_error(bystander))[0] == "kicked"
 
 
-async def test_an_announcement_is_plain_text(office):
-    ada = await office.player("Ada")
-    said = await office.admin("announce", "--", "Back\x1b[2J\u202e at", "--port", "5\n")
+async def test_an_announcement_is_plain_text(daemon):
+    ada = await daemon.player("Ada")
+    said = await daemon.admin("announce", "--", "Back\x1b[2J\u202e at", "--port", "5\n")
     assert said == "Told 1 player: Back[2J at --port 5\n"
     assert (await ada.push("notice"))["text"] == "Back[2J at --port 5"
 
 
-async def test_each_mistake_gets_one_line(office):
+async def test_each_mistake_gets_one_line(daemon):
     for arguments, remedy in [
         (("close", "NONE"), "admin rooms"),
         (("kick", "Nobody"), "admin players"),
@@ -134,40 +134,40 @@ async def test_each_mistake_gets_one_line(office):
         (("announce", "x" * 20_000), "500 characters"),
         (("ban", ELSEWHERE, "--reason", "x" * 200_000), "500 characters"),
         (("announce", "\udcff"), "UTF-8"),
-        (("status", "--port", "1"), f"--port {office.port}"),
+        (("status", "--port", "1"), f"--port {daemon.port}"),
         (("status", "--port"), "requires an argument"),
-        (("status", "--data", office.data / "none"), "No server is running"),
-        (("backup", office.file), "exists already"),
-        (("backup", office.data / "none/copy.db"), "Make it first"),
+        (("status", "--data", daemon.data / "none"), "No server is running"),
+        (("backup", daemon.file), "exists already"),
+        (("backup", daemon.data / "none/copy.db"), "Make it first"),
         (("copy",), "postgresql://"),
         (("copy", "sqlite:///games"), "postgresql://"),
     ]:
-        assert remedy in await office.refusal(*arguments), arguments[0]
-    assert await office.admin("bans") == "Nobody is banned.\n"
+        assert remedy in await daemon.refusal(*arguments), arguments[0]
+    assert await daemon.admin("bans") == "Nobody is banned.\n"
 
 
-async def test_a_reload_applies_what_it_can_and_ends_no_connection(office):
-    room, ada, _ = await office.table()
-    office.configure('password = "new"', 'durability = "fast"', "[limits]", "chat_length = 3")
-    said = await office.admin("reload")
+async def test_a_reload_applies_what_it_can_and_ends_no_connection(daemon):
+    room, ada, _ = await daemon.table()
+    daemon.configure('password = "new"', 'durability = "fast"', "[limits]", "chat_length = 3")
+    said = await daemon.admin("reload")
     assert (
         "Changed: password, limits.chat_length. Restart the server to change: durability." in said
     )
     assert await ada.refused("chat", room=room, text="four") == "limit"
-    assert await turned_away(await office.connect()) == "bad_password"
-    await office.player("Kim", password="new")
-    assert "restart for  durability" in await office.admin("status")
+    assert await turned_away(await daemon.connect()) == "bad_password"
+    await daemon.player("Kim", password="new")
+    assert "restart for  durability" in await daemon.admin("status")
 
 
 async def test_a_broken_or_lost_file_reloads_nothing(tmp_path):
-    async with open_office(tmp_path, 'password = "old"') as office:
-        office.configure('password = "new"', "prot = 1")
-        assert "Did you mean port?" in await office.refusal("reload")
-        assert "Nothing was reloaded" in await office.refusal("reload", "--data", office.data)
-        office.file.unlink()
-        assert "Nothing was reloaded" in await office.refusal("reload", "--data", office.data)
-        assert await turned_away(await office.connect(), password="new") == "bad_password"
-        await office.player("Ada", password="old")
+    async with open_daemon(tmp_path, 'password = "old"') as daemon:
+        daemon.configure('password = "new"', "prot = 1")
+        assert "Did you mean port?" in await daemon.refusal("reload")
+        assert "Nothing was reloaded" in await daemon.refusal("reload", "--data", daemon.data)
+        daemon.file.unlink()
+        assert "Nothing was reloaded" in await daemon.refusal("reload", "--data", daemon.data)
+        assert await turned_away(await daemon.connect(), password="new") == "bad_password"
+        await daemon.player("Ada", password="old")
 
 
 async def test_the_socket_is_its_owners_alone_whatever_the_umask_and_goes_with_the_server(tmp_path):
@@ -181,20 +181,20 @@ async def test_the_socket_is_its_owners_alone_whatever_the_umask_and_goes_with_t
         left_by_a_crash.bind(path)
     umask = os.umask(0)
     try:
-        async with open_office(folder.parents[1]) as office:
+        async with open_daemon(folder.parents[1]) as daemon:
             (path,) = folder.iterdir()
             assert [each.stat().st_mode & 0o777 for each in (folder, path)] == [0o700, 0o600]
-            assert "working" in await office.admin("status")
+            assert "working" in await daemon.admin("status")
     finally:
         os.umask(umask)
     assert not list(folder.iterdir())
-    assert "No server is running" in await office.refusal("status")
+    assert "No server is running" in await daemon.refusal("status")
 
 
-async def test_nonsense_on_the_socket_harms_nobody(office):
-    ada = await office.player("Ada")
+async def test_nonsense_on_the_socket_harms_nobody(daemon):
+    ada = await daemon.player("Ada")
     for nonsense in (b"\xff\n", b'{"type": "Novelty"}\n', b"[" * 10_000 + b"\n"):
-        with endpoint.connect(endpoint.sockets_in(office.data)[0], 5) as sock:
+        with endpoint.connect(endpoint.sockets_in(daemon.data)[0], 5) as sock:
             sock.sendall(nonsense)
             stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock.dup()))
             async with stream:
@@ -202,10 +202,10 @@ async def test_nonsense_on_the_socket_harms_nobody(office):
     await ada.do("ping")
 
 
-async def test_a_backup_made_during_play_is_a_server_of_its_own(office, tmp_path):
-    room, ada, sam = await office.table()
+async def test_a_backup_made_during_play_is_a_server_of_its_own(daemon, tmp_path):
+    room, ada, sam = await daemon.table()
     await play(room, [ada, sam], WIN_FOR_OPENER[:3])
-    busy, *others = await office.table("boxes", ("Kim", "Lee"))
+    busy, *others = await daemon.table("boxes", ("Kim", "Lee"))
     (copy := tmp_path / "copy").mkdir()
 
     async def make_rooms():
@@ -214,7 +214,7 @@ async def test_a_backup_made_during_play_is_a_server_of_its_own(office, tmp_path
 
     async with trio.open_nursery() as nursery:
         nursery.start_soon(make_rooms)
-        await office.admin("backup", copy)
+        await daemon.admin("backup", copy)
         nursery.cancel_scope.cancel()
     await play(room, [ada, sam], WIN_FOR_OPENER[3:4])
     (backup,) = copy.iterdir()
@@ -229,18 +229,18 @@ async def test_a_backup_made_during_play_is_a_server_of_its_own(office, tmp_path
 
 async def test_from_sqlite_to_postgresql_and_through_its_backup(tmp_path, postgres, monkeypatch):
     first, second = postgres.new_database(), postgres.new_database()
-    async with open_office(tmp_path) as office:
-        room, ada, sam = await office.table()
-        await office.admin("ban", ELSEWHERE)
-        assert "Another server is using" in await office.refusal("copy", first)
-    assert "Backed up" in await office.admin("backup", tmp_path / "stopped.db")
-    assert "players 2, rooms 1" in await office.admin("copy", first)
-    async with open_office(tmp_path, database=first.replace("tests@", "tests:hunter2@")) as office:
-        await play(room, [await office.back(ada), await office.back(sam)], WIN_FOR_OPENER[:2])
+    async with open_daemon(tmp_path) as daemon:
+        room, ada, sam = await daemon.table()
+        await daemon.admin("ban", ELSEWHERE)
+        assert "Another server is using" in await daemon.refusal("copy", first)
+    assert "Backed up" in await daemon.admin("backup", tmp_path / "stopped.db")
+    assert "players 2, rooms 1" in await daemon.admin("copy", first)
+    async with open_daemon(tmp_path, database=first.replace("tests@", "tests:hunter2@")) as daemon:
+        await play(room, [await daemon.back(ada), await daemon.back(sam)], WIN_FOR_OPENER[:2])
         monkeypatch.setenv("PATH", str(tmp_path))
-        assert "needs pg_dump" in await office.refusal("backup", tmp_path / "dump")
+        assert "needs pg_dump" in await daemon.refusal("backup", tmp_path / "dump")
         monkeypatch.setenv("PATH", str(find_programs()))
-        said = await office.admin("backup", tmp_path / "dump") + await office.admin("status")
+        said = await daemon.admin("backup", tmp_path / "dump") + await daemon.admin("status")
         assert "tests:***@" in said and "hunter2" not in said
     restore = [shutil.which("pg_restore"), "--no-owner", "--dbname", second, tmp_path / "dump"]
     subprocess.run(restore, check=True)
@@ -251,8 +251,8 @@ async def test_from_sqlite_to_postgresql_and_through_its_backup(tmp_path, postgr
 
 async def test_orders_given_at_one_server_reach_the_players_of_another(tmp_path, database):
     async with (
-        open_office(tmp_path / "near", database=database) as near,
-        open_office(tmp_path / "far", database=database) as far,
+        open_daemon(tmp_path / "near", database=database) as near,
+        open_daemon(tmp_path / "far", database=database) as far,
     ):
         room, ada, sam = await far.table()
         kim = await far.player("Kim", ELSEWHERE)
@@ -280,18 +280,21 @@ async def test_orders_given_at_one_server_reach_the_players_of_another(tmp_path,
 
 
 async def test_a_ban_that_a_server_did_not_hear_of_is_found(tmp_path, database, monkeypatch):
-    monkeypatch.setattr(moderation, "_ROUND_SECONDS", 0.05)
-    async with open_office(tmp_path, database=database) as office:
-        ada = await office.player("Ada", ELSEWHERE)
+    monkeypatch.setattr(moderation, "_CHECK_SECONDS", 0.05)
+    async with open_daemon(tmp_path, database=database) as daemon:
+        ada = await daemon.player("Ada", ELSEWHERE)
         row = bans.of_address(ELSEWHERE), ELSEWHERE, time.time() + 600, ""
         sql(database, "INSERT INTO bans VALUES (%s, %s, %s, %s)", *row)
         assert (await last_error(ada))[0] == "banned"
 
 
 async def test_servers_in_one_folder_are_told_apart_by_their_ports(tmp_path, database):
-    async with open_office(tmp_path) as lone, open_office(tmp_path, database=database) as shared:
+    async with (
+        open_daemon(tmp_path) as lone,
+        open_daemon(tmp_path, database=database) as shared,
+    ):
         await lone.player("Ada")
-        either = Office(tmp_path)
+        either = Daemon(tmp_path)
         assert len(json.loads(await either.admin("status", "--json"))) == 2
         assert "different databases" in await either.refusal("players")
         assert "Ada" in await either.admin("players", "--port", lone.port)

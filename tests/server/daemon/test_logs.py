@@ -10,8 +10,8 @@ import pytest
 from pencilgames.server.daemon import logs, service
 from pencilgames.server.model import commands
 from pencilgames.server.settings.keys import Settings
+from tests.server.daemon.harness import open_daemon, turned_away
 from tests.server.harness import random_move, seat
-from tests.server.operating.office import open_office, turned_away
 
 NASTY = "\x1b[2J\r\n2030-01-01T00:00:00.000Z ERROR forged\u202e\x9b\u2028"
 
@@ -35,19 +35,19 @@ async def test_no_secret_or_control_character_is_logged_even_by_a_bug(
 
     lines = f'log_format = "{form}"', 'log_level = "debug"', 'password = "hunter2"'
     database = store.replace("tests@", "tests:hunter4@") or None
-    async with open_office(tmp_path, *lines, database=database) as office:
-        ada, sam = [await office.player(name, password="hunter2") for name in ("Ada", "Sam")]
-        assert await turned_away(await office.connect(), password="hunter3") == "bad_password"
-        await turned_away(await office.connect(), name=NASTY, password="hunter2")
+    async with open_daemon(tmp_path, *lines, database=database) as daemon:
+        ada, sam = [await daemon.player(name, password="hunter2") for name in ("Ada", "Sam")]
+        assert await turned_away(await daemon.connect(), password="hunter3") == "bad_password"
+        await turned_away(await daemon.connect(), name=NASTY, password="hunter2")
         room = await seat([ada, sam], "battleship")
         fleets = [random_move(p.updates[room], Random(p.name)) for p in (ada, sam)]
         assert (await ada.move(room, fleets[0]))["type"] == "ok"
         assert (await sam.move(room, fleets[1] + NASTY))["type"] == "error"
         monkeypatch.setattr(commands, "move", fail)
         assert (await sam.move(room, fleets[1]))["code"] == "unavailable"
-        await office.admin("announce", NASTY)
-        office.configure(*lines[:2], 'password = "hunter5"')
-        await office.admin("reload")
+        await daemon.admin("announce", NASTY)
+        daemon.configure(*lines[:2], 'password = "hunter5"')
+        await daemon.admin("reload")
     text = log.read_text()
     for secret in ("hunter", ada.token, sam.token, *(fleet[:7] for fleet in fleets)):
         assert secret not in text
@@ -63,11 +63,11 @@ async def test_no_secret_or_control_character_is_logged_even_by_a_bug(
 
 
 async def test_a_reload_changes_the_level_and_the_form(tmp_path, log):
-    async with open_office(tmp_path, 'log_level = "warning"') as office:
-        await office.admin("announce", "unlogged")
-        office.configure('log_format = "json"')
-        await office.admin("reload")
-        await office.admin("announce", "logged")
+    async with open_daemon(tmp_path, 'log_level = "warning"') as daemon:
+        await daemon.admin("announce", "unlogged")
+        daemon.configure('log_format = "json"')
+        await daemon.admin("reload")
+        await daemon.admin("announce", "logged")
     entries = [json.loads(line) for line in log.read_text().splitlines()]
     admin = [entry["message"] for entry in entries if entry["message"].startswith("Admin")]
     assert admin == ["Admin: Told 0 players: logged"]

@@ -1,4 +1,4 @@
-"""Taking short calls on a side door, so that no caller can harm the games."""
+"""Serving the admin and metrics sockets, with limits that keep their clients from the games."""
 
 import logging
 import socket
@@ -12,34 +12,37 @@ logger = logging.getLogger(__name__)
 _AT_ONCE = 8
 _LONGEST_REQUEST = 16 * 1024
 _REQUEST_SECONDS = 2
-_CALL_SECONDS = 60
+_CLIENT_SECONDS = 60
 
-Answer = Callable[[trio.SocketStream], Awaitable[None]]
+StreamHandler = Callable[[trio.SocketStream], Awaitable[None]]
 
 
-async def take_calls(listener: socket.socket, answer: Answer) -> None:
-    lines = trio.Semaphore(_AT_ONCE)
+async def serve_clients(listener: socket.socket, answer: StreamHandler) -> None:
+    slots = trio.Semaphore(_AT_ONCE)
 
-    async def call(sock: socket.socket) -> None:
+    async def serve(sock: socket.socket) -> None:
         try:
-            with trio.socket.from_stdlib_socket(sock) as caller, trio.move_on_after(_CALL_SECONDS):
-                await answer(trio.SocketStream(caller))
+            with (
+                trio.socket.from_stdlib_socket(sock) as client,
+                trio.move_on_after(_CLIENT_SECONDS),
+            ):
+                await answer(trio.SocketStream(peer))
         except (OSError, trio.BrokenResourceError):
             pass
         except Exception:
-            logger.exception("Could not answer a caller")
+            logger.exception("Could not answer a client")
         finally:
-            lines.release()
+            slots.release()
 
     listener.setblocking(False)
     async with trio.open_nursery() as nursery:
         while True:
-            await lines.acquire()
+            await slots.acquire()
             await trio.lowlevel.wait_readable(listener)
             try:
-                nursery.start_soon(call, listener.accept()[0])
-            except OSError:  # the caller has gone, or there is no file to spare
-                lines.release()
+                nursery.start_soon(serve, listener.accept()[0])
+            except OSError:  # the client has gone, or there is no file to spare
+                slots.release()
                 await trio.sleep(0.1)
 
 

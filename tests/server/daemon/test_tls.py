@@ -13,8 +13,8 @@ from pencilgames.client.state.memory import Memory
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Failure
 from tests.relay import open_relay
+from tests.server.daemon.harness import open_daemon, pencilgames
 from tests.server.harness import Client, play, seat
-from tests.server.operating.office import open_office, pencilgames
 
 TLS = 'tls_certificate = "chain.pem"', 'tls_key = "key.pem"'
 
@@ -46,7 +46,7 @@ def install(tmp_path, authority):
 async def visit(server, pin="", scheme="tls://", **login):
     """Go in with the real client. Returns what it told its user."""
     addresses = read_addresses(f"{scheme}127.0.0.1:{server.port}{pin and '#' + pin}")
-    async with open_session(Login(addresses, "Ada", **login)) as session:
+    async with open_session(Login(addresses, "Ada", **login), Memory()) as session:
         await session.ask(m.Ping(), m.Ok)
         return " ".join([(await anext(session)).text for _ in range(session.emitted)])
 
@@ -60,47 +60,47 @@ async def secured(stream):
 
 async def test_a_public_certificate_is_checked_and_may_be_renewed(tmp_path, authority, install):
     install(authority.issue_cert("127.0.0.1"))
-    async with open_office(tmp_path, *TLS) as office:
-        assert await visit(office) == ""
+    async with open_daemon(tmp_path, *TLS) as daemon:
+        assert await visit(daemon) == ""
         install(authority.issue_cert("127.0.0.1"))
-        assert await visit(office) == ""
+        assert await visit(daemon) == ""
         install()
         with pytest.raises(Failure, match="has changed, so someone may be posing"):
-            await visit(office)
+            await visit(daemon)
 
 
 async def test_a_public_certificate_that_is_not_valid_is_never_pinned(tmp_path, authority, install):
     install()
-    async with open_office(tmp_path, *TLS) as office:
+    async with open_daemon(tmp_path, *TLS) as daemon:
         for certificate, why in [
             (authority.issue_cert("other.example"), "mismatch"),
             (authority.issue_cert("127.0.0.1", not_after=datetime(2020, 1, 1)), "expired"),
         ]:
             install(certificate)
             with pytest.raises(Failure, match=f"is not valid: .*{why}"):
-                await visit(office)
+                await visit(daemon)
     assert Memory().read().pins == {}
 
 
 async def test_a_self_signed_certificate_is_pinned_on_first_use(tmp_path, install):
     first = install()
-    async with open_office(tmp_path, *TLS) as office:
-        assert first in pencilgames("config", "check", office.file).output
-        assert first in await visit(office)
-        assert await visit(office) == ""
+    async with open_daemon(tmp_path, *TLS) as daemon:
+        assert first in pencilgames("config", "check", daemon.file).output
+        assert first in await visit(daemon)
+        assert await visit(daemon) == ""
         second = install()
-        with pytest.raises(Failure, match=f"has changed.*tls://127.0.0.1:{office.port}#{second}"):
-            await visit(office)
+        with pytest.raises(Failure, match=f"has changed.*tls://127.0.0.1:{daemon.port}#{second}"):
+            await visit(daemon)
         with pytest.raises(Failure, match="has changed"):
-            await visit(office, first)
-        assert await visit(office, second) == await visit(office) == ""
+            await visit(daemon, first)
+        assert await visit(daemon, second) == await visit(daemon) == ""
 
 
 async def test_nothing_can_be_read_on_the_way_and_a_cut_suggests_no_downgrade(tmp_path, install):
     install()
     async with (
-        open_office(tmp_path, *TLS, 'password = "hunter2"') as office,
-        open_relay(office.port) as relay,
+        open_daemon(tmp_path, *TLS, 'password = "hunter2"') as daemon,
+        open_relay(daemon.port) as relay,
     ):
         await visit(relay, password="hunter2")
         relay.down = True
@@ -110,30 +110,30 @@ async def test_nothing_can_be_read_on_the_way_and_a_cut_suggests_no_downgrade(tm
     assert relay.seen and b"hunter2" not in relay.seen and token.encode() not in relay.seen
 
 
-async def test_the_wrong_scheme_is_put_right_and_a_reload_turns_tls_on(office, install):
+async def test_the_wrong_scheme_is_put_right_and_a_reload_turns_tls_on(daemon, install):
     with pytest.raises(Failure, match="without tls://"):
-        await visit(office)
-    ada, pin = await office.player("Kim"), install()
-    office.configure(*TLS)
-    await office.admin("reload")
-    with pytest.raises(Failure, match=f"write tls://127.0.0.1:{office.port}"):
-        await visit(office, scheme="")
-    await visit(office, pin)
+        await visit(daemon)
+    ada, pin = await daemon.player("Kim"), install()
+    daemon.configure(*TLS)
+    await daemon.admin("reload")
+    with pytest.raises(Failure, match=f"write tls://127.0.0.1:{daemon.port}"):
+        await visit(daemon, scheme="")
+    await visit(daemon, pin)
     await ada.do("ping")
 
 
 async def test_half_a_renewal_keeps_the_old_certificate_and_the_games(tmp_path, authority, install):
     old = install(authority.issue_cert("127.0.0.1"))
-    async with open_office(tmp_path, *TLS) as office:
-        players = [await secured((await office.connect()).stream) for _ in range(2)]
+    async with open_daemon(tmp_path, *TLS) as daemon:
+        players = [await secured((await daemon.connect()).stream) for _ in range(2)]
         for player, name in zip(players, ("Kim", "Lee"), strict=True):
             await player.do("hello", version=1, name=name)
         room = await seat(players)
         renewed = authority.issue_cert("127.0.0.1")
         renewed.private_key_pem.write_to_path(tmp_path / "key.pem")
-        await visit(office, old)
-        assert "belong together" in await office.refusal("reload")
-        await visit(office, install(renewed))
+        await visit(daemon, old)
+        assert "belong together" in await daemon.refusal("reload")
+        await visit(daemon, install(renewed))
         await play(room, players, ["a1", "b2"])
 
 
@@ -152,9 +152,9 @@ def test_files_that_cannot_serve_are_explained(tmp_path, install):
 
 async def test_the_handshake_and_the_hello_share_one_deadline(clock, tmp_path, authority, install):
     install(authority.issue_cert("127.0.0.1"))
-    async with open_office(tmp_path, *TLS, "[limits]", "hello_seconds = 1000") as office:
-        mute, slow = await office.connect(), await office.connect()
-        await visit(office)  # so those two have been accepted
+    async with open_daemon(tmp_path, *TLS, "[limits]", "hello_seconds = 1000") as daemon:
+        mute, slow = await daemon.connect(), await daemon.connect()
+        await visit(daemon)  # so those two have been accepted
         clock.jump(600)
         slow = await secured(slow.stream)
         clock.jump(400)

@@ -6,7 +6,7 @@ from pencilgames.protocol.messages import Update
 from pencilgames.protocol.options import Options
 
 
-class Computer(Protocol):
+class ComputerOpponent(Protocol):
     @property
     def levels(self) -> tuple[str, ...]:
         """The levels on offer, weakest first."""

@@ -40,7 +40,7 @@ def pencilgames(*arguments):
             return Ran(exit.code or 0, out.getvalue(), err.getvalue())
 
 
-class Office(Address):
+class Daemon(Address):
     def __init__(self, folder):
         super().__init__()
         folder.mkdir(parents=True, exist_ok=True)
@@ -67,17 +67,17 @@ class Office(Address):
 
 
 @asynccontextmanager
-async def open_office(folder, *lines, **flags):
+async def open_daemon(folder, *lines, **flags):
     """`lines` go in its config file."""
-    office = Office(folder)
-    office.configure(*lines)
+    daemon = Daemon(folder)
+    daemon.configure(*lines)
     async with open_tasks() as nursery:
-        office.port = int((await nursery.start(office._serve, flags)).rpartition(":")[2])
+        daemon.port = int((await nursery.start(daemon._serve, flags)).rpartition(":")[2])
         try:
-            yield office
+            yield daemon
         finally:
             with trio.CancelScope(shield=True):
-                await office.close_clients()
+                await daemon.close_clients()
 
 
 async def turned_away(client, **fields):

@@ -24,7 +24,7 @@ async def test_the_audit_passes_a_whole_store_and_fails_one_that_lost_a_game(tmp
         kinds = "tokens", "seats", "moves", "updates", "seeds", "tallies"
         assert await audited(crowd) == dict.fromkeys(kinds, False)
 
-        await site.lobby.store.write(lambda db: db.run("DELETE FROM history WHERE game = 1"))
+        await site.server.store.write(lambda db: db.run("DELETE FROM history WHERE game = 1"))
         assert await audited(crowd) == {kind: kind not in kinds[:2] for kind in kinds}
 
         await site.start(data=tmp_path / "empty", port=site.port)

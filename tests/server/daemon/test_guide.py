@@ -14,7 +14,7 @@ from pencilgames.cli.admin import admin
 from pencilgames.protocol import text, wire
 from pencilgames.server.settings import keys, sources
 from scripts.soak.cluster import find_haproxy, haproxy_config
-from tests.server.operating.office import fetch
+from tests.server.daemon.harness import fetch
 
 GUIDE = (Path(__file__).parents[3] / "docs/server.md").read_text("utf-8")
 

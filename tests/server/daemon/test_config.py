@@ -10,7 +10,7 @@ from pencilgames.server.admin.durations import read_span
 from pencilgames.server.config import Limits
 from pencilgames.server.settings import sources, template
 from pencilgames.server.settings.keys import KEYS, Settings, differences
-from tests.server.operating.office import pencilgames
+from tests.server.daemon.harness import pencilgames
 
 FIXTURE = Path(__file__).parents[2] / "fixtures/format-1/server.toml"
 

@@ -12,12 +12,12 @@ from pencilgames.protocol.errors import Failure
 from pencilgames.server.net import sockets
 from pencilgames.server.store.base import StoreError
 from pencilgames.server.store.sqlite import SqliteStore
+from tests.server.daemon.harness import fetch, open_daemon, turned_away
 from tests.server.harness import WIN_FOR_OPENER, play
-from tests.server.operating.office import fetch, open_office, turned_away
 
 
-async def figures(office):
-    status, head, body = await fetch(office.web, "GET /metrics")
+async def figures(daemon):
+    status, head, body = await fetch(daemon.web, "GET /metrics")
     assert status == 200 and "text/plain; version=0.0.4" in head
     return {
         " ".join([sample.name.removeprefix("pencilgames_"), *sample.labels.values()]): sample.value
@@ -64,7 +64,7 @@ async def test_other_requests_are_answered_beside_a_caller_who_says_nothing(watc
 async def test_metrics_are_off_unless_asked_for(tmp_path, monkeypatch):
     bound, bind = [], sockets.bind
     monkeypatch.setattr(sockets, "bind", lambda *where: bound.append(where[:2]) or bind(*where))
-    async with open_office(tmp_path):
+    async with open_daemon(tmp_path):
         assert bound == [("127.0.0.1", 0)]
 
 
@@ -80,7 +80,7 @@ async def test_a_port_in_use_names_its_setting(tmp_path):
                 flatten_subgroups=True,
                 allow_unwrapped=True,
             ):
-                async with open_office(tmp_path, *lines, **flags):
+                async with open_daemon(tmp_path, *lines, **flags):
                     pass
 
 

@@ -1,0 +1,39 @@
+"""Requests that only read."""
+
+from pencilgames.protocol import messages as m
+from pencilgames.protocol.games import find_game
+from pencilgames.protocol.text import printable
+from pencilgames.server.model.room import positions
+from pencilgames.server.net.connection import ClientConnection
+from pencilgames.server.rooms.registry import RoomRegistry
+from pencilgames.server.store import games, ratings
+from pencilgames.server.store import rooms as stored
+
+
+class QueryHandlers:
+    def __init__(self, rooms: RoomRegistry) -> None:
+        self._rooms = rooms
+        self._store = rooms.store
+
+    def moves(self, player: ClientConnection, request: m.GetMoves) -> m.Moves:
+        live = self._rooms.live[request.room]
+        game, table, play = live.room.game, live.room.table, live.room.play
+        history = positions(game, table, play.deal, play.acts) if play else ()
+        seat = live.members.seats[player]
+        told = tuple(m.hide_secret_move(game, last, seat) for _, last in history if last)
+        player.spent += len(told) // 4
+        return m.Moves(table.code, table.game, table.number, told)
+
+    async def rooms(self, player: ClientConnection, request: m.List) -> m.Rooms:
+        return await self._store.read(stored.page, printable(request.after or ""))
+
+    async def history(self, player: ClientConnection, request: m.GetHistory) -> m.History:
+        return await self._store.read(games.history, player.who, request.name, request.before)
+
+    async def record(self, player: ClientConnection, request: m.GetRecord) -> m.RecordText:
+        return await self._store.read(games.record, player.who, request.record)
+
+    async def leaderboard(
+        self, player: ClientConnection, request: m.GetLeaderboard
+    ) -> m.Leaderboard:
+        return await self._store.read(ratings.leaderboard, player.who, find_game(request.game).name)

@@ -1,0 +1,66 @@
+"""Bringing a room in memory up to date with what other servers have logged."""
+
+import logging
+from typing import Protocol
+
+import trio
+
+from pencilgames.protocol.errors import Refused
+from pencilgames.server.model import log
+from pencilgames.server.model.room import Room
+from pencilgames.server.store import rooms as stored
+from pencilgames.server.store.base import Store
+
+logger = logging.getLogger(__name__)
+
+
+class Follower(Protocol):
+    room: Room
+    seq: int
+
+    def follow(self, after: Room, seq: int) -> None: ...
+
+
+class Backlog:
+    """Other servers' entries that a room has yet to apply."""
+
+    def __init__(self) -> None:
+        self._rows: list[log.Row] = []
+        self._has_gap = False
+
+    def add(self, row: log.Row | None) -> None:
+        """None stands for entries that may have been missed."""
+        if row:
+            self._rows.append(row)
+        else:
+            self._has_gap = True
+
+    def apply(self, live: Follower) -> bool:
+        """Apply the entries at hand. False if some are missing, and the log must be read."""
+        rows, self._rows = self._rows, []
+        for _, seq, data in sorted(rows):
+            if seq > live.seq + 1:
+                self._has_gap = True
+            elif seq > live.seq:
+                live.follow(log.follow(live.room, data), seq)
+        return not self._has_gap
+
+    async def catch_up(self, live: Follower, store: Store, overtaken: bool) -> bool:
+        """Apply all that is committed so far. `overtaken` says that there must be something."""
+        code, seq = live.room.table.code, live.seq
+        try:
+            await store.catch_up()
+            if not self.apply(live) or (overtaken and live.seq == seq):
+                await trio.sleep(0.005)  # the server that holds the room may not have committed
+                self._rows, self._has_gap = [], False
+                if not (rows := await store.read(stored.log_of, code)):
+                    live.follow(live.room.amend(closed="The room has been closed."), live.seq)
+                elif rows[-1][1] != live.seq:
+                    live.follow(log.restore(rows), rows[-1][1])
+            return True
+        except Refused:
+            store.mark_failing()  # so that the log is read again when the store is back
+        except Exception:
+            logger.exception("Cannot read the log of room %s", code)
+        self._rows, self._has_gap = [], False
+        return False
