@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 import trio
 
 from pencilgames.protocol.errors import Refused
+from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Notice
 from pencilgames.protocol.wire import frame
 from pencilgames.server.config import Config, CurrentConfig
@@ -86,6 +87,7 @@ async def open_server(
 ) -> AsyncIterator[Server]:
     """Serve for as long as the block lasts. Raises `Failure` if the server cannot start."""
     admission = Admission(config)
+    GAMES.load_all()  # a broken plug-in is logged now, and none is imported during a hello
     async with AsyncExitStack() as stack:
         ports = stack.enter_context(ExitStack())
         listening = sockets.bind(config.host, config.port, ports)

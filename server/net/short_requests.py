@@ -26,7 +26,7 @@ async def serve_clients(listener: socket.socket, answer: StreamHandler) -> None:
                 trio.socket.from_stdlib_socket(sock) as client,
                 trio.move_on_after(_CLIENT_SECONDS),
             ):
-                await answer(trio.SocketStream(peer))
+                await answer(trio.SocketStream(client))
         except (OSError, trio.BrokenResourceError):
             pass
         except Exception:

@@ -36,9 +36,7 @@ class PostgresStore(Store):
         self._arguments: dict[str, Any] = setup.read_url(url) | {"application_name": name}
         with setup.prepared(self._arguments) as (connection, self._columns):
             db = self._sql(connection)
-            scheduler.set_time(
-                db.rows("SELECT extract(epoch FROM clock_timestamp())::float8")[0][0]
-            )
+            scheduler.set_time(servers.shared_time(db))
             super().__init__(scheduler)
             self.resumed = servers.join(db, self.now())
             last_read = dict(db.rows("SELECT id, posted FROM servers"))

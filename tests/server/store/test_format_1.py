@@ -12,7 +12,7 @@ from pencilgames.server.store.sqlite import FILE_NAME
 from tests.server.harness import open_site, random_move
 from tests.server.staging import Puppet, about, refused_hello
 
-FOLDER = Path(__file__).parent.parent / "fixtures" / "format-1"
+FOLDER = Path(__file__).parents[2] / "fixtures" / "format-1"
 
 
 async def all_that_is_told(player):
