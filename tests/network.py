@@ -22,7 +22,7 @@ class Machine:
         if (said := self._holder.stdout.readline().strip()) != "up":
             self.close()
             raise OSError(said)
-        #: Goes in front of a command, to run it on this machine.
+        #: Goes before a command, to run it on this machine.
         self.prefix = ("nsenter", f"--net=/proc/{self._holder.pid}/ns/net")
 
     def ip(self, *commands):

@@ -45,7 +45,7 @@ _PAINT_BEGINS, _PAINT_ENDS = b"\x1b[?2026h", b"\x1b[?2026l"
 
 
 class Terminal:
-    """Runs `pencilgames ARGUMENTS`. `prefix` goes in front, as in `ip netns exec NAME`.
+    """Runs `pencilgames ARGUMENTS`. `prefix` comes first, as in `ip netns exec NAME`.
 
     `first` is Python code to run ahead of the program, in its process.
     """

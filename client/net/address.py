@@ -40,7 +40,7 @@ def _read(text: str) -> Address:
     if not match or not 0 < port < 65536:
         raise Failure(
             f"{quote(text)} is not an address. Write HOST or HOST:PORT, such as "
-            f"192.168.1.5:{DEFAULT_PORT} or [::1]:{DEFAULT_PORT}, with tls:// in front for TLS."
+            f"192.168.1.5:{DEFAULT_PORT} or [::1]:{DEFAULT_PORT}, starting with tls:// for TLS."
         )
     host, percent, zone = (match["host"] or match["bare"]).strip("[]").partition("%")
     pin = match["pin"] and match["pin"].lower()

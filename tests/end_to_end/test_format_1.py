@@ -9,7 +9,7 @@ import pytest
 from pencilgames.client.state.memory import Memory
 from tests.end_to_end.move_input import locate
 from tests.end_to_end.test_history import RECORDS
-from tests.server.test_format_1 import assert_holds
+from tests.server.store.test_format_1 import assert_holds
 from tests.terminal import Terminal
 
 

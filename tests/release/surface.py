@@ -21,7 +21,7 @@ from pencilgames.protocol.games import GAMES
 from pencilgames.server.admin import messages
 from pencilgames.server.settings import keys
 from pencilgames.server.store.bans import Ban
-from pencilgames.server.store.listings import PlayerLine, RoomLine
+from pencilgames.server.store.inspection import PlayerLine, RoomLine
 from tests.protocol.reference import components, schema
 
 FILE = Path(__file__).with_name("surface.txt")
@@ -102,7 +102,7 @@ def of_shapes(parts):
 
 def as_listed(fact):
     """The JSON has no class names, so the list keeps the one under which it first had a shape."""
-    return fact.replace("BotSummary", "Player")
+    return fact.replace("BotSummary", "Player").replace("ServerStatus", "Status")
 
 
 def games():
@@ -116,7 +116,7 @@ def games():
 
 
 def facts():
-    reports = components([Report, messages.Status, RoomLine, PlayerLine, Ban])[1]
+    reports = components([Report, messages.ServerStatus, RoomLine, PlayerLine, Ban])[1]
     kinds = {
         "python": python(),
         "plugin": plugin(),

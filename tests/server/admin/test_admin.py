@@ -198,7 +198,7 @@ async def test_nonsense_on_the_socket_harms_nobody(daemon):
             sock.sendall(nonsense)
             stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock.dup()))
             async with stream:
-                assert b"does not know that order" in b"".join([data async for data in stream])
+                assert b"lacks that command" in b"".join([data async for data in stream])
     await ada.do("ping")
 
 

@@ -169,7 +169,7 @@ async def test_a_silent_database_is_given_up_on(steady, database, monkeypatch):
     assert (await ada.push("update"))["view"]["board"] == {"a1": 0}
 
 
-async def test_bulletins_that_were_pruned_unread_are_made_up_for(steady, tmp_path, database):
+async def test_events_that_were_pruned_unread_are_made_up_for(steady, tmp_path, database):
     async with open_site(tmp_path, database=database) as deaf:
         ada, sam = await steady.player("Ada"), await deaf.player("Sam")
         room = await seat([ada, sam])
