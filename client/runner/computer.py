@@ -64,8 +64,10 @@ class Computer:
             if state[0]:
                 progress(*state)
 
-    async def choose(self, level: str, update: Update, options: Options) -> str:
+    async def choose(self, level: str, update: Update, options: Options, player: int = 0) -> str:
         """A move for `update.seat`, or a `Failure`. Safe to cancel.
+
+        `player` identifies the person for whom the work is done.
 
         A game without that level is played at its strongest below. While a clock runs, a lower
         level also stands in for one that is still getting ready.
