@@ -10,6 +10,7 @@ import trio
 
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.state.memory import Memory
+from pencilgames.client.state.rooms import ChatLine
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
 from pencilgames.protocol.text import check_name
@@ -33,6 +34,46 @@ class Item(Generic[T_co]):
     values: Sequence[str] = ()
 
 
+@dataclass(frozen=True)
+class SidePanel:
+    """Who is here and what they say, shown beside a menu with a line for typing chat.
+
+    `people` gives each name with what they are doing. `say` returns at once; if the line cannot be
+    sent, the chat says so.
+    """
+
+    heading: Callable[[], str]
+    people: Callable[[], Sequence[tuple[str, str]]]
+    chat: Callable[[], Sequence[ChatLine]]
+    say: Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class AlertAction:
+    """An answer to an alert: a button's `label`, and a `word` to type. `run` returns at once."""
+
+    word: str
+    label: str
+    run: Callable[[], None]
+
+
+@dataclass(frozen=True)
+class Alert:
+    """A line shown on every screen until it is answered or lapses, such as an invitation.
+
+    It takes no key from the screen under it. Answering may cancel the `choose`, `ask`, `show_room`
+    or `show_replay` in progress, so each of those must be safe to cancel.
+    """
+
+    text: str
+    accept: AlertAction | None = None
+    decline: AlertAction | None = None
+
+    @property
+    def actions(self) -> list[AlertAction]:
+        return [action for action in (self.accept, self.decline) if action]
+
+
 @dataclass
 class Menu(Generic[T]):
     """`items` and `intro` are called afresh on each change. An indented `intro` line stands out."""
@@ -51,6 +92,7 @@ class Menu(Generic[T]):
     notice: str = ""
     #: The selected item's place and label. It is followed if the list changes.
     selected: tuple[int, str] | None = None
+    panel: SidePanel | None = None
 
 
 @dataclass
@@ -78,6 +120,8 @@ class UserInterface(ABC):
     running: trio.CancelScope = field(default_factory=trio.CancelScope)
     #: Returns the warning to confirm before quitting, or an empty string.
     warning: Callable[[], str] = str
+    #: Returns the alert to show now, if any. It is called afresh on each change.
+    alert: Callable[[], Alert | None] = field(default_factory=lambda: lambda: None)
     #: Shown when the interface has closed: a player's bot's output, and plug-in failures.
     exit_messages: deque[str] = field(default_factory=lambda: deque(maxlen=1000))
     #: Gives hints, and plays on any server that this client starts.
