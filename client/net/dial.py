@@ -55,6 +55,17 @@ async def dial(
     raise min(failures, key=lambda failure: isinstance(failure, Unreachable))
 
 
+def peer_of(stream: trio.abc.Stream) -> tuple[str, int] | None:
+    """The IP address and port that a dialled stream reached, or None if it is already lost."""
+    tcp = stream.transport_stream if isinstance(stream, trio.SSLStream) else stream
+    assert isinstance(tcp, trio.SocketStream)
+    try:
+        host, port, *_ = tcp.socket.getpeername()
+    except OSError:
+        return None
+    return host.partition("%")[0].removeprefix("::ffff:" if "." in host else ""), port
+
+
 async def _open(
     address: Address, has_fallback: bool, store: CredentialStore, notify: Callable[[str], None]
 ) -> trio.abc.Stream:
