@@ -18,6 +18,10 @@ OptionValue = bool | int | float | str | None
 Seconds = Annotated[float, Meta(ge=0, le=30 * 86400)]  # the bounds keep NaN out
 RowId = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Short = Annotated[str, Meta(max_length=256)]
+Names = Annotated[tuple[Short, ...], Meta(max_length=16)]
+TokenHint = Annotated[str, Meta(pattern="^[0-9a-f]{16}$")]
+Activity = Literal["free", "playing", "watching"]
+InvitationEnd = Literal["declined", "withdrawn", "lapsed"]
 
 
 class Clock(Struct, frozen=True, omit_defaults=True):
@@ -35,14 +39,58 @@ class Request(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: int | None = None
 
 
+class Identify(Request, frozen=True, tag="identify"):
+    """Once, ahead of `hello`: ask the server to prove which of your tokens are its own."""
+
+    nonce: Annotated[str, Meta(min_length=16, max_length=64)]
+    address: Short
+    hints: Annotated[tuple[TokenHint, ...], Meta(max_length=64)]
+
+
 class Hello(Request, frozen=True, tag="hello"):
-    """Say who you are. This comes first; a `token` from an earlier `welcome` brings you back."""
+    """Say who you are. A `token` from an earlier `welcome` brings you back, as does a `code`."""
 
     version: int
     name: str
     token: str | None = None
     password: str | None = None
     bot: bool = False
+    code: Short | None = None
+
+
+class GetDeviceCode(Request, frozen=True, tag="device_code"):
+    """Ask for a one-time `code` for `hello`, which moves you to another device."""
+
+
+class GetPlayers(Request, frozen=True, tag="players"):
+    """Ask for a page of those who are connected, the ones `after` the last page's `next`."""
+
+    after: Short | None = None
+
+
+class FollowLobby(Request, frozen=True, tag="lobby"):
+    """Start or stop being sent `presence` and `lobby_chat`, on this connection."""
+
+    on: bool = True
+
+
+class SayInLobby(Request, frozen=True, tag="lobby_chat"):
+    """Send a line to everyone who follows the lobby."""
+
+    text: str
+
+
+class Block(Request, frozen=True, tag="block"):
+    """Stop being sent a player's chat and invitations, or with `on` false, start again."""
+
+    name: Short
+    on: bool = True
+
+
+class Kick(Request, frozen=True, tag="kick"):
+    """As the host of the whole server, free a player's seats and keep them out for an hour."""
+
+    name: Short
 
 
 class List(Request, frozen=True, tag="list"):
@@ -52,13 +100,20 @@ class List(Request, frozen=True, tag="list"):
 
 
 class Create(Request, frozen=True, tag="create"):
-    """Make a room and take seat 0. A `private` room is not listed."""
+    """Make a room and take seat 0. A `private` room is not listed.
+
+    Each of `invite` gets a reserved seat. The members of your room `after` are told of this one.
+    """
 
     game: str
     seats: int = 2
     options: dict[str, OptionValue] | None = None
     private: bool = False
     clock: Clock | None = None
+    invite: Names = ()
+    hints: bool = True
+    take_backs: bool = True
+    after: Short | None = None
 
 
 class QuickMatch(Request, frozen=True, tag="quick_match"):
@@ -91,6 +146,36 @@ class AddBot(InRoom, frozen=True, tag="add_bot"):
 
 class Start(InRoom, frozen=True, tag="start"):
     """As the host, start with the two or more who have come. They close up from seat 0."""
+
+
+class Invite(InRoom, frozen=True, tag="invite"):
+    """As the host, reserve free seats for these players. They accept with `join`."""
+
+    names: Names
+
+
+class Withdraw(InRoom, frozen=True, tag="withdraw"):
+    """As the host, take back an invitation."""
+
+    name: Short
+
+
+class Decline(InRoom, frozen=True, tag="decline"):
+    """Turn down an invitation."""
+
+
+class Remove(InRoom, frozen=True, tag="remove"):
+    """As the host, put a player, a spectator or the computer out of the room."""
+
+    name: Short
+
+
+class Close(InRoom, frozen=True, tag="close"):
+    """As the host, close the room. A game in play counts for nobody."""
+
+
+class UseHint(InRoom, frozen=True, tag="hint"):
+    """Tell the room that you are taking a hint. It is refused where hints are off."""
 
 
 class Move(InRoom, frozen=True, tag="move"):
@@ -168,7 +253,14 @@ class Ping(Request, frozen=True, tag="ping"):
 
 
 AnyRequest = (
-    Hello
+    Identify
+    | Hello
+    | GetDeviceCode
+    | GetPlayers
+    | FollowLobby
+    | SayInLobby
+    | Block
+    | Kick
     | List
     | Create
     | QuickMatch
@@ -177,6 +269,12 @@ AnyRequest = (
     | Leave
     | AddBot
     | Start
+    | Invite
+    | Withdraw
+    | Decline
+    | Remove
+    | Close
+    | UseHint
     | Move
     | Resign
     | Rematch
@@ -235,7 +333,10 @@ class OpenOffer(Struct, frozen=True):
 
 
 class Listing(Struct, frozen=True):
-    """A room in the list. `players` holds names by seat, nil for a free one."""
+    """A room in the list. `players` holds names by seat, nil for one that is free or `reserved`.
+
+    `away` says that none of its people is connected.
+    """
 
     room: str
     game: str
@@ -244,6 +345,27 @@ class Listing(Struct, frozen=True):
     bots: tuple[int, ...] = ()
     rated: bool = False
     clock: Clock | None = None
+    reserved: tuple[int, ...] = ()
+    away: bool = False
+
+
+class Person(Struct, frozen=True):
+    """A connected player. `game` is what they play or watch, and `room` where, if it is listed."""
+
+    name: str
+    bot: bool = False
+    activity: Activity = "free"
+    game: str | None = None
+    room: str | None = None
+
+
+class RatingChange(Struct, frozen=True):
+    """One player's rating, before and after a game."""
+
+    name: str
+    before: int
+    after: int
+    provisional: bool
 
 
 class PastGame(Struct, frozen=True):
@@ -267,6 +389,7 @@ class Standing(Struct, frozen=True):
     wins: int
     ties: int
     losses: int
+    provisional: bool = False
 
 
 # Replies
@@ -297,6 +420,33 @@ class Welcome(Reply, frozen=True, tag="welcome"):
     games: tuple[str, ...]
     levels: tuple[str, ...] = ()
     absence: float = 60
+    features: tuple[str, ...] = ()
+    blocked: tuple[str, ...] = ()
+
+
+class Identity(Reply, frozen=True, tag="identity"):
+    """A signature for each of `hints`, or nil. `own` says whether `address` is this server's.
+
+    `server` is a random name that the server keeps for good. It proves nothing.
+    """
+
+    signatures: tuple[str | None, ...]
+    own: bool
+    server: str
+
+
+class DeviceCode(Reply, frozen=True, tag="device_code"):
+    """A code that works once, within `seconds`. Using it ends the old token."""
+
+    code: str
+    seconds: float
+
+
+class Players(Reply, frozen=True, tag="players"):
+    """A page of those who are connected, by name. `next` is nil on the last."""
+
+    players: tuple[Person, ...]
+    next: str | None
 
 
 class Rooms(Reply, frozen=True, tag="rooms"):
@@ -344,14 +494,30 @@ class Leaderboard(Reply, frozen=True, tag="leaderboard"):
     you: Standing | None
 
 
-AnyReply = Ok | Error | Welcome | Rooms | Joined | Moves | History | RecordText | Leaderboard
+AnyReply = (
+    Ok
+    | Error
+    | Welcome
+    | Rooms
+    | Joined
+    | Moves
+    | History
+    | RecordText
+    | Leaderboard
+    | Identity
+    | DeviceCode
+    | Players
+)
 
 
 # Pushes
 
 
 class RoomInfo(Struct, frozen=True, tag="room"):
-    """Everything about a room but its board. `host` is the seat that may start it or add bots."""
+    """Everything about a room but its board. `host` is the seat that may start it or add bots.
+
+    `invited` names, by seat, those for whom seats are reserved. It is empty if there are none.
+    """
 
     room: str
     game: str
@@ -365,6 +531,10 @@ class RoomInfo(Struct, frozen=True, tag="room"):
     rated: bool = False
     clock: Clock | None = None
     offer: OpenOffer | None = None
+    invited: tuple[str | None, ...] = ()
+    hints: bool = True
+    take_backs: bool = True
+    tournament: str | None = None
 
 
 class Update(Struct, frozen=True, tag="update"):
@@ -408,4 +578,80 @@ class Notice(Struct, frozen=True, tag="notice"):
     text: str
 
 
-AnyPush = RoomInfo | Update | Chat | Closed | Notice
+class Invited(Struct, frozen=True, tag="invited"):
+    """A seat is reserved for you for `seconds`. `players` has the others, seated or invited."""
+
+    room: str
+    by: str
+    game: str
+    options: dict[str, OptionValue]
+    clock: Clock | None
+    players: tuple[str, ...]
+    seconds: float
+
+
+class Uninvited(Struct, frozen=True, tag="uninvited"):
+    """An invitation has ended without being accepted. The player and the room are both told."""
+
+    room: str
+    name: str
+    reason: InvitationEnd
+
+
+class NextRoom(Struct, frozen=True, tag="next_room"):
+    """A player in `room` has opened the room `next`, for another game with the same people."""
+
+    room: str
+    next: str
+    by: str
+    game: str
+
+
+class Hinted(Struct, frozen=True, tag="hinted"):
+    """Someone in the room has taken a hint."""
+
+    room: str
+    name: str
+
+
+class Rated(Struct, frozen=True, tag="rated"):
+    """What game `number` did to its players' ratings. `changes` is empty if it did not count."""
+
+    room: str
+    number: int
+    changes: tuple[RatingChange, ...]
+
+
+class LobbyUpdate(Struct, frozen=True, tag="presence"):
+    """Who has come or changed, and who has gone. `rooms` says that the list of rooms may differ.
+
+    With `reset`, too much has changed to list: ask for `players` again.
+    """
+
+    players: tuple[Person, ...]
+    gone: tuple[str, ...]
+    rooms: bool = False
+    reset: bool = False
+
+
+class LobbyChat(Struct, frozen=True, tag="lobby_chat"):
+    """A line of the lobby's chat."""
+
+    name: str
+    text: str
+
+
+AnyPush = (
+    RoomInfo
+    | Update
+    | Chat
+    | Closed
+    | Notice
+    | Invited
+    | Uninvited
+    | NextRoom
+    | Hinted
+    | Rated
+    | LobbyUpdate
+    | LobbyChat
+)

@@ -72,7 +72,7 @@ async def _carry_out(instance: Administered, request: messages.AnyAdminRequest) 
             return await _reload(instance)
         case messages.CloseRoom():
             report = await _close(server, request)
-        case messages.Kick():
+        case messages.KickTarget():
             report = await moderation.kick(server, request)
         case messages.AddBan():
             report = await moderation.ban(server, request)

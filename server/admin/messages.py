@@ -54,7 +54,7 @@ class Targeted(AdminRequest, frozen=True):
     player: bool
 
 
-class Kick(Targeted, frozen=True):
+class KickTarget(Targeted, frozen=True):
     reason: str
 
 
@@ -76,7 +76,7 @@ class Reload(AdminRequest, frozen=True):
 
 
 _Query = GetStatus | ListRooms | ListPlayers | ListBans
-AnyAdminRequest = _Query | CloseRoom | Kick | AddBan | Unban | Announce | Reload
+AnyAdminRequest = _Query | CloseRoom | KickTarget | AddBan | Unban | Announce | Reload
 
 
 class Totals(Struct, frozen=True):

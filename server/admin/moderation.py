@@ -47,7 +47,7 @@ def _address(request: messages.Targeted) -> str | None:
     return origin(str(network.network_address))
 
 
-async def kick(server: Server, request: messages.Kick) -> str:
+async def kick(server: Server, request: messages.KickTarget) -> str:
     message = with_reason("Whoever runs the server has disconnected you.", request.reason)
     if address := _address(request):
         if not (found := await server.store.read(inspection.connected_from, address)):

@@ -83,7 +83,8 @@ class Router:
         }
 
     def handle(self, player: ClientConnection, request: Any) -> None:
-        route = self.routes[type(request)]
+        if (route := self.routes.get(type(request))) is None:
+            raise Refused("bad_message", "This server does not take that request.")
         if (player.who is NOBODY) != (route.needs == "no hello"):
             raise Refused("bad_message", "Send one hello, ahead of every other request.")
         if route.needs == "room" and request.room not in player.rooms:

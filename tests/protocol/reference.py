@@ -15,9 +15,10 @@ DOCS = Path(__file__).parents[2] / "docs"
 MARK = "A `?` marks a field that may be left out.\n"
 
 GROUPS = {"request": messages.AnyRequest, "reply": messages.AnyReply, "push": messages.AnyPush}
-REPLIES = {"hello": "welcome", "list": "rooms"}
+REPLIES = {"identify": "identity", "hello": "welcome", "list": "rooms"}
 REPLIES |= dict.fromkeys(["create", "quick_match", "join", "watch"], "joined")
 REPLIES |= {name: name for name in ["moves", "history", "record", "leaderboard"]}
+REPLIES |= {name: name for name in ["device_code", "players"]}
 WORDS = {"integer": "int", "number": "float", "string": "text", "boolean": "bool", "null": "nil"}
 
 

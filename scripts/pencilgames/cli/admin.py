@@ -137,9 +137,9 @@ def close(
 @command
 def kick(ctx: typer.Context, who: Who, reason: Reason = "", player: IsName = False) -> None:
     """Disconnect a player or an address. They may come back."""
-    from pencilgames.server.admin.messages import Kick
+    from pencilgames.server.admin.messages import KickTarget
 
-    print(_ask(ctx.obj, Kick(who, player, reason), str))
+    print(_ask(ctx.obj, KickTarget(who, player, reason), str))
 
 
 @command

@@ -1,0 +1,34 @@
+"""How a server proves that a token is its own, so that a client shows it to no other.
+
+The server holds the token's SHA-256. With that as the key it signs the client's nonce, the address
+that the client reached, and whether that address is the server's own. An impostor lacks the key.
+A relay at another address can only get a signature that says "not my address".
+"""
+
+import hashlib
+import hmac
+from ipaddress import ip_address
+
+HINT_BYTES = 8
+
+
+def token_hash(token: str) -> bytes:
+    # Tokens are 192 random bits, so there is nothing for a slow or salted hash to add.
+    return hashlib.sha256(token.encode()).digest()
+
+
+def token_hint(token: str) -> str:
+    """Enough of the hash for a server to find it by, and too little to sign with."""
+    return token_hash(token)[:HINT_BYTES].hex()
+
+
+def sign_address(key: bytes, nonce: str, address: str, own: bool) -> str:
+    text = f"pencilgames identify\n{nonce}\n{address}\n{'own' if own else 'other'}"
+    return hmac.new(key, text.encode(), "sha256").hexdigest()
+
+
+def spell_endpoint(ip: str, port: int) -> str:
+    """An IP address and port in the one spelling that is signed: `10.0.0.7:7414`, `[::1]:7414`."""
+    parsed = ip_address(ip.partition("%")[0])
+    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
+    return f"[{parsed}]:{port}" if parsed.version == 6 else f"{parsed}:{port}"
