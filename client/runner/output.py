@@ -1,7 +1,87 @@
-"""What a bot prints, made safe for a terminal."""
+"""What a bot prints: collected within a limit, and made safe for a terminal."""
+
+import os
+import select
+import sys
+import threading
+from contextlib import suppress
 
 from pencilgames.protocol.text import printable
+
+#: The most that is kept of what a program prints between two calls of `OutputPipe.take`.
+OUTPUT_LIMIT = 64 * 1024
 
 
 def printable_lines(text: str) -> str:
     return "\n".join(map(printable, text.expandtabs().split("\n")))
+
+
+class CappedOutput:
+    """Keeps the start and the end of what is added, `limit` bytes in all."""
+
+    def __init__(self, limit: int) -> None:
+        self._limit, self._data, self._dropped = limit, bytearray(), 0
+
+    def add(self, data: bytes) -> None:
+        self._data += data
+        if (excess := len(self._data) - self._limit) > 0:
+            del self._data[self._limit // 2 : self._limit // 2 + excess]
+            self._dropped += excess
+
+    def take(self) -> str:
+        """All that is kept, with a line where something was left out. Then it starts afresh."""
+        data, self._data = self._data, bytearray()
+        if self._dropped:
+            middle = self._limit // 2
+            data[middle:middle] = b"\n[output capped: %d bytes left out]\n" % self._dropped
+            self._dropped = 0
+        return data.decode(errors="replace")
+
+
+class OutputPipe:
+    """A pipe that a thread empties, so its writer never blocks and nothing reaches the disk.
+
+    Give `writer` to a program, then call `start`, even if the program could not be run. The pipe
+    closes itself when the last of its writers has ended.
+    """
+
+    def __init__(self) -> None:
+        self._reader, self.writer = os.pipe()
+        self._kept, self._lock, self._open = CappedOutput(OUTPUT_LIMIT), threading.Lock(), True
+        self._thread = threading.Thread(target=self._collect, daemon=True)
+
+    def start(self) -> None:
+        os.close(self.writer)
+        if sys.platform != "win32":
+            os.set_blocking(self._reader, False)
+        self._thread.start()
+
+    def take(self, *, ended: bool = False) -> str:
+        """What was written since the last call. `ended` says that the program is gone."""
+        if ended and sys.platform == "win32":  # where only the thread can read
+            self._thread.join(0.2)
+        with self._lock:
+            if self._open and sys.platform != "win32":
+                self._read()
+            return self._kept.take()
+
+    def _read(self) -> bool:
+        """Take all that the pipe holds, without waiting. False at its end."""
+        with suppress(BlockingIOError):
+            self._kept.add(data := os.read(self._reader, OUTPUT_LIMIT))
+            return bool(data)
+        return True
+
+    def _collect(self) -> None:
+        if sys.platform == "win32":
+            while data := os.read(self._reader, OUTPUT_LIMIT):
+                with self._lock:
+                    self._kept.add(data)
+        else:
+            readable = select.poll()
+            readable.register(self._reader, select.POLLIN)
+            while self._open:
+                readable.poll()
+                with self._lock:
+                    self._open = self._read()
+        os.close(self._reader)
