@@ -1,7 +1,6 @@
 """A run as a person sees it: a progress bar on standard error, then the report as text."""
 
 import math
-import shlex
 import sys
 import textwrap
 import time
@@ -12,6 +11,7 @@ from typing import TYPE_CHECKING
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.report import Report, ReportBuilder, ScoreSummary, SprtState
 from pencilgames.client.arena.run import RunObserver
+from pencilgames.client.runner.command_line import join_command
 from pencilgames.client.runner.output import printable_lines
 from pencilgames.client.runner.spec import Spec
 from pencilgames.protocol.text import printable
@@ -160,9 +160,9 @@ def _how_to_debug(match: Match, report: Report) -> str:
     saved += [(bot, path) for bot, player in enumerate(report.players) for path in player.records]
     for bot, path in saved:
         if isinstance(match.entrants[bot], Spec):
-            command = shlex.join(["pencilgames", "bot", "debug", match.names[bot], path])
+            command = join_command(["pencilgames", "bot", "debug", match.names[bot], path])
             return f"To run the bot again on one:\n  {command}"
-    return f"To see one:\n  pencilgames replay {shlex.quote(report.records[0])}"
+    return f"To see one:\n  pencilgames replay {join_command(report.records[:1])}"
 
 
 def _games(count: int) -> str:

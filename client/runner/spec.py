@@ -1,6 +1,5 @@
 """What `BOT` can be: a level, a Python file, or `exec:` and a command."""
 
-import shlex
 import shutil
 from pathlib import Path
 from typing import Literal
@@ -8,6 +7,7 @@ from typing import Literal
 from msgspec import Struct
 
 from pencilgames.client.engines import LEVELS, check_level
+from pencilgames.client.runner.command_line import split_command
 from pencilgames.protocol.errors import Failure, quote
 from pencilgames.protocol.text import NAME_LENGTH, printable
 
@@ -44,7 +44,7 @@ def read_spec(text: str) -> Spec:
 
 def _command(text: str) -> tuple[str, ...]:
     try:
-        words = shlex.split(text)
+        words = split_command(text)
     except ValueError:
         raise Failure(f"The command {quote(text)} has an open quote. Close it.") from None
     if not words:

@@ -15,7 +15,7 @@ def pettingzoo_env(
     if not find_spec("pettingzoo"):
         raise Failure(
             "Install pencilgames with its pettingzoo extra "
-            "(in a checkout: pip install '.[pettingzoo]')."
+            '(in a checkout: pip install ".[pettingzoo]").'
         )
     from pettingzoo.utils import OrderEnforcingWrapper  # type: ignore[import-untyped]
 

@@ -84,17 +84,16 @@ def new(
     file: Annotated[Path, Argument(metavar="[FILE]")] = Path("mybot.py"),
 ) -> None:
     """Write a working bot to start from."""
-    import shlex
-
     from pencilgames.client.kit.starters import write_starter
+    from pencilgames.client.runner.command_line import join_command
     from pencilgames.protocol.games import find_game
 
     rules = find_game(game)
     file = file if file.suffix == ".py" else Path(f"{file}.py")
     write_starter(rules, file)
     print(f"Wrote {file}. Try it:")
-    print(f"  pencilgames arena {rules.name} {shlex.quote(str(file))} random")
-    print(f"  pencilgames play {rules.name} --vs {shlex.quote(str(file))}")
+    print(f"  pencilgames arena {rules.name} {join_command([str(file)])} random")
+    print(f"  pencilgames play {rules.name} --vs {join_command([str(file)])}")
 
 
 @bot_app.command()
