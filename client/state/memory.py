@@ -2,13 +2,13 @@
 
 import hashlib
 import os
-import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
 from pencilgames.client.state.setup import Setup
@@ -98,18 +98,15 @@ class Memory:
         """Yields whether the lock was free. Where files cannot be locked, it always is."""
         with ExitStack() as held:
             free = True
-            if sys.platform != "win32":
-                import fcntl
-
-                with suppress(OSError):
-                    self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                    (self.folder / "locks").mkdir(exist_ok=True)
-                    path = self.folder / "locks" / name
-                    file = held.enter_context(open(path, "ab", opener=_private))
-                    try:
-                        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-                    except BlockingIOError:
-                        free = False
+            try:
+                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+                (self.folder / "locks").mkdir(exist_ok=True)
+                path = self.folder / "locks" / name
+                held.enter_context(FileLock(path, -1 if wait else 0, 0o600, thread_local=False))
+            except Timeout:
+                free = False
+            except (OSError, NotImplementedError):
+                pass
             yield free
 
 

@@ -1,6 +1,6 @@
+import errno
 import json
 from contextlib import ExitStack
-from types import SimpleNamespace
 
 import pytest
 
@@ -30,13 +30,15 @@ def test_play_goes_on_where_nothing_can_be_written(tmp_path):
 
 
 def test_a_system_without_file_locks_still_remembers(tmp_path, monkeypatch):
-    monkeypatch.setattr("pencilgames.client.state.memory.sys", SimpleNamespace(platform="win32"))
+    def refuse(*_):
+        raise OSError(errno.ENOLCK, "No locks available")
+
+    monkeypatch.setattr("fcntl.flock", refuse)
     memory = Memory(tmp_path)
     with ExitStack() as held, memory.change() as remembered:
         assert memory.claim("Ada", held)
         remembered.name = "Ada"
     assert Memory(tmp_path).read().name == "Ada"
-    assert not (tmp_path / "locks").exists()
 
 
 def test_clients_keep_each_others_changes(tmp_path):
