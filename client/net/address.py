@@ -16,12 +16,16 @@ _ADDRESS = re.compile(
 
 
 class Address(NamedTuple):
-    """`pin` is the SHA-256 of the one certificate to trust, written after a `#`."""
+    """`pin` is the SHA-256 of the one certificate to trust, written after a `#`.
+
+    With `source`, a connection begins with a PROXY header that gives that IP address as its own.
+    """
 
     host: str
     port: int = DEFAULT_PORT
     tls: bool = False
     pin: str | None = None
+    source: str | None = None
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host

@@ -27,6 +27,8 @@ class Remembered(_FileVersion):
     recent: list[str] = []
     #: By server, then by `name_key`.
     tokens: dict[str, dict[str, str]] = {}
+    #: By server. Only a guest's are kept, so that a restart of the page's process asks nothing.
+    passwords: dict[str, str] = {}
     #: By address: a certificate's SHA-256, or "public" for one that an authority vouched for.
     pins: dict[str, str] = {}
     #: A player's private marks on a board, by game in play, the latest last.

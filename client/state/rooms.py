@@ -183,6 +183,8 @@ class PlayerClient:
         self.lost = 0
         #: The latest notice from the server on this connection.
         self.notice = ""
+        #: The address of this server's page for browsers, if we know of one; or why there is none.
+        self.link = self.link_problem = ""
         self._refresh = refresh
         self._taken = 0
         self._changed = trio.Event()

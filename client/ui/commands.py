@@ -57,7 +57,8 @@ def commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
         yield Command("back", f"Back to the rooms{kept}", partial(_close_board, local), asks=True)
     if connected and not local.solo:
         yield Command("leave", "Leave the room", partial(_leave, ui, local), asks=True)
-    yield Command("quit", "Quit pencilgames", ui.quit, asks=True)
+    if not ui.guest:
+        yield Command("quit", "Quit pencilgames", ui.quit, asks=True)
 
 
 def _in_play(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:

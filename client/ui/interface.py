@@ -92,6 +92,8 @@ class Menu(Generic[T]):
     notice: str = ""
     #: The selected item's place and label. It is followed if the list changes.
     selected: tuple[int, str] | None = None
+    #: A link to show as a QR code, where the interface can.
+    link: str = ""
     panel: SidePanel | None = None
 
 
@@ -116,6 +118,9 @@ class UserInterface(ABC):
     interactive: bool
     #: Whether the person chose the name, so that it must not become `Ada 2` where it is in use.
     exact_name: bool = False
+    #: Whether the person is in a browser, and this machine is someone else's. A guest is offered
+    #: no files, hosting, bots from files or other servers, and is told no path or address of ours.
+    guest: bool = False
     #: Cancelled to end the program.
     running: trio.CancelScope = field(default_factory=trio.CancelScope)
     #: Returns the warning to confirm before quitting, or an empty string.

@@ -67,7 +67,7 @@ async def _open_lobby(
 ) -> None:
     login = Login(read_addresses(destination.server), ui.name, password, numbered=not ui.exact_name)
     server = ",".join(map(str, login.addresses))
-    async with _connect(ui, login) as client:
+    async with connect(ui, login) as client:
         with ui.memory.change() as remembered:
             others = [each for each in remembered.recent if each != server]
             remembered.recent = [server, *others][:_RECENT]
@@ -79,13 +79,14 @@ async def _open_lobby(
 
 
 @asynccontextmanager
-async def _connect(ui: UserInterface, login: Login) -> AsyncIterator[PlayerClient]:
+async def connect(ui: UserInterface, login: Login) -> AsyncIterator[PlayerClient]:
     """A person is asked for the password if there is one and none was given."""
-    where, given = login.addresses[0], login.password is not None
+    where = "This server" if ui.guest else str(login.addresses[0])
+    given = login.password is not None
     question = Question("Password", f"{where} asks for a password.", "Password", secret=True)
     async with AsyncExitStack() as stack:
         while True:
-            ui.busy(f"Connecting to {where}.")
+            ui.busy("Connecting." if ui.guest else f"Connecting to {where}.")
             try:
                 opening = open_client(login, ui.memory, ui.refresh)
                 client = await stack.enter_async_context(opening)

@@ -51,7 +51,8 @@ class Lobby:
         watching: bool = False,
     ) -> None:
         self.ui, self.client, self.addresses, self.watching = ui, client, addresses, watching
-        self.menu = Menu(f"Rooms at {addresses[0]}", self._items, self._intro, self._corner)
+        title = f"Rooms at {addresses[0]}" if addresses else "Rooms"
+        self.menu = Menu(title, self._items, self._intro, self._corner)
         #: Lines that always stand above the list.
         self.banner: list[str] = []
         self._listings: list[wire.Listing] = []
@@ -112,6 +113,11 @@ class Lobby:
                 question.answer, question.notice = code, refusal.message
         return None
 
+    async def _show_link(self) -> None:
+        link = self.client.link
+        lines = ["To play in a browser, a friend scans the code or opens:", "", f"  {link}"]
+        await self.ui.choose(Menu("Link for friends", intro=lambda: lines, link=link))
+
     async def _list(self) -> None:
         if (listings := await list_rooms(self.client.session)) != self._listings:
             self._listings = listings
@@ -164,6 +170,8 @@ class Lobby:
             Item("Leaderboards", partial(leaderboards, ui, client), help="The best rated here."),
             Item("Your games", partial(history, ui, client), help="Replay or save past games."),
         ]
+        if client.link:
+            looking.append(Item("Link for friends", self._show_link, client.link))
         if self.watching:
             return [*mine, *watchable, *looking]
         return [*mine, *joinable[:_ABOVE], *starting, *looking, *joinable[_ABOVE:], *watchable]

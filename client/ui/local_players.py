@@ -48,6 +48,12 @@ class LocalPlayers:
         return title_of(info.game) + code + " · rated" * info.rated
 
     @property
+    def link(self) -> str:
+        """The link that brings a friend's browser to a free seat here, if there is one."""
+        room = self.room
+        return f"{room.client.link}/{room.code}" if room.client.link and not room.info.rated else ""
+
+    @property
     def settled(self) -> bool:
         """Whether every seat here has received the latest move."""
         stages = {room.stage for room in self.rooms}
@@ -141,14 +147,16 @@ class LocalPlayers:
         if info.rated:
             lines = ["Looking for an opponent. The game starts as soon as someone else asks."]
         else:
-            first, *others = self.addresses
-            listing = "" if info.private else " It is in the list that `pencilgames join` shows."
-            lines = [
-                f"This is room {info.room}.{listing}",
-                "",
-                "To come straight here, a friend types:",
-                "",
-                f"  pencilgames join {first} {info.room}",
-                *(["", f"This machine is also {listed(others)}."] if others else []),
-            ]
+            lines = [f"This is room {info.room}."]
+            if self.link:
+                lines += ["", "In a browser, a friend opens:", f"  {self.link}"]
+            elif self.addresses and not info.private:
+                lines[0] += " It is in the list that `pencilgames join` shows."
+            if self.addresses:
+                first, *others = self.addresses
+                how = "In a terminal" if self.link else "To come straight here"
+                lines += ["", f"{how}, a friend types:", f"  pencilgames join {first} {info.room}"]
+                lines += ["", f"This machine is also {listed(others)}."] if others else []
+            if problem := self.room.client.link_problem:
+                lines += ["", problem]
         return [*lines, "", *terms_of(info)]
