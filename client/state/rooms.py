@@ -244,7 +244,7 @@ class PlayerClient:
                 self.notice = event.text
                 for each in self.rooms.values():
                     each.add_chat_line(event.text)
-            elif room := self.rooms.get(event.room):
+            elif room := self.rooms.get(getattr(event, "room", "")):
                 self._dispatch(event, room)
             elif isinstance(event, wire.RoomInfo) and event.room in self.session.rooms:
                 self.rooms[event.room] = ClientRoom(self, event)
