@@ -1,0 +1,1 @@
+"""Reasons for moves, reviews, puzzles, guided games and progress. No I/O and no interface."""

@@ -1,0 +1,58 @@
+"""Where the ships can still be in Battleship, from the announcements alone."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import ceil
+from random import Random
+
+from msgspec.structs import replace
+
+from pencilgames.client.engines.battleship.evidence import open_squares, sample_fleets
+from pencilgames.protocol.games.battleship import BattleshipView
+from pencilgames.protocol.games.fleet import INDEX, SIZE, SQUARES
+
+_SAMPLES = 3000
+
+
+@dataclass(frozen=True)
+class ShipMap:
+    """`chances` has exactly the squares, not yet `fired` at, where a ship can be.
+
+    The chance of each is its share of a sample of the fleets that fit.
+    """
+
+    title: str
+    chances: dict[str, float]
+    fired: frozenset[str]
+
+    def glyph(self, square: str) -> str:
+        if square not in self.chances:
+            return "x" if square in self.fired else "."
+        return str(max(1, ceil(9 * (self.chances[square] / max(self.chances.values())))))
+
+    @property
+    def legend(self) -> str:
+        top = max(self.chances.values(), default=0)
+        return f"9 is likeliest, about {top:.0%}; . no ship; x fired"
+
+    def rows(self) -> list[str]:
+        rows = [SQUARES[start : start + SIZE] for start in range(0, len(SQUARES), SIZE)]
+        drawn = [f"{n:>2} {' '.join(map(self.glyph, row))}" for n, row in enumerate(rows, 1)]
+        return [f"   {' '.join(square[-1] for square in rows[0])}", *drawn]
+
+    def in_words(self) -> str:
+        """What matters most in it, for a screen reader."""
+        likeliest = sorted(self.chances, key=lambda square: -self.chances[square])[:6]
+        named = ", ".join(f"{square} {self.chances[square]:.0%}" for square in likeliest)
+        return f"Squares where a ship can still be: {len(self.chances)}. The likeliest: {named}."
+
+
+def map_ships(view: BattleshipView, shooter: int, title: str = "Where ships can be") -> ShipMap:
+    """Reads only what was announced of the shooter's salvos, whatever else the view shows."""
+    fired = frozenset(square for salvo in view.salvos[shooter] for square in salvo.squares)
+    view = replace(view, unfired=tuple(square for square in SQUARES if square not in fired))
+    fleets = sample_fleets(view, shooter, _SAMPLES, Random(0))
+    covered = Counter(square for fleet in fleets for ship in fleet for square in ship)
+    possible = open_squares(view, shooter)
+    chances = {name: covered[INDEX[name]] / _SAMPLES for name in SQUARES if INDEX[name] in possible}
+    return ShipMap(title, chances, fired)
