@@ -2,6 +2,7 @@
 
 from functools import cache
 
+from pencilgames.client.engines.ladder import numbered
 from pencilgames.client.engines.level import Level, Progress
 from pencilgames.client.engines.review import LOSS, TIE, ReviewingLevel, Verdict, thrown_away
 from pencilgames.protocol.games.tictactoe import ROWS, SPACES, TickTackToeView
@@ -75,11 +76,19 @@ class _TickTackToeLevel(Level[TickTackToeView]):
 class TickTackToeEasy(_TickTackToeLevel):
     """Takes a win, notices a threat two times in three, and plans nothing."""
 
+    alertness = 2 / 3
+
     def choose(self, view: TickTackToeView, seconds: float) -> str:
         mine, theirs = self.marks(view)
-        if self.rng.random() < 2 / 3:
+        if self.rng.random() < self.alertness:
             return self.pick(_obvious(mine, theirs))
         return self.pick(_completing(mine, theirs) or _free(mine, theirs))
+
+
+class TickTackToeNovice(TickTackToeEasy):
+    """Sees its own rows, and seldom the other player's."""
+
+    alertness = 0.1
 
 
 class TickTackToeMedium(_TickTackToeLevel):
@@ -122,7 +131,9 @@ class TickTackToeBest(_TickTackToeLevel):
         return self.pick([space for space, chance in chances.items() if chance >= enough])
 
 
+PLAYERS = TickTackToeNovice, TickTackToeEasy, TickTackToeMedium, TickTackToeHard, TickTackToeBest
 LEVELS = {
+    **numbered(PLAYERS, (0, 0.4, 0.8, 1.15, 1.45, 1.7, 2, 2.35, 2.7, 4)),
     "easy": TickTackToeEasy,
     "medium": TickTackToeMedium,
     "hard": TickTackToeHard,

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from pencilgames.client.engines.battleship.evidence import open_squares, sample_fleets
+from pencilgames.client.engines.ladder import numbered
 from pencilgames.client.engines.level import Level
 from pencilgames.client.engines.review import ReviewingLevel, Verdict
 from pencilgames.protocol.games.battleship import BattleshipView
@@ -24,6 +25,8 @@ _MISSED = 0.4
 class BattleshipEasy(Level[BattleshipView]):
     """One salvo in three is aimed next to its last hit on a ship still afloat. Deduces nothing."""
 
+    forgetfulness = 2 / 3
+
     def choose(self, view: BattleshipView, seconds: float) -> str:
         if view.phase == "placing":
             return spell_fleet(self.place(view.corner_touch))
@@ -40,13 +43,19 @@ class BattleshipEasy(Level[BattleshipView]):
 
     def targets(self, view: BattleshipView) -> Iterable[int]:
         """The squares to fire at. One that comes up more often is a better target."""
-        if self.rng.random() < 2 / 3:
+        if self.rng.random() < self.forgetfulness:
             return ()
         for salvo in reversed(view.salvos[self.seat]):
             if any(salvo.hits[kind] for kind in view.afloat[1 - self.seat]):
                 squares = salvo.hit_squares or salvo.squares
                 return waters(tuple(INDEX[square] for square in squares), corner_touch=True)
         return ()
+
+
+class BattleshipNovice(BattleshipEasy):
+    """Seldom follows up a hit."""
+
+    forgetfulness = 0.93
 
 
 class BattleshipMedium(BattleshipEasy):
@@ -90,9 +99,12 @@ def _squares(salvo: str) -> set[int]:
     return {INDEX[name] for name in salvo.split()}
 
 
+_BEST = f"{__name__}.best:BattleshipBest"
+PLAYERS = BattleshipNovice, BattleshipEasy, BattleshipMedium, BattleshipHard, _BEST
 LEVELS = {
+    **numbered(PLAYERS, (0, 0.6, 1.15, 1.5, 2, 2.2, 2.45, 2.75, 3.3, 4)),
     "easy": BattleshipEasy,
     "medium": BattleshipMedium,
     "hard": BattleshipHard,
-    "best": f"{__name__}.best:BattleshipBest",
+    "best": _BEST,
 }

@@ -2,6 +2,7 @@
 
 from pencilgames.client.engines.boxes.hard import BoxesHard
 from pencilgames.client.engines.boxes.position import BoxesPosition
+from pencilgames.client.engines.ladder import numbered
 from pencilgames.client.engines.level import Level
 from pencilgames.protocol.games.boxes import BoxesView
 
@@ -15,12 +16,20 @@ def _closing_and_safe(position: BoxesPosition) -> tuple[list[int], list[int]]:
 class BoxesEasy(Level[BoxesView]):
     """Takes every box on offer, and three times in four takes care not to offer one."""
 
+    care = 0.75
+
     def choose(self, view: BoxesView, seconds: float) -> str:
         position = BoxesPosition.of(view)
         closing, safe = _closing_and_safe(position)
-        if lines := closing or (safe if self.rng.random() < 0.75 else []):
+        if lines := closing or (safe if self.rng.random() < self.care else []):
             return position.board.names[self.rng.choice(lines)]
         return self.rng.choice(view.legal)
+
+
+class BoxesNovice(BoxesEasy):
+    """Takes every box on offer, and mostly forgets to look at what its own line offers."""
+
+    care = 0.3
 
 
 class BoxesMedium(Level[BoxesView]):
@@ -36,9 +45,20 @@ class BoxesMedium(Level[BoxesView]):
         return position.board.names[self.rng.choice(lines)]
 
 
+class BoxesImprover(BoxesHard):
+    """Knows the double-cross, but begins to count only when the safe lines are nearly gone."""
+
+    fuel = 300
+    tangle = 10
+    horizon = 4
+
+
+_BEST = f"{__name__}.best:BoxesBest"
+PLAYERS = BoxesNovice, BoxesEasy, BoxesMedium, BoxesImprover, BoxesHard, _BEST
 LEVELS = {
+    **numbered(PLAYERS, (0, 0.8, 1.5, 2.1, 2.6, 3.2, 4, 4.4, 4.75, 5)),
     "easy": BoxesEasy,
     "medium": BoxesMedium,
     "hard": BoxesHard,
-    "best": f"{__name__}.best:BoxesBest",
+    "best": _BEST,
 }

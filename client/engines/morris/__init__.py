@@ -1,7 +1,8 @@
 """Opponents for Nine Men's Morris."""
 
+from pencilgames.client.engines.ladder import numbered
 from pencilgames.client.engines.level import Level
-from pencilgames.client.engines.morris.lookahead import MorrisHard, MorrisMedium
+from pencilgames.client.engines.morris.lookahead import MorrisHard, MorrisImprover, MorrisMedium
 from pencilgames.protocol.games.morris import MorrisView, makes_mill
 
 
@@ -16,9 +17,12 @@ class MorrisEasy(Level[MorrisView]):
         return self.rng.choice(blocks if blocks and self.rng.random() < 0.5 else view.legal)
 
 
+_COMPILED = (f"{__name__}.best:Morris{name}" for name in ("Strong", "Expert", "Master", "Best"))
+PLAYERS = MorrisEasy, MorrisMedium, MorrisImprover, MorrisHard, *_COMPILED
 LEVELS = {
+    **numbered(PLAYERS, (0, 0.35, 0.7, 1, 2, 3, 4, 5, 6, 7)),
     "easy": MorrisEasy,
     "medium": MorrisMedium,
     "hard": MorrisHard,
-    "best": f"{__name__}.best:MorrisBest",
+    "best": PLAYERS[-1],
 }

@@ -13,7 +13,7 @@ from pencilgames.client.engines.morris.bits import (
     legal,
 )
 from pencilgames.client.engines.morris.endgames import MOST_MEN, entry, load_tables
-from pencilgames.client.engines.morris.engine import MorrisEngine
+from pencilgames.client.engines.morris.engine import ENDLESS, MorrisEngine
 from pencilgames.client.engines.morris.evaluation import load_weights
 from pencilgames.client.engines.morris.scoring import Finding, ScoringLevel
 from pencilgames.protocol.games.morris import QUIET_LIMIT
@@ -31,6 +31,9 @@ def _compile(rules: int) -> None:
 
 class MorrisBest(ScoringLevel):
     """`depth` counts the moves of both sides."""
+
+    #: The most positions that one search visits.
+    nodes = ENDLESS
 
     @classmethod
     def prepare(cls, options: Options, progress: Progress) -> None:
@@ -52,6 +55,7 @@ class MorrisBest(ScoringLevel):
             salt=self.rng.getrandbits(60),
             contempt=_CONTEMPT,
             depth=self.depth,
+            nodes=self.nodes,
             deadline=None if self.depth else deadline,
         )
         return Finding(move, score, abs(score) > FORCED)
@@ -85,3 +89,15 @@ class MorrisBest(ScoringLevel):
         # The tables know nothing of the ties by repetition and by the limit on quiet moves.
         in_time = len(earlier) + WON - abs(best) <= QUIET_LIMIT
         return Finding(moves[0], best, in_time and len(set(earlier)) == len(earlier))
+
+
+class MorrisStrong(MorrisBest):
+    nodes = 300
+
+
+class MorrisExpert(MorrisBest):
+    nodes = 2_000
+
+
+class MorrisMaster(MorrisBest):
+    nodes = 20_000

@@ -13,7 +13,7 @@ from pencilgames.client.engines.morris.endgames import load_tables
 from pencilgames.client.engines.morris.search import DEEPEST, SLOTS, WORKSPACE, search
 from pencilgames.protocol.games.morris import QUIET_LIMIT
 
-_ENDLESS = 1 << 60
+ENDLESS = 1 << 60
 
 
 class MorrisEngine:
@@ -32,7 +32,7 @@ class MorrisEngine:
         salt: int = 0,
         contempt: int = 0,
         depth: int | None = None,
-        nodes: int = _ENDLESS,
+        nodes: int = ENDLESS,
         deadline: float | None = None,
     ) -> tuple[int, int]:
         """The best move in a game that is not over, and its score."""
@@ -41,7 +41,7 @@ class MorrisEngine:
         work["slots"][:slots] = work["history"] = work["killers"] = work["nodes"] = 0
         work["salt"], work["contempt"], work["mask"] = salt, contempt, slots - 1
         work["path"][QUIET_LIMIT - len(earlier) : QUIET_LIMIT] = earlier
-        work["limit"] = _ENDLESS
+        work["limit"] = ENDLESS
         score = search(work, self._tables, *position, len(earlier), 1, 0, -WON, WON)
         work["limit"] = nodes
         with nullcontext() if deadline is None else self._stopping_at(deadline):

@@ -91,6 +91,12 @@ class MorrisHard(ScoringLevel):
         return high
 
 
+class MorrisImprover(MorrisHard):
+    """Looks at its move, the reply and its next move."""
+
+    deepest = 3
+
+
 class MorrisMedium(MorrisHard):
     """Looks at its move and the reply."""
 

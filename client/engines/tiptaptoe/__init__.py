@@ -6,6 +6,7 @@ from contextlib import suppress
 from functools import lru_cache
 from statistics import fmean
 
+from pencilgames.client.engines.ladder import numbered
 from pencilgames.client.engines.level import Level, Progress
 from pencilgames.client.engines.review import ReviewingLevel, Verdict
 from pencilgames.client.engines.tiptaptoe.chances import (
@@ -32,6 +33,13 @@ _solver = lru_cache(maxsize=2)(Solver)
 
 def _open_numbers(view: TipTapToeView) -> list[int]:
     return [number for number, owner in zip(view.wedges, view.owners, strict=True) if owner is None]
+
+
+class TipTapToeNovice(Level[TipTapToeView]):
+    """Leaves it to luck, as the rhyme intends."""
+
+    def choose(self, view: TipTapToeView, seconds: float) -> str:
+        return "tap"
 
 
 class TipTapToeEasy(Level[TipTapToeView]):
@@ -126,7 +134,9 @@ class TipTapToeBest(TipTapToeHard):
         return guess
 
 
+PLAYERS = TipTapToeNovice, TipTapToeEasy, TipTapToeMedium, TipTapToeHard, TipTapToeBest
 LEVELS = {
+    **numbered(PLAYERS, (0, 0.25, 0.5, 0.75, 1, 1.35, 1.7, 2, 2.5, 4)),
     "easy": TipTapToeEasy,
     "medium": TipTapToeMedium,
     "hard": TipTapToeHard,

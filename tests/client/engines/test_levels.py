@@ -1,4 +1,5 @@
 import math
+import pickle
 import subprocess
 import sys
 from collections import Counter
@@ -7,7 +8,15 @@ from random import Random
 import pytest
 from numba.core import event
 
-from pencilgames.client.engines import LEVELS, check_level, find_level, level_up_to
+from pencilgames.client.engines import (
+    LEVELS,
+    NAMED_LEVELS,
+    NUMBERED_LEVELS,
+    check_level,
+    find_level,
+    level_up_to,
+)
+from pencilgames.client.engines.tictactoe import TickTackToeBest, TickTackToeEasy, TickTackToeHard
 from pencilgames.plugin import GamePlugin
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
@@ -47,7 +56,7 @@ def test_easy_beats_random(name):
     assert winners[0,] > 1.3 * winners[1,]
 
 
-@pytest.mark.parametrize("level", LEVELS[1:])
+@pytest.mark.parametrize("level", NAMED_LEVELS[1:])
 @pytest.mark.parametrize(("name", "seats", "options"), TABLES, ids=str)
 def test_a_prepared_level_plays_a_whole_game_and_compiles_nothing(name, seats, options, level):
     table = Table(name, seats, **options)
@@ -68,7 +77,7 @@ def test_play_goes_on_after_one_of_three_resigns(name, level):
     assert 1 not in table.outcome.winners
 
 
-@pytest.mark.parametrize("level", LEVELS[1:])
+@pytest.mark.parametrize("level", NAMED_LEVELS[1:])
 @pytest.mark.parametrize("name", GAMES)
 def test_play_follows_the_seed_and_varies_with_it(name, level):
     if (name, level) in [("tiptaptoe", "hard"), ("tiptaptoe", "best")]:
@@ -83,7 +92,7 @@ def test_play_follows_the_seed_and_varies_with_it(name, level):
     assert others != [one, one]
 
 
-def test_the_levels_below_best_need_neither_numpy_nor_numba():
+def test_the_light_levels_need_neither_numpy_nor_numba():
     script = """
 import sys
 sys.modules.update(numpy=None, numba=None, llvmlite=None)
@@ -102,12 +111,15 @@ except Exception as failure:
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     levels, advice = run.stdout.splitlines()
-    assert levels == "random easy medium hard"
-    assert "pip install '.[engines]'" in advice
+    assert levels == "random level1 easy level2 level3 medium level4 level5 level6 hard"
+    assert 'pip install ".[engines]"' in advice
 
 
 def test_an_unknown_level_names_the_nearest():
     assert check_level(" Easy") == "easy"
+    assert {check_level(name) for name in ("Level 3", "level-3", "3")} == {"level3"}
+    with pytest.raises(Failure, match="no level .level11.*level1 to level10"):
+        check_level("level11")
     with pytest.raises(Failure, match="Did you mean medium"):
         check_level("medum")
 
@@ -118,3 +130,30 @@ def test_a_game_without_bots_has_random(monkeypatch):
     assert len(play(Table("boxes"), ["random", "random"], Random(3))) == 40
     with pytest.raises(Failure, match="no level easy. Choose from: random"):
         find_level(GAMES["boxes"], "easy")
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_the_numbered_levels_take_turns_at_one_game_and_the_last_is_best(name):
+    table, rng = Table(name), Random(4)
+    for turn in range(1000):
+        level = NUMBERED_LEVELS[turn % 10]
+        kind = find_level(table.game, level)
+        assert pickle.loads(pickle.dumps(kind)) is kind  # as a spawned arena worker gets it
+        kind.prepare(table.options, lambda what, done: None)
+        play(table, [level] * 2, rng, moves=1)
+        if table.outcome:
+            break
+    assert table.outcome.reason in table.game.reasons
+    assert find_level(table.game, "level10") is find_level(table.game, "best")
+    assert (LEVELS[0], LEVELS[-1]) == ("random", "best")
+
+
+FEW = {"easy": TickTackToeEasy, "hard": TickTackToeHard, "best": TickTackToeBest}
+
+
+def test_a_game_with_few_levels_answers_to_all_ten(monkeypatch):
+    game = GAMES["tictactoe"]
+    monkeypatch.setitem(GAMES.plugins, "tictactoe", GamePlugin(game, levels=f"{__name__}:FEW"))
+    kinds = [find_level(game, level) for level in NUMBERED_LEVELS]
+    assert kinds == [FEW["easy"]] * 6 + [FEW["hard"]] * 3 + [FEW["best"]]
+    assert level_up_to(game, "medium") == "easy"
