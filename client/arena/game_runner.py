@@ -11,7 +11,7 @@ from msgspec import Struct
 
 from pencilgames.client.arena.match import Match
 from pencilgames.client.engines.level import AnyLevel
-from pencilgames.client.runner.child import OUTPUT_LIMIT
+from pencilgames.client.runner.output import OUTPUT_LIMIT
 from pencilgames.client.runner.process import BotProcess, Forfeit
 from pencilgames.client.runner.source import describe
 from pencilgames.client.runner.spec import Spec

@@ -2,42 +2,47 @@
 
 import os
 import select
+import shutil
 import signal
 import subprocess
-import tempfile
+import sys
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from typing import Any
 
-#: The most that is kept of what a program prints before `take_output`, and the longest answer.
-OUTPUT_LIMIT = 64 * 1024
+from pencilgames.client.runner.output import OUTPUT_LIMIT, OutputPipe
+
+#: Seconds between two calls of `Child.watch`.
+_WATCH_SECONDS = 0.02
 
 
 class Child:
     """A running program, on any system. A timer ends one that is late.
 
-    What it writes to standard error waits in a file, so it never blocks.
+    `output` holds what it writes to standard error. On POSIX, `watch` is called again and again
+    while an answer is awaited, and what it raises ends the wait.
     """
 
-    def __init__(
-        self, command: Sequence[str], env: Mapping[str, str], group: int | None = None
-    ) -> None:
+    def __init__(self, command: Sequence[str], env: Mapping[str, str], **popen: Any) -> None:
+        self._late = False
         self._unread = b""
-        self._output = tempfile.TemporaryFile("a+b", buffering=0)  # noqa: SIM115 (see `close`)
+        self.output = OutputPipe()
+        self.watch: Callable[[], object] = lambda: None
         try:
             self._process = subprocess.Popen(
                 command,
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
-                stderr=self._output,
+                stderr=self.output.writer,
                 env=env,
-                process_group=group,
+                **popen,
             )
-        except OSError:
-            self._output.close()
-            raise
+        finally:
+            self.output.start()
+        self.pid = self._process.pid
         assert self._process.stdin and self._process.stdout
         self._pipes = self._process.stdin, self._process.stdout
         self._to, self._from = (pipe.fileno() for pipe in self._pipes)
@@ -48,10 +53,16 @@ class Child:
         try:
             return self._send_and_receive(line + b"\n", deadline)
         except (EOFError, OSError):
-            raise (TimeoutError if time.monotonic() >= deadline else EOFError) from None
+            late = self._late or time.monotonic() >= deadline
+            raise (TimeoutError if late else EOFError) from None
+
+    def _time_out(self) -> None:
+        self._late = True  # a timer can fire a tick before Windows's clock says so
+        self.kill()
 
     def _send_and_receive(self, data: bytes, deadline: float) -> bytes:
-        timer = threading.Timer(min(deadline - time.monotonic(), threading.TIMEOUT_MAX), self.kill)
+        seconds = min(deadline - time.monotonic(), threading.TIMEOUT_MAX)
+        timer = threading.Timer(seconds, self._time_out)
         timer.start()
         try:
             while data:
@@ -74,16 +85,6 @@ class Child:
         self._unread = rest
         return line
 
-    def take_output(self) -> str:
-        """The end of what it has written to standard error since the last call."""
-        size = self._output.seek(0, os.SEEK_END)
-        if not size:
-            return ""
-        self._output.seek(max(0, size - OUTPUT_LIMIT))
-        text = self._output.read(OUTPUT_LIMIT).decode(errors="replace")
-        self._output.truncate(0)
-        return text
-
     def finish(self, *, interrupt: bool) -> int | None:
         """Give it a moment to end, after SIGTERM or the end of its input. Returns its status."""
         if interrupt:
@@ -100,57 +101,86 @@ class Child:
     def close(self) -> None:
         self.kill()
         self._process.wait()
-        for file in (*self._pipes, self._output):
+        for file in self._pipes:
             file.close()
 
 
-class ProcessGroupChild(Child):
-    """On POSIX the program shares a process group with a watchdog.
+class JobChild(Child):
+    """On Windows the program is in a job object, which ends it with all that it started."""
 
-    That is a shell which waits on a pipe from us and then kills the group. However we end, even by
-    SIGKILL, the pipe closes, and the program goes with all that it started.
-    """
+    #: It must start nothing before it is in the job, and Ctrl-C is for us alone.
+    _SUSPENDED, _NEW_GROUP = 0x4, 0x200
 
     def __init__(self, command: Sequence[str], env: Mapping[str, str]) -> None:
-        watchdog = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
-        self._watchdog = subprocess.Popen(watchdog, stdin=subprocess.PIPE, process_group=0)
-        try:
-            super().__init__(command, env, self._watchdog.pid)
-        except OSError:
-            self._kill_group()
-            raise
-        os.set_blocking(self._to, False)
-        self._writable, self._readable = select.poll(), select.poll()
-        self._writable.register(self._to, select.POLLOUT)
-        self._readable.register(self._from, select.POLLIN)
+        from pencilgames.client.runner.windows_job import Job
 
-    def _send_and_receive(self, data: bytes, deadline: float) -> bytes:
-        while data:
-            try:
-                data = data[os.write(self._to, data) :]
-            except BlockingIOError:
-                self._wait(self._writable, deadline)
-        while (line := self._take_line()) is None:
-            self._wait(self._readable, deadline)
-            self._read()
-        return line
+        # Windows itself looks only for an .exe, and would miss npx.cmd.
+        program = os.path.abspath(found) if (found := shutil.which(command[0])) else command[0]
+        flags = self._SUSPENDED | self._NEW_GROUP
+        super().__init__([program, *command[1:]], env, creationflags=flags)
+        self._job = Job()
+        self._job.adopt(self.pid)
 
-    def _wait(self, pipe: "select.poll", deadline: float) -> None:
-        # In slices, since something that the program started can hold the pipe after it has died.
-        while not pipe.poll(1000 * max(0, min(0.2, deadline - time.monotonic()))):
-            if time.monotonic() >= deadline:
-                raise TimeoutError
-            if self._process.poll() is not None and not pipe.poll(0):
-                raise EOFError
+    def kill(self) -> None:
+        self._job.kill()
+        super().kill()
 
     def close(self) -> None:
-        self._kill_group()
         super().close()
-
-    def _kill_group(self) -> None:
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._watchdog.pid, signal.SIGKILL)
-        self._watchdog.communicate()
+        self._job.close()
 
 
-start_child = ProcessGroupChild if os.name == "posix" else Child
+if sys.platform == "win32":
+    start_child = JobChild
+else:
+
+    class ProcessGroupChild(Child):
+        """On POSIX the program shares a process group with a watchdog.
+
+        That is a shell which waits on a pipe from us and then kills the group. However we end,
+        even by SIGKILL, the pipe closes, and the program goes with all that it started.
+        """
+
+        def __init__(self, command: Sequence[str], env: Mapping[str, str]) -> None:
+            watchdog = ("/bin/sh", "-c", "trap '' HUP INT TERM; read _; kill -s KILL 0")
+            self._watchdog = subprocess.Popen(watchdog, stdin=subprocess.PIPE, process_group=0)
+            try:
+                super().__init__(command, env, process_group=self._watchdog.pid)
+            except OSError:
+                self._kill_group()
+                raise
+            os.set_blocking(self._to, False)
+            self._writable, self._readable = select.poll(), select.poll()
+            self._writable.register(self._to, select.POLLOUT)
+            self._readable.register(self._from, select.POLLIN)
+
+        def _send_and_receive(self, data: bytes, deadline: float) -> bytes:
+            while data:
+                try:
+                    data = data[os.write(self._to, data) :]
+                except BlockingIOError:
+                    self._wait(self._writable, deadline)
+            while (line := self._take_line()) is None:
+                self._wait(self._readable, deadline)
+                self._read()
+            return line
+
+        def _wait(self, pipe: "select.poll", deadline: float) -> None:
+            # In slices, since what the program started can hold the pipe after it has died.
+            while not pipe.poll(1000 * max(0, min(_WATCH_SECONDS, deadline - time.monotonic()))):
+                if time.monotonic() >= deadline:
+                    raise TimeoutError
+                if self._process.poll() is not None and not pipe.poll(0):
+                    raise EOFError
+                self.watch()
+
+        def close(self) -> None:
+            self._kill_group()
+            super().close()
+
+        def _kill_group(self) -> None:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._watchdog.pid, signal.SIGKILL)
+            self._watchdog.communicate()
+
+    start_child = ProcessGroupChild

@@ -141,10 +141,10 @@ class BotProcess:
             if self._command and status == 0:
                 reason += " (keep reading lines until the input ends)"
         else:
-            if printed := child.take_output():
+            if printed := child.output.take():
                 self._on_output(printed)
             return answer
-        output = child.take_output()[-6000:]
+        output = child.output.take(ended=True)[-6000:]
         self._stop()
         raise Forfeit(kind, reason, _without_our_frames(output))
 
