@@ -48,8 +48,6 @@ class AdminClient(NamedTuple):
 
 def find_servers(data: Path, port: int | None) -> list[AdminClient]:
     """Those that run on a data folder, and on `port` if one is given. There is at least one."""
-    if not endpoint.available():
-        raise NoServer("This system has no Unix sockets, so `pencilgames admin` cannot work here.")
     found, silent = [], False
     try:
         for path in endpoint.sockets_in(data):
@@ -61,7 +59,7 @@ def find_servers(data: Path, port: int | None) -> list[AdminClient]:
             except (TimeoutError, BlockingIOError):
                 silent = True
     except PermissionError:
-        raise Failure(f"Only its owner may use {data}. Run this as that user, or root.") from None
+        raise Failure(f"Only its owner may use {data}. Run this as that user.") from None
     except OSError as error:
         raise Failure(f"Cannot reach a server in {data}: {error.strerror or error}.") from None
     if chosen := [client for client in found if port in (None, client.greeting.port)]:

@@ -25,9 +25,8 @@ from pencilgames.server.settings.keys import Settings
 
 logger = logging.getLogger(__name__)
 
-_SIGNALS = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
-]
+#: Only POSIX has SIGHUP, which reloads. Only Windows has SIGBREAK, which is Ctrl-Break.
+_SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
 
 
 async def run_service(
@@ -40,11 +39,12 @@ async def run_service(
     reading = sources.read(file, flags)
     # A SIGHUP that comes during the start waits here.
     hang_up, hangups = trio.open_memory_channel[int](math.inf)
-    with trio.open_signal_receiver(*_SIGNALS) as signals, open_log(reading.settings) as log:
+    handled = {getattr(signal, name): name for name in _SIGNALS if hasattr(signal, name)}
+    with trio.open_signal_receiver(*handled) as signals, open_log(reading.settings) as log:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(_serve, reading, flags, computer, log, hangups, ready)
             async for number in signals:
-                if number in (signal.SIGINT, signal.SIGTERM):
+                if handled[number] != "SIGHUP":
                     break
                 hang_up.send_nowait(number)
             logger.info("Stopping")
@@ -69,8 +69,9 @@ async def _serve(
                 from pencilgames.server.daemon import metrics
 
                 nursery.start_soon(serve_clients, listener, partial(metrics.answer, instance))
-            if admin := endpoint.open_admin_socket(settings.data, stack):
-                nursery.start_soon(serve_clients, admin, partial(commands.answer, instance))
+            answer = partial(commands.answer, instance)
+            if admin := endpoint.open_admin_socket(settings.data, answer, stack):
+                nursery.start_soon(serve_clients, *admin)
             if server.store.shared:
                 nursery.start_soon(moderation.enforce_bans, server)
             for warning in reading.warnings:
