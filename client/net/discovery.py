@@ -6,7 +6,9 @@ Its sockets are tied to the machine's addresses, so it is started afresh when th
 
 import hashlib
 import math
+import re
 import socket
+import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from ipaddress import IPv4Interface, IPv6Interface, ip_address, ip_interface
@@ -25,12 +27,16 @@ SERVICE = "_pencilgames._tcp.local."
 
 #: How long servers get to answer before it is reported that there are none.
 _ANSWER_SECONDS = 2
-_RECHECK = 5
+_RECHECK = 2
 #: Anyone on the network can announce, so what is taken from them is bounded.
 _MOST_SERVERS, _MOST_ADDRESSES = 32, 4
 #: Containers, virtual machines and tunnels: a friend on the LAN is seldom behind these.
-_VIRTUAL = ("docker", "br-", "veth", "virbr", "vbox", "vmnet", "lxc", "lxd", "cni", "podman")
-_TUNNELS = ("tun", "tap", "utun", "wg", "tailscale", "zt")
+_VIRTUAL = re.compile(
+    r"^(docker|br-|veth|virbr|vbox|vmnet|lxc|lxd|cni|podman|tun|tap|wg|zt)"  # Linux
+    r"|^(bridge|vmenet|utun|awdl|llw)\d"  # macOS
+    r"|virtual|vmware|vpn|tunnel|wireguard|tailscale|zerotier",  # Windows, which describes them
+    re.IGNORECASE,
+)
 
 # A network that drops multicast looks exactly like one on which nobody is hosting.
 _NONE_FOUND = "No games found. Either nobody is hosting, or this network blocks multicast."
@@ -70,7 +76,11 @@ def lan_addresses() -> list[str]:
 
 
 async def announce(port: int, name: str, host: str = "") -> None:
-    """Announce a server that listens on `host`, until cancelled. Failures are ignored."""
+    """Announce a server that listens on `host`, until cancelled. Failures are ignored.
+
+    When the machine's addresses change, the new ones are announced under the same key.
+    """
+    key = ""
 
     def listening() -> list[NetworkLink]:
         links = _links() or [_LOOPBACK]
@@ -82,15 +92,18 @@ async def announce(port: int, name: str, host: str = "") -> None:
 
     @contextmanager
     def registered(links: Sequence[NetworkLink]) -> Iterator[None]:
+        nonlocal key
         from zeroconf import ServiceInfo
 
         addresses = [str(link.interface.ip) for link in links]
         # Unique, so the second and a half of probing for a clash is saved; and the same after a
         # crash, so that the new announcement replaces the old.
         label = hashlib.sha256(repr((socket.gethostname(), addresses, port)).encode()).hexdigest()
+        if _LOOPBACK not in links:  # every machine has that one
+            key = key or label
         info = ServiceInfo(
             SERVICE,
-            f"{label[:12]}.{SERVICE}",
+            f"{(key or label)[:12]}.{SERVICE}",
             port,
             properties={"name": name},
             server=f"pencilgames-{label[:12]}.local.",
@@ -189,12 +202,16 @@ def _found(info: "ServiceInfo", links: Sequence[NetworkLink]) -> FoundServer | N
 
 def _links() -> list[NetworkLink]:
     """Every address but loopback's, the likeliest to be on the LAN first."""
+    try:
+        adapters = ifaddr.get_adapters()
+    except OSError:
+        return []
     ranked = []
-    for adapter in ifaddr.get_adapters():
+    for adapter in adapters:
         for ip in adapter.ips:
             text = ip.ip if isinstance(ip.ip, str) else ip.ip[0]
             interface = ip_interface(f"{text}/{ip.network_prefix}")
-            virtual = adapter.name.startswith(_VIRTUAL + _TUNNELS)
+            virtual = bool(_VIRTUAL.search(adapter.nice_name))
             rank = interface.is_link_local, virtual, interface.version
             if not interface.is_loopback:
                 ranked.append((rank, NetworkLink(interface, adapter.index or 0)))
@@ -204,6 +221,8 @@ def _links() -> list[NetworkLink]:
 def _open(links: Sequence[NetworkLink]) -> "Zeroconf":
     from zeroconf import Zeroconf
 
+    if sys.platform == "darwin":  # a socket for both families hears no IPv4 multicast there
+        links = [link for link in links if link.interface.version == 4] or links
     # IPv4 joins the multicast group by address, and IPv6 by adapter.
     usable = {str(i.ip) if i.version == 4 else adapter for i, adapter in links}
     return Zeroconf(list(usable))
@@ -221,7 +240,7 @@ async def _keep_open(
 
         try:
             stack.enter_context(service(links))
-        except (OSError, Error):
+        except (OSError, RuntimeError, Error):  # RuntimeError: no interface is usable
             return False
         return True
 
@@ -231,7 +250,7 @@ async def _keep_open(
             working = bool(links) and await trio.to_thread.run_sync(start, stack, links)
             started(working)
             await trio.sleep(_RECHECK)
-            while working and find_links() == links:
+            while working and await trio.to_thread.run_sync(find_links) == links:
                 await trio.sleep(_RECHECK)
         finally:
             with trio.CancelScope(shield=True):

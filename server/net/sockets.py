@@ -2,21 +2,25 @@
 
 import errno
 import socket
+import sys
 from contextlib import ExitStack, suppress
 
 from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.keepalive import keepalive_options
 
 _BACKLOG = 0xFFFF  # the system lowers it to its own limit
 #: Files that are not connections: the database, backups, the computer's workers and so on.
 _SPARE_FILES = 48
+#: macOS reports no hard limit on open files, yet may refuse more than these.
+_MACOS_FILES = 10_240
 
-# A peer that has stopped answering is found within a minute. Not every system has every name.
-_TCP_OPTIONS = {
-    "TCP_NODELAY": 1,
-    "TCP_KEEPIDLE": 30,
-    "TCP_KEEPINTVL": 10,
-    "TCP_KEEPCNT": 3,
-    "TCP_USER_TIMEOUT": 60_000,
+# A peer that has stopped answering is found within a minute.
+_OPTIONS = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1), *keepalive_options(30, 10, 60)]
+#: Why a port cannot be listened on. The numbers are Windows's.
+_REASONS = {
+    **dict.fromkeys((errno.EACCES, 10013), "permission denied"),
+    **dict.fromkeys((errno.EADDRNOTAVAIL, 10049), "this machine does not have that address"),
+    **dict.fromkeys((errno.EAFNOSUPPORT, 10047), "this machine does not have IPv6"),
 }
 
 
@@ -30,7 +34,7 @@ def bind(host: str, port: int, stack: ExitStack) -> list[socket.socket]:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise Failure(f"Port {port} is in use. Stop what uses it, or set --port.") from None
-        reason = str(error.strerror).partition(" (while")[0]
+        reason = _REASONS.get(error.errno or 0, "the system refuses")
         raise Failure(f"Cannot listen on {where}: {reason}. Choose another host or port.") from None
     for listener in listeners:
         listener.setblocking(False)
@@ -64,11 +68,9 @@ def _bind(host: str, port: int, stack: ExitStack) -> list[socket.socket]:
 
 def prepare(sock: socket.socket) -> None:
     sock.setblocking(False)
-    with suppress(OSError):
-        sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for name, value in _TCP_OPTIONS.items():
-            if hasattr(socket, name):
-                sock.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+    for option in _OPTIONS:
+        with suppress(OSError):
+            sock.setsockopt(*option)
 
 
 def has_hung_up(sock: socket.socket) -> bool:
@@ -81,16 +83,17 @@ def has_hung_up(sock: socket.socket) -> bool:
 
 def room_for(wanted: int) -> int:
     """Raise the open-file limit to fit `wanted` sockets, and return how many it does fit."""
-    try:
+    if sys.platform != "win32":
         import resource
-    except ImportError:
-        return wanted
-    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if soft == resource.RLIM_INFINITY:
-        return wanted
-    needed = wanted + _SPARE_FILES
-    with suppress(OSError, ValueError):
-        raised = max(soft, needed if hard == resource.RLIM_INFINITY else min(needed, hard))
-        resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
-        soft = raised
-    return min(wanted, max(soft - _SPARE_FILES, soft // 2))
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if soft == resource.RLIM_INFINITY:
+            return wanted
+        needed = wanted + _SPARE_FILES
+        for most in (needed if hard == resource.RLIM_INFINITY else hard, _MACOS_FILES):
+            if (raised := min(needed, most)) > soft:
+                with suppress(OSError, ValueError):
+                    resource.setrlimit(resource.RLIMIT_NOFILE, (raised, hard))
+                    soft = raised
+        wanted = min(wanted, max(soft - _SPARE_FILES, soft // 2))
+    return wanted

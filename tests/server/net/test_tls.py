@@ -73,7 +73,7 @@ async def test_a_public_certificate_that_is_not_valid_is_never_pinned(tmp_path, 
     install()
     async with open_daemon(tmp_path, *TLS) as daemon:
         for certificate, why in [
-            (authority.issue_cert("other.example"), "mismatch"),
+            (authority.issue_cert("other.example"), "for another host"),
             (authority.issue_cert("127.0.0.1", not_after=datetime(2020, 1, 1)), "expired"),
         ]:
             install(certificate)
