@@ -1,0 +1,52 @@
+"""`environment.py NAME` makes .venv hold this checkout and the pins of requirements/NAME.txt.
+
+It does nothing when it already does. This file needs only the standard library.
+"""
+
+import hashlib
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+ROOT = Path(__file__).absolute().parent.parent
+SOURCE = ("scripts/pencilgames", "protocol", "server", "client")
+
+
+def succeeds(*command: object, quiet: bool = False) -> bool:
+    output = subprocess.DEVNULL if quiet else sys.stderr
+    with suppress(OSError):
+        return not subprocess.call([*map(str, command)], stdout=output, stderr=output)
+    return False
+
+
+def prepare(name: str) -> None:
+    venv, pins = ROOT / ".venv", ROOT / "requirements" / f"{name}.txt"
+    python = venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
+    digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + pins.read_bytes())
+    stamp, wanted = venv / f"{name}.stamp", bytes(ROOT) + f"\n{digest.hexdigest()}\n".encode()
+    # We are run by the environment's own Python for as long as that works.
+    if Path(sys.prefix) == venv and stamp.exists() and stamp.read_bytes() == wanted:
+        with suppress(OSError):
+            stamp.touch()  # environment.sh goes by its time
+        return
+    print(f"Installing into {venv}. This happens once.", file=sys.stderr)
+    pip = python, "-m", "pip", "--disable-pip-version-check"
+    if not succeeds(*pip, "--version", quiet=True):
+        base = getattr(sys, "_base_executable", sys.executable)
+        if not succeeds(base, "-m", "venv", "--clear", venv):
+            sys.exit(
+                f"Could not make {venv}. Delete it; on Debian or Ubuntu, install python3-venv."
+            )
+    if not succeeds(*pip, "install", "--quiet", "-r", pins, "-e", ROOT):
+        sys.exit("Could not install the dependencies. Check the network and run this again.")
+    # An editable install is not compiled for us, and the first start should be quick too.
+    succeeds(python, "-m", "compileall", "-q", *(ROOT / folder for folder in SOURCE))
+    stamp.write_bytes(wanted)
+
+
+if __name__ == "__main__":
+    try:
+        prepare(sys.argv[1])
+    except KeyboardInterrupt:
+        sys.exit(130)
