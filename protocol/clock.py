@@ -4,8 +4,14 @@ import re
 
 from pencilgames.protocol.errors import Refused, quote
 from pencilgames.protocol.messages import Clock
+from pencilgames.protocol.notation import LONGEST, fold
 
-_NUMBER = r"([0-9]{1,5}(?:\.[0-9]{1,6})?)"
+_TIME = (
+    r"([0-9]+(?:[.,][0-9]{1,2}|\.[0-9]+)?|\.[0-9]+) ?(?:([smhd])(?:ec|econd|in|inute|r|our|ay)?s?)?"
+)
+_CLOCK = re.compile(rf"{_TIME}(?: ?[+|] ?{_TIME}|( ?(?:/|per|a) ?move))?")
+_UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
+_LONGEST_SECONDS = 30 * 86400
 
 
 def check_clock(clock: Clock) -> Clock:
@@ -20,16 +26,25 @@ def check_clock(clock: Clock) -> Clock:
 
 
 def read_clock(text: str) -> Clock:
-    compact = text.lower().replace(" ", "")
-    if (match := re.fullmatch(f"{_NUMBER}s", compact)) and float(match[1]):
-        return Clock(per_move=float(match[1]))
-    if (match := re.fullmatch(rf"{_NUMBER}(?:\+{_NUMBER})?", compact)) and float(match[1]):
-        return Clock(total=60 * float(match[1]), increment=float(match[2] or 0))
-    raise Refused(
-        "bad_options",
-        f"{quote(text)} is not a clock. Write 5+3 for five minutes and three seconds more with "
-        "each move, or 30s for thirty seconds a move.",
-    )
+    """Seconds alone are for each move. Any other time is for the game, by default in minutes."""
+    match = _CLOCK.fullmatch(fold(text)) if len(text) <= LONGEST else None
+    if not match or "ms" in match[0]:
+        raise Refused(
+            "bad_options",
+            f"{quote(text)} is not a clock. Write 5+3 for five minutes and three seconds more with "
+            "each move, or 30s for thirty seconds a move.",
+        )
+    time = float(match[1].replace(",", ".")) * _UNITS[match[2] or ("s" if match[5] else "m")]
+    increment = float((match[3] or "0").replace(",", ".")) * _UNITS[match[4] or "s"]
+    if not time or max(time, increment) > _LONGEST_SECONDS:
+        raise Refused(
+            "bad_options",
+            f"{quote(text)} is not a clock that can be set. Give a time above 0 and up to 30 days, "
+            f"which is {_LONGEST_SECONDS // 60} minutes or {_LONGEST_SECONDS} seconds.",
+        )
+    if match[5] or (match[2] == "s" and not match[3]):
+        return Clock(per_move=time)
+    return Clock(total=time, increment=increment)
 
 
 def spell_clock(clock: Clock) -> str:

@@ -50,6 +50,26 @@ def quote(text: str) -> str:
     return repr(text if len(text) <= 32 else text[:31] + "…")
 
 
+def two_meanings(text: str, one: str, other: str) -> BadNotation:
+    return BadNotation(f"{quote(text)} could be {one} or {other}. Write the one that you mean.")
+
+
+def likely(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is probably a slip for or a part of, if there is one."""
+    word, by_lower = word[:64].lower(), {each.lower(): each for each in known}
+    found = (
+        [each for each in by_lower if sorted(each) == sorted(word)]
+        or get_close_matches(word, by_lower, n=1, cutoff=0.72)
+        or [each for each in by_lower if len(word) > 2 and f"_{word}" in f"_{each}"]
+    )
+    return by_lower[found[0]] if len(found) == 1 else None
+
+
+def did_you_mean(word: str, known: Iterable[str]) -> str:
+    """A sentence to add to a message, with a space before it; or nothing, if no word is likely."""
+    return f" Did you mean {guess}?" if (guess := likely(word, known)) else ""
+
+
 def nearest(word: str, known: Iterable[str]) -> str:
     """The known word most like `word`."""
     return get_close_matches(word[:64].lower(), list(known), n=1, cutoff=0)[0]

@@ -1,11 +1,13 @@
 """House rules: what a game lets its host choose, and checking what was chosen."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from msgspec import Struct
 
-from pencilgames.protocol.errors import Refused, nearest, quote
+from pencilgames.protocol.errors import Refused, did_you_mean, quote
+from pencilgames.protocol.notation import fold
 
 Options = Mapping[str, Any]
 
@@ -51,12 +53,15 @@ def resolve(known: Iterable[Option], asked: Options, seats: int) -> dict[str, An
     by_name = {option.name: option for option in known}
     options: dict[str, Any] = {"first": 0} | {n: o.default(seats) for n, o in by_name.items()}
     for name, value in asked.items():
+        if name not in options:
+            alike = [each for each in options if _stem(each) == _stem(name) and each not in asked]
+            name = alike[0] if len(alike) == 1 else name
         if name in by_name:
             by_name[name].check(value)
         elif name != "first":
             raise Refused(
                 "bad_options",
-                f"This game has no option {quote(name)}. Did you mean {nearest(name, options)}? "
+                f"This game has no option {quote(name)}.{did_you_mean(name, options)} "
                 f"Its options are: {', '.join(options)}.",
             )
         elif value != "random" and (type(value) is not int or not 0 <= value < seats):
@@ -65,16 +70,21 @@ def resolve(known: Iterable[Option], asked: Options, seats: int) -> dict[str, An
     return options
 
 
+def _stem(name: str) -> str:
+    return fold(name).replace("_", "").replace("-", "").removesuffix("s")
+
+
 _TRUTH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
+#: A name, and perhaps a value after an equals sign, a colon or, if it is a number, a space.
+_PAIR = re.compile(r"([^ ,;=:]+)(?:(?: ?[=:] ?| (?=[0-9]))((?:[0-9]+ [x*] )?[^ ,;]*))?")
 
 
-def read_options(pairs: Iterable[str]) -> dict[str, bool | int | str]:
-    """Options as people type them: `rows=7`, `no_flying=true`, or just `no_flying`."""
+def read_options(typed: Iterable[str]) -> dict[str, bool | int | str]:
+    """Options as people type them: `rows=7`, `no_flying=true`, `no_flying` or `rows=6,cols=6`."""
     options: dict[str, bool | int | str] = {}
-    for pair in pairs:
-        name, equals, text = (part.strip() for part in pair.lower().partition("="))
-        value: bool | int | str = _TRUTH.get(text, text) if equals else True
-        if text.isascii() and text.isdigit() and len(text) < 10:
-            value = int(text)
-        options[name.replace("-", "_")] = value
+    for match in (match for each in typed for match in _PAIR.finditer(fold(each))):
+        text = "true" if match[2] is None else match[2].strip("\"'")
+        is_number = text.isascii() and text.isdigit() and len(text) < 10
+        name = match[1].strip("\"'-").replace("-", "_")
+        options[name] = int(text) if is_number else _TRUTH.get(text, text)
     return options

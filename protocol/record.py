@@ -1,4 +1,4 @@
-"""A finished game as text that a person can read, and playing it through again.
+"""A game as text that a person can read, and playing it through again.
 
     pencilgames record 1
     game: tictactoe
@@ -12,26 +12,36 @@
     1 (resigned)
 
 Each line of play is a seat and its move, or in brackets the reason why the seat dropped out.
-A bracket without a seat ends the game as a tie.
+A bracket without a seat ends the game as a tie. A game that is not over has `result: unfinished`.
 """
 
 import re
+from collections import deque
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec import Struct
 
-from pencilgames.protocol.errors import Failure, Refused, nearest, quote
+from pencilgames.protocol.errors import Failure, Refused, did_you_mean, quote
+from pencilgames.protocol.files import MIB
 from pencilgames.protocol.game import REASONS, AnyGame, Outcome, State
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.messages import Last
+from pencilgames.protocol.notation import fold
 from pencilgames.protocol.options import read_options
 from pencilgames.protocol.text import printable
 
 FORMAT = 1
+#: The most bytes in a record's file. A server's longest game, of 10,000 moves, takes a fifth of it.
+LARGEST_RECORD = MIB
+_MOST_ACTS = 20_000
+_LONGEST_LINE = 2000
+
+#: The outcome in the record of a game that is not over.
+UNFINISHED = Outcome((), "unfinished")
 
 _FIELDS = ("game", "options", "first", "seed", "seed hash", "ended", "note", "scores", "result")
-_PLAY = re.compile(r"(?:([0-9])\s+)?\((\w+)\)|([0-9])\s+(.+)")
+_PLAY = re.compile(r"(?:(\d)\s+)?\((\w+)\)|(\d)\s+(.+)")
 _RESULT = re.compile(r"(?:tie|([0-9](?: [0-9])*) wins?) ?, ?(\w+)")
 
 
@@ -48,7 +58,7 @@ class Act(Struct, frozen=True, array_like=True):
 
 
 class Record(Struct, frozen=True):
-    """A whole game. `ended` is an ISO 8601 time, and `note` any one line."""
+    """A game from its start. `ended` is an ISO 8601 time, and `note` any one line."""
 
     game: str
     options: dict[str, Any]
@@ -60,6 +70,10 @@ class Record(Struct, frozen=True):
     seed_hash: str | None = None
     ended: str | None = None
     note: str | None = None
+
+    @property
+    def finished(self) -> bool:
+        return self.outcome != UNFINISHED
 
 
 def advance(game: AnyGame, state: State, act: Act) -> tuple[State, Last | None]:
@@ -92,8 +106,8 @@ def verify(record: Record) -> None:
     """Raise `BadRecord` unless the seed fits its hash and the rules lead to the stated result."""
     if find_game(record.game).commitment(record.seed) != record.seed_hash:
         raise BadRecord("The seed does not match its hash, so the record has been changed.")
-    *_, (state, _) = replay(record)
-    if state.outcome != record.outcome:
+    state, _ = deque(replay(record), maxlen=1).pop()
+    if (state.outcome or UNFINISHED) != record.outcome:
         found = _spell_outcome(state.outcome) if state.outcome else "an unfinished game"
         stated = _spell_outcome(record.outcome)
         raise BadRecord(f"The record says {stated}; but its moves give {found}.")
@@ -123,6 +137,8 @@ def _spell_act(act: Act) -> str:
 
 
 def _spell_result(outcome: Outcome) -> str:
+    if outcome == UNFINISHED:
+        return outcome.reason
     seats = " ".join(map(str, outcome.winners))
     who = f"{seats} wins" if len(outcome.winners) == 1 else f"{seats} win" if seats else "tie"
     return f"{who}, {outcome.reason}"
@@ -134,33 +150,33 @@ def _spell_outcome(outcome: Outcome) -> str:
 
 def read_record(text: str) -> Record:
     """Read a record, whatever its letter case, line ends, blank lines and `#` comment lines."""
-    lines = [
-        (number, line)
-        for number, raw in enumerate(text.lstrip("\ufeff").splitlines(), 1)
-        if (line := printable(raw).strip()) and not line.startswith("#")
-    ]
-    heading = lines[0][1].lower().split() if lines else []
+    lines = _lines(text)
+    heading = fold(next(lines, (0, ""))[1]).split()
     if heading[:2] != ["pencilgames", "record"] or len(heading) != 3:
         raise BadRecord(f"This is not a game record: those start `pencilgames record {FORMAT}`.")
     if heading[2] != str(FORMAT):
         raise BadRecord(f"This record has format {quote(heading[2])}. Upgrade pencilgames.")
 
     fields: dict[str, str] = {}
-    acts = []
-    for number, line in lines[1:]:
+    acts: list[Act] = []
+    for number, line in lines:
         if match := _PLAY.fullmatch(line):
             seat, reason = match[1] or match[3], match[2] and match[2].lower()
             if reason and reason not in REASONS:
-                raise BadRecord(f"Line {number}: did you mean ({nearest(reason, REASONS)})?")
+                advice = did_you_mean(reason, REASONS) or f" Write one of: {', '.join(REASONS)}."
+                raise BadRecord(f"Line {number}: there is no reason {quote(reason)}.{advice}")
+            if len(acts) == _MOST_ACTS:
+                raise BadRecord(f"Line {number}: a record holds at most {_MOST_ACTS:,} moves.")
             acts.append(Act(int(seat) if seat else None, match[4], reason))
             continue
         key, colon, value = line.partition(":")
-        key = " ".join(key.lower().split())
+        key = fold(key)
         if not colon:
             raise BadRecord(f"Line {number}: write `field: value`, or a seat and its move.")
         if key not in _FIELDS and not re.fullmatch("player [0-7]", key):
-            guess = nearest(key, (*_FIELDS, "player 0"))
-            raise BadRecord(f"Line {number}: there is no field {quote(key)}. Did you mean {guess}?")
+            known = (*_FIELDS, "player 0")
+            advice = did_you_mean(key, known) or f" The fields are: {', '.join(known)}."
+            raise BadRecord(f"Line {number}: there is no field {quote(key)}.{advice}")
         if key in fields:
             raise BadRecord(f"Line {number}: {key} is given twice. Keep one game in a file.")
         fields[key] = value.strip()
@@ -172,9 +188,21 @@ def read_record(text: str) -> Record:
         raise BadRecord(refusal.message) from None
 
 
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Each line that says something, with its number."""
+    for number, raw in enumerate(text.splitlines(), 1):
+        if (line := raw.strip()) and line[0] != "#":
+            if len(line) > _LONGEST_LINE:
+                line = " ".join(line.split())
+            if (line := printable(line).strip()) and line[0] != "#":
+                if len(line) > _LONGEST_LINE and not line.startswith("note:"):
+                    raise BadRecord(f"Line {number} is over {_LONGEST_LINE:,} characters long.")
+                yield number, line
+
+
 def _assemble(fields: dict[str, str], acts: tuple[Act, ...]) -> Record:
     def checked(key: str, pattern: str, expected: str) -> str:
-        value = " ".join(fields[key].lower().split())
+        value = fold(fields[key])
         if not re.fullmatch(pattern, value):
             raise BadRecord(f"`{key}:` has {quote(value)}, but should have {expected}.")
         return value
@@ -182,8 +210,7 @@ def _assemble(fields: dict[str, str], acts: tuple[Act, ...]) -> Record:
     game = find_game(fields["game"])
     seats = max(2, sum(key.startswith("player") for key in fields))
     players = tuple(fields[f"player {seat}"] for seat in range(seats))
-    pairs = re.sub(r"\s*=\s*", "=", fields.get("options", "")).replace(",", " ").split()
-    options = game.resolve(read_options(pairs), seats)
+    options = game.resolve(read_options([fields.get("options", "")]), seats)
     first = int(checked("first", f"[0-{seats - 1}]", f"a seat from 0 to {seats - 1}"))
 
     seed, seed_hash, scores = b"", None, None
@@ -193,9 +220,11 @@ def _assemble(fields: dict[str, str], acts: tuple[Act, ...]) -> Record:
     if "scores" in fields:
         numbers = checked("scores", " ".join(["-?[0-9]{1,9}"] * seats), "a number for each seat")
         scores = tuple(map(int, numbers.split()))
-    result = checked("result", _RESULT.pattern, "the likes of `0 wins, resigned` or `tie, agreed`")
-    verdict, _, reason = result.partition(",")
-    outcome = Outcome(tuple(map(int, verdict.split()[:-1])), reason.strip(), scores)
+    outcome = UNFINISHED
+    if fold(fields.get("result", outcome.reason)) != outcome.reason:
+        examples = "the likes of `0 wins, resigned`, `tie, agreed` or `unfinished`"
+        verdict, _, reason = checked("result", _RESULT.pattern, examples).partition(",")
+        outcome = Outcome(tuple(map(int, verdict.split()[:-1])), reason.strip(), scores)
 
     for seat in (*outcome.winners, *(act.seat for act in acts)):
         if seat is not None and seat >= seats:

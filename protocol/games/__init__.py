@@ -7,9 +7,10 @@ from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
-from pencilgames.protocol.errors import Refused, nearest, quote
+from pencilgames.protocol.errors import Refused, likely, quote
 from pencilgames.protocol.game import AnyGame
-from pencilgames.protocol.games.builtin import BUILT_IN
+from pencilgames.protocol.games.builtin import BUILT_IN, NICKNAMES
+from pencilgames.protocol.notation import fold
 from pencilgames.protocol.plugin import (
     GamePlugin,
     check_plugin,
@@ -74,7 +75,7 @@ def register(game: AnyGame) -> None:
 
 
 def find_game(name: str) -> AnyGame:
-    """The game that answers to a name or alias, or a refusal that names the nearest."""
+    """The game that answers to a name or alias, or a refusal that lists the games."""
     if plugin := GAMES.plugins.get(name):
         return plugin.rules
     wanted = "-".join(name.lower().replace("_", " ").replace("'", "").split())
@@ -82,11 +83,20 @@ def find_game(name: str) -> AnyGame:
         return game
     if wanted in (known := GAMES.aliases()):  # now with the installed plug-ins
         return known[wanted]
+    names = {_letters(nickname): meant for nickname, meant in NICKNAMES.items()}
+    for alias, game in known.items():
+        names |= {_letters(alias): game.name, _letters(game.title): game.name}
+    if (letters := _letters(name)) and letters in names:
+        return GAMES[names[letters]]
+    guess = likely(letters, names) or likely(letters, GAMES)
+    advice = f" Did you mean {names[_letters(guess)]}?" if guess else ""
     raise Refused(
-        "bad_options",
-        f"There is no game {quote(name)}. Did you mean {known[nearest(wanted, known)].name}? "
-        f"The games are: {', '.join(GAMES)}.",
+        "bad_options", f"There is no game {quote(name)}.{advice} The games are: {', '.join(GAMES)}."
     )
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, fold(name[:100]).replace("&", "and")))
 
 
 def load_part(game: str, part: str, load: Callable[[str], T]) -> T | None:

@@ -29,3 +29,15 @@ TIPTAPTOE = _plugin(TipTapToe())
 
 #: In the order of every menu.
 BUILT_IN = {each.rules.name: each for each in (TICTACTOE, BOXES, BATTLESHIP, MORRIS, TIPTAPTOE)}
+
+#: Other names that people use. Unlike an alias, each gives way to a plug-in of that name.
+NICKNAMES = {
+    nickname: game
+    for game, nicknames in {
+        "tictactoe": "ttt xo oxo noughts-and-crosses tic-tac-to tick-tac-toe tic-tack-toe",
+        "boxes": "box dots dots-n-boxes dots-boxes",
+        "battleship": "battleships salvo sea-battle",
+        "morris": "9-mens-morris nine-men-morris nine-mans-morris nmm 9mm mills merels",
+    }.items()
+    for nickname in nicknames.split()
+}

@@ -80,7 +80,7 @@ def test_an_agreed_tie():
         ("0 wins, resigned", "Ada won", "0 wins, resigned"),
         ("0 b2", "b2", "Line 9"),
         ("0 b2", "5 b2", "seat 5"),
-        ("(resigned)", "(resined)", r"did you mean \(resigned\)"),
+        ("(resigned)", "(resined)", "Did you mean resigned"),
         ("\n\n", "\ngame: boxes\n", "given twice"),
         ("0 b2", "1 b2", "Move 1, .*not your turn"),
         ("0 b2", "0 b2\n1 b2", "Move 2, .*taken"),
