@@ -1,10 +1,10 @@
 """What can be done in a room besides moving. Each command is a key, a word and a menu line."""
 
-from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from functools import partial
 
 from pencilgames.client.state.rooms import ClientRoom
+from pencilgames.client.ui.command import Command as Command
 from pencilgames.client.ui.history import open_last_game
 from pencilgames.client.ui.interface import Item, UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers
@@ -14,26 +14,12 @@ from pencilgames.protocol.errors import BadNotation, Refused
 from pencilgames.protocol.games import GAMES
 
 
-@dataclass(frozen=True)
-class Command:
-    """`run` may return a notice. It works in the background unless it `asks` the person things.
-
-    `short` names it in the key bar, where an `urgent` one is always shown.
-    """
-
-    word: str
-    label: str
-    run: Callable[[], Awaitable[str | None]]
-    key: str = ""
-    short: str = ""
-    asks: bool = False
-    urgent: bool = False
-    #: Shown until it is done.
-    busy_text: str = ""
-
-
 def commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
     """The commands that are available now, the most urgent first."""
+    return local.adapt(_usual_commands(ui, local))
+
+
+def _usual_commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
     room = local.room
     connected = not room.closed and not room.client.lost
     seated = room.seat is not None and not room.closed

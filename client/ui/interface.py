@@ -10,6 +10,7 @@ import trio
 
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.state.memory import Memory
+from pencilgames.client.state.profile import Profile
 from pencilgames.client.state.rooms import ChatLine
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
@@ -131,6 +132,8 @@ class UserInterface(ABC):
     exit_messages: deque[str] = field(default_factory=lambda: deque(maxlen=1000))
     #: Gives hints, and plays on any server that this client starts.
     computer: Computer = field(default_factory=Computer)
+    #: Where the person's games and settings are kept. A guest has none, and nothing is kept.
+    profile: Profile | None = None
 
     @abstractmethod
     async def choose(self, menu: Menu[T]) -> T | None:

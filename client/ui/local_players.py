@@ -1,14 +1,18 @@
 """The people who share one interface in one room, and their game's status in words."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any
 
 from pencilgames.client.boards import make_board
 from pencilgames.client.boards.board import Board, Scene
 from pencilgames.client.boards.text import counted
 from pencilgames.client.state.rooms import ClientRoom
+from pencilgames.client.ui.command import Command
 from pencilgames.client.ui.wording import listed, terms_of, title_of, verdict
 from pencilgames.protocol.games import GAMES
+
+if TYPE_CHECKING:
+    from pencilgames.client.coach.ship_map import ShipMap
 
 _MARKS_KEPT = 50
 
@@ -33,6 +37,10 @@ class LocalPlayers:
         self.covered = False
         #: A notice from the computer or a bot, such as how far it is with getting ready.
         self.bot_notice = ""
+        #: Paragraphs from a guided game or a puzzle, to show beside the board.
+        self.coaching: list[str] = []
+        #: A hint's map, with the update that it is for.
+        self.mapped: tuple[object, ShipMap] | None = None
         self._shown_to: object = None
         self._boards: dict[ClientRoom, Board[Any]] = {}
         self._marks: dict[str, Any] = {}
@@ -58,6 +66,15 @@ class LocalPlayers:
         """Whether every seat here has received the latest move."""
         stages = {room.stage for room in self.rooms}
         return len(stages) == 1 and not any(room.sending for room in self.rooms)
+
+    @property
+    def ship_map(self) -> "ShipMap | None":
+        """The map that came with a hint, until the game moves on."""
+        return self.mapped[1] if self.mapped and self.mapped[0] == self.room.update else None
+
+    def adapt(self, commands: Iterator[Command]) -> Iterator[Command]:
+        """The commands to offer, given the usual ones. A kind of room may change them."""
+        return commands
 
     def catch_up(self, ascii: bool) -> Board[Any] | None:
         """Pass the keyboard to whoever is to move, and bring their board up to date."""

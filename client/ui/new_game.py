@@ -1,9 +1,13 @@
 """The form for a new game."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from contextlib import suppress
+from copy import deepcopy
+from functools import cached_property, partial
 from typing import Any, Literal
 
+from pencilgames.client.coach.progress import AUTO, GameProgress
+from pencilgames.client.state.profile import ProfileNotes
 from pencilgames.client.state.setup import HUMAN, Setup
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
 from pencilgames.client.ui.wording import clock_in_words
@@ -48,17 +52,42 @@ async def new_game(
     solo: bool,
     games: Sequence[str] = (),
 ) -> Setup | None:
-    """Ask for a game and its settings. `other` fills each further seat to begin with."""
+    """Ask for a game and its settings. `other` fills each further seat to begin with.
+
+    The form for each `title` and game opens as it was last used.
+    """
+    # The named levels come first, so that they are a step apart, and then the numbered ones.
+    named = [level for level in levels if not level.startswith("level")]
+    following = [AUTO] if solo and ui.profile else []
+    kinds = (*named, *following, *(level for level in levels if level not in named), HUMAN)
     while game := await choose_game(ui, title, games):
-        setup = Setup(game, [other], private=solo)
-        if await _Form(ui, setup, levels, solo).fill():
+        key = f"{title}: {game}"
+        last = _last_used(ui, key, game, kinds) or Setup(game, [other], private=solo)
+        if await _Form(ui, setup := deepcopy(last), kinds, solo).fill():
+            if ui.profile and setup != last:
+                ui.profile.change(partial(_remember, key, setup))
             return setup
     return None
 
 
+def _last_used(ui: UserInterface, key: str, game: str, kinds: Sequence[str]) -> Setup | None:
+    """Unless it has something that the form no longer offers."""
+    setup = ui.profile.notes().setups.get(key) if ui.profile else None
+    if setup and setup.game == game and set(setup.others) <= set(kinds) and setup.clock in _CLOCKS:
+        with suppress(Refused):
+            setup.resolved()
+            setup.names = {seat: check_name(name) for seat, name in setup.names.items()}
+            return setup
+    return None
+
+
+def _remember(key: str, setup: Setup, notes: ProfileNotes) -> None:
+    notes.setups[key] = setup
+
+
 class _Form:
-    def __init__(self, ui: UserInterface, setup: Setup, levels: Sequence[str], solo: bool) -> None:
-        self.ui, self.setup, self.levels, self.solo = ui, setup, levels, solo
+    def __init__(self, ui: UserInterface, setup: Setup, kinds: Sequence[str], solo: bool) -> None:
+        self.ui, self.setup, self.kinds, self.solo = ui, setup, kinds, solo
         self.game = GAMES[setup.game]
         self.menu: Menu[Choice] = Menu(
             f"New game of {self.game.title}", lambda: list(self._items())
@@ -80,10 +109,9 @@ class _Form:
             explained = "How many play, with you."
             yield _setting("Players", explained, counts, setup.seats, self._set_seats)
         for seat, other in enumerate(setup.others, 1):
-            explained = "A person, or the computer at a level. random is the weakest."
+            explained = self._explain(other)
             fill = partial(setup.others.__setitem__, seat - 1)
-            kinds = (*self.levels, HUMAN)
-            yield _setting(f"Player {seat + 1}", explained, kinds, other, fill, self._who)
+            yield _setting(f"Player {seat + 1}", explained, self.kinds, other, fill, self._who)
             if self.solo and other == HUMAN:
                 yield Item(
                     f"Name of player {seat + 1}", seat, setup.name_of(seat), "Enter sets it."
@@ -107,6 +135,17 @@ class _Form:
             yield _setting(
                 "Private", explained, (False, True), setup.private, set_private, _yes_or_no
             )
+
+    def _explain(self, other: str) -> str:
+        if other == AUTO:
+            return f"Goes up a level when you win, and down when you lose. Now {self._next_level}."
+        following = " auto follows your results." * (AUTO in self.kinds)
+        return f"A person, or the computer: level1 to level10.{following}"
+
+    @cached_property
+    def _next_level(self) -> str:
+        kept = self.ui.profile.games() if self.ui.profile else []
+        return GameProgress(kept, self.game.name).next_level(self.ui.computer.levels)
 
     def _who(self, other: str) -> str:
         if other != HUMAN:
