@@ -11,7 +11,7 @@ import trio
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.state.profile import Profile
-from pencilgames.client.state.rooms import ChatLine
+from pencilgames.client.state.rooms import ChatLine, PlayerClient
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
 from pencilgames.protocol.text import check_name
@@ -134,6 +134,8 @@ class UserInterface(ABC):
     computer: Computer = field(default_factory=Computer)
     #: Where the person's games and settings are kept. A guest has none, and nothing is kept.
     profile: Profile | None = None
+    #: The latest lobby's connection, whose loss is announced whatever is on show.
+    client: PlayerClient | None = None
 
     @abstractmethod
     async def choose(self, menu: Menu[T]) -> T | None:

@@ -59,6 +59,7 @@ class Lobby:
 
     async def run(self, room: ClientRoom | None = None) -> None:
         """Go between the list and the rooms until the person leaves, starting at `room`."""
+        self.ui.client = self.client
         while True:
             if room:
                 await self.ui.show_room(LocalPlayers([room], addresses=self.addresses))
