@@ -1,4 +1,4 @@
-"""Compiling the engines' inner loops with numba. Only `best` levels import this."""
+"""Compiling the engines' inner loops with numba. Only what needs the extra imports this."""
 
 import hashlib
 import pickle
@@ -36,6 +36,18 @@ def shared(function: F) -> F:
     """It stays plain Python, and is also compiled into whatever compiled code calls it."""
     _extending.register_jitable(forceinline=True, error_model="numpy")(function)
     return function
+
+
+@shared
+def stirred(luck: int) -> int:
+    """The next state of Knuth's MMIX random number generator. Compiled, it wraps at 64 bits."""
+    return luck * 6364136223846793005 + 1442695040888963407
+
+
+@shared
+def roll(luck: int, sides: int) -> int:
+    """A number below `sides`, from the top bits of a `stirred` state."""
+    return (luck >> 32 & 0xFFFFFFFF) * sides >> 32
 
 
 def intrinsic(writer: Callable[..., Any]) -> Callable[..., int]:

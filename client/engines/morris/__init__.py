@@ -1,6 +1,6 @@
 """Opponents for Nine Men's Morris."""
 
-from pencilgames.client.engines.ladder import numbered
+from pencilgames.client.engines.ladder import LevelSource, numbered
 from pencilgames.client.engines.level import Level
 from pencilgames.client.engines.morris.lookahead import MorrisHard, MorrisImprover, MorrisMedium
 from pencilgames.protocol.games.morris import MorrisView, makes_mill
@@ -18,7 +18,7 @@ class MorrisEasy(Level[MorrisView]):
 
 
 _COMPILED = (f"{__name__}.best:Morris{name}" for name in ("Strong", "Expert", "Master", "Best"))
-PLAYERS = MorrisEasy, MorrisMedium, MorrisImprover, MorrisHard, *_COMPILED
+PLAYERS: list[LevelSource] = [MorrisEasy, MorrisMedium, MorrisImprover, MorrisHard, *_COMPILED]
 LEVELS = {
     **numbered(PLAYERS, (0, 0.35, 0.7, 1, 2, 3, 4, 5, 6, 7)),
     "easy": MorrisEasy,
