@@ -15,7 +15,8 @@ if TYPE_CHECKING:
         connect_blocking,
     )
     from pencilgames.client.kit.run import run_bot
-    from pencilgames.client.kit.zoo import pettingzoo_env
+    from pencilgames.client.kit.testing import view_of
+    from pencilgames.client.kit.zoo import move_of, observation_of, pettingzoo_env
     from pencilgames.client.runner.view import Position, View
     from pencilgames.protocol.errors import Failure, Refused
 
@@ -29,14 +30,18 @@ __all__ = [
     "View",
     "connect",
     "connect_blocking",
+    "move_of",
+    "observation_of",
     "pettingzoo_env",
     "run_bot",
+    "view_of",
 ]
 
 #: Lightest first. Each is imported only when it is needed, so a bot never waits for trio.
 _HOMES = (
     "protocol.errors",
     "client.runner.view",
+    "client.kit.testing",
     "client.kit.zoo",
     "client.kit.connection",
     "client.kit.run",

@@ -15,7 +15,13 @@ from pencilgames.client.runner.output import OUTPUT_LIMIT
 from pencilgames.client.runner.process import BotProcess, Forfeit
 from pencilgames.client.runner.source import describe
 from pencilgames.client.runner.spec import Spec
-from pencilgames.client.runner.turn import Turn, derive_seed, game_id, move_seed, seat_seed
+from pencilgames.client.runner.turn import (
+    Turn,
+    derive_seed,
+    game_id,
+    move_seed_format_1,
+    seat_seed_format_1,
+)
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import Outcome, Played, State
 from pencilgames.protocol.messages import Last, hide_secret_move
@@ -159,12 +165,16 @@ class GameRunner:
 
     def _seat(self, bot: int, index: int, seat: int) -> MoveSource:
         match, game = self._match, self._match.rules
-        entrant, seed = match.entrants[bot], seat_seed(match.seed, index, seat)
+        entrant, seed = match.entrants[bot], seat_seed_format_1(match.seed, index, seat)
         if isinstance(entrant, Spec):
             process, limit, name = self._processes[bot], match.move_time, game_id(index, seat)
 
             def ask(view: Any, last: Last | None, ply: int) -> str:
-                told = last and hide_secret_move(game, last, seat), limit, move_seed(seed, ply)
+                told = (
+                    last and hide_secret_move(game, last, seat),
+                    limit,
+                    move_seed_format_1(seed, ply),
+                )
                 turn = Turn(game.name, name, seat, match.resolved, view, *told)
                 return process.choose(turn, limit)
 

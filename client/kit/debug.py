@@ -15,11 +15,20 @@ from msgspec.structs import replace
 
 from pencilgames.client.engines import find_level
 from pencilgames.client.runner.levels import LevelPlayer
+from pencilgames.client.runner.loading import load_bot
 from pencilgames.client.runner.output import printable_lines
 from pencilgames.client.runner.process import BotProcess, Forfeit
-from pencilgames.client.runner.source import ChooseFunction, describe, load_file, seeded
+from pencilgames.client.runner.seeding import seeded
+from pencilgames.client.runner.source import ChooseFunction, describe
 from pencilgames.client.runner.spec import Spec, read_spec
-from pencilgames.client.runner.turn import Turn, game_id, move_seed, seat_seed
+from pencilgames.client.runner.turn import (
+    Load,
+    Turn,
+    game_id,
+    move_seed,
+    move_seed_format_1,
+    seat_seed_format_1,
+)
 from pencilgames.client.runner.view import Move, View, make_view
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import State
@@ -28,7 +37,8 @@ from pencilgames.protocol.messages import Last, hide_secret_move
 from pencilgames.protocol.record import Act, Record, replay
 
 #: How the arena notes where a game came from, which gives the bot the same chance again.
-_ORIGIN = re.compile(r"arena seed (-?[0-9]+), game ([0-9]+)")
+_ORIGIN = re.compile(r"arena game ([0-9]{1,18}), seat seeds((?: [0-9a-f]{32})+)")
+_ORIGIN_FORMAT_1 = re.compile(r"arena seed (-?[0-9]{1,19}), game ([0-9]{1,18})")
 _DAY = 86400
 
 
@@ -41,17 +51,26 @@ class RecordedTurn(NamedTuple):
     act: Act
 
 
+def _chance(note: str, seat: int, ply: int) -> tuple[str, int]:
+    """The `game_id` and the seed that the arena gave a turn."""
+    if (origin := _ORIGIN.match(note)) and seat < len(seeds := origin[2].split()):
+        return game_id(int(origin[1]) - 1, seat), move_seed(int(seeds[seat], 16), ply)
+    origin = _ORIGIN_FORMAT_1.match(note)
+    seed, index = (int(origin[1]), int(origin[2]) - 1) if origin else (0, 0)
+    return game_id(index, seat), move_seed_format_1(seat_seed_format_1(seed, index, seat), ply)
+
+
 def recorded_turns(record: Record, seconds: float) -> list[RecordedTurn]:
     game, found = find_game(record.game), []
-    origin = _ORIGIN.match(record.note or "")
-    match_seed, index = (int(origin[1]), int(origin[2]) - 1) if origin else (0, 0)
     last: Last | None = None
-    for ply, (act, (state, _)) in enumerate(zip(record.acts, replay(record), strict=False)):
+    for ply, (state, _) in enumerate(replay(record)):
+        # An unfinished game has one more turn, in which nothing has been done yet.
+        act = record.acts[ply] if ply < len(record.acts) else Act((*state.to_move, None)[0])
         seat = act.seat
         if seat is not None and seat in state.to_move:
-            seed = move_seed(seat_seed(match_seed, index, seat), ply)
+            name, seed = _chance(record.note or "", seat, ply)
             seen = game.view(state, seat), last and hide_secret_move(game, last, seat)
-            turn = Turn(game.name, game_id(index, seat), seat, record.options, *seen, seconds, seed)
+            turn = Turn(game.name, name, seat, record.options, *seen, seconds, seed)
             found.append(RecordedTurn(ply + 1, state, turn, act))
             if act.move:
                 played = game.play(state, seat, act.move)
@@ -64,12 +83,16 @@ def debug_bot(
 ) -> bool:
     """Show the position and the bot's answer. Returns whether that was a legal move."""
     spec, every = read_spec(bot), recorded_turns(record, seconds)
+    if step and spec.venv:
+        raise Failure(f"For --pdb, install pencilgames in {spec.venv}, and run it from there.")
     moment = _pick(every, record, number, {bot, spec.name})
     seat = moment.turn.seat
     was = f"played {moment.act.move}" if moment.act.move else f"went out ({moment.act.reason})"
-    print(
-        f"Move {moment.number} of {len(record.acts)}: {record.players[seat]} (seat {seat}) {was}."
-    )
+    who = f"{record.players[seat]} (seat {seat})"
+    if moment.number > len(record.acts):
+        print(f"Move {moment.number}: {who} is to move.")
+    else:
+        print(f"Move {moment.number} of {len(record.acts)}: {who} {was}.")
     print(f"\n{make_view(moment.turn)}\n", flush=True)
     try:
         with _opened(spec, record) as choose:
@@ -102,7 +125,9 @@ def debug_bot(
 def _pick(
     every: list[RecordedTurn], record: Record, number: int | None, names: set[str]
 ) -> RecordedTurn:
-    """The move asked for; or else the last turn of a loser, the bot's own if it has one."""
+    """The move asked for; or else the one to come; or a loser's last, the bot's own if any."""
+    if number is None and not record.finished:
+        return every[-1]
     if number is None and every:
 
         def interest(moment: RecordedTurn) -> tuple[bool, ...]:
@@ -121,8 +146,9 @@ def _pick(
 @contextmanager
 def _opened(spec: Spec, record: Record) -> Iterator[Callable[[Turn, bool], str]]:
     """A function from a turn, and whether to stop in the debugger, to the bot's move."""
-    if spec.kind == "file":
-        python_bot = load_file(spec.words[0])
+    if spec.kind == "file" and not spec.venv:
+        sys.argv = [spec.words[0]]
+        python_bot = load_bot(Load(spec.words[0], spec.settings, record.game))
 
         def choose(turn: Turn, stop: bool) -> str:
             return python_bot.choose(seeded(turn), _step_into if stop else operator.call)
@@ -133,12 +159,13 @@ def _opened(spec: Spec, record: Record) -> Iterator[Callable[[Turn, bool], str]]
         find_level(find_game(record.game), level).prepare(record.options, lambda what, done: None)
         yield lambda turn, stop: levels.choose(replace(turn, level=level))
     else:
-        with closing(BotProcess(spec, partial(print, end="", file=sys.stderr))) as process:
+        on_output = partial(print, end="", file=sys.stderr)
+        with closing(BotProcess(spec, on_output, game=record.game)) as process:
             yield lambda turn, stop: process.choose(turn, _DAY)
 
 
-def _step_into(choose: ChooseFunction, view: View[Any]) -> Move:
-    move = pdb.runcall(choose, view)
+def _step_into(choose: ChooseFunction, view: View[Any], /, **settings: Any) -> Move:
+    move = pdb.runcall(choose, view, **settings)
     if move is None:  # all that tells of `quit`
         raise BdbQuit
     return move

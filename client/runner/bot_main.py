@@ -13,8 +13,10 @@ import msgspec
 
 from pencilgames.client.engines import find_level
 from pencilgames.client.runner.levels import LevelPlayer
-from pencilgames.client.runner.source import PythonBot, describe, load_file, seeded
-from pencilgames.client.runner.turn import BotReply, BotRequest, Prepare, read_request
+from pencilgames.client.runner.loading import load_bot
+from pencilgames.client.runner.seeding import seeded
+from pencilgames.client.runner.source import PythonBot, describe
+from pencilgames.client.runner.turn import BotReply, BotRequest, Prepare, Turn, read_request
 from pencilgames.protocol.games import GAMES, find_game
 from pencilgames.protocol.options import Options
 
@@ -45,11 +47,16 @@ class Preparation:
         return BotReply()
 
 
+class ThinkingCancelled(BaseException):
+    """Nobody wants the move any more."""
+
+
 class BotRequestHandler:
     def __init__(self) -> None:
         self._levels = LevelPlayer()
         self._bot: PythonBot | None = None
         self._preparations: dict[bytes, Preparation] = {}
+        self._thinking = False
 
     def handle(self, request: BotRequest) -> BotReply:
         try:
@@ -58,18 +65,32 @@ class BotRequestHandler:
                     self._bot.forget(game_id)
                 return BotReply(_sendable(self._bot.choose(seeded(request.turn))))
             if request.turn:
-                return BotReply(self._levels.choose(request.turn))
+                return BotReply(self._think(request.turn))
             if request.prepare:
                 return self._prepare(request.prepare)
             assert request.load
-            sys.argv = [request.load]
-            self._bot = load_file(request.load)
+            sys.argv = [request.load.path]
+            self._bot = load_bot(request.load)
             return BotReply()
         except BaseException as error:
             line, trace = map(_sendable, describe(error))
             return BotReply(error=line, traceback=trace)
 
+    def _think(self, turn: Turn) -> str:
+        try:
+            self._thinking = True
+            return self._levels.choose(turn)
+        finally:
+            self._thinking = False
+
+    def _cancel(self, *signal_and_frame: object) -> None:
+        if self._thinking:
+            self._thinking = False
+            raise ThinkingCancelled
+
     def _prepare(self, wanted: Prepare) -> BotReply:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGUSR1, self._cancel)
         key = msgspec.json.encode(wanted)
         if key not in self._preparations:
             self._preparations[key] = Preparation(wanted.game, wanted.level, wanted.options)

@@ -24,7 +24,9 @@ class LevelPlayer:
         level = self._kept.pop((turn.game_id, name), None)
         if level is None:
             level = find_level(game, name)(game, turn.options, turn.seat, Random(turn.seed))
+        # A level that is interrupted may be in any state, so it is kept only after its move.
+        move = level.choose(msgspec.convert(turn.view, game.view_type), turn.time_left)
         self._kept[turn.game_id, name] = level
         if len(self._kept) > _GAMES_KEPT:
             del self._kept[next(iter(self._kept))]
-        return level.choose(msgspec.convert(turn.view, game.view_type), turn.time_left)
+        return move

@@ -20,21 +20,21 @@ class CappedOutput:
     """Keeps the start and the end of what is added, `limit` bytes in all."""
 
     def __init__(self, limit: int) -> None:
-        self._limit, self._data, self._dropped = limit, bytearray(), 0
+        self._limit, self._data, self._capped = limit, bytearray(), False
 
     def add(self, data: bytes) -> None:
         self._data += data
         if (excess := len(self._data) - self._limit) > 0:
             del self._data[self._limit // 2 : self._limit // 2 + excess]
-            self._dropped += excess
+            self._capped = True
 
     def take(self) -> str:
         """All that is kept, with a line where something was left out. Then it starts afresh."""
         data, self._data = self._data, bytearray()
-        if self._dropped:
+        if self._capped:
             middle = self._limit // 2
-            data[middle:middle] = b"\n[output capped: %d bytes left out]\n" % self._dropped
-            self._dropped = 0
+            data[middle:middle] = b"\n[output capped: the middle is left out]\n"
+            self._capped = False
         return data.decode(errors="replace")
 
 

@@ -1,17 +1,23 @@
 """A bot in a process of its own, started when it is needed and again after it has died."""
 
 import os
+import re
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
 
 from pencilgames.client.runner.child import Child, start_child
+from pencilgames.client.runner.launch import launch
+from pencilgames.client.runner.output import CappedOutput
+from pencilgames.client.runner.sandbox import Sandbox
 from pencilgames.client.runner.spec import Spec
-from pencilgames.client.runner.turn import BotReply, BotRequest, Prepare, Turn, write_request
+from pencilgames.client.runner.turn import BotReply, BotRequest, Load, Prepare, Turn, write_request
+from pencilgames.client.runner.usage import UsageMeter
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games.builtin import BUILT_IN
 
@@ -19,7 +25,9 @@ from pencilgames.protocol.games.builtin import BUILT_IN
 _READY_SECONDS = 60
 #: Another program does not say when it has started, so its first move gets these seconds more.
 STARTING_SECONDS = 3
-_BOT_MAIN = (sys.executable, "-P", "-u", "-m", "pencilgames.client.runner.bot_main")
+#: A limit in CPU time also ends a move after this many times as long, and these seconds more.
+BACKSTOP_FACTOR, BACKSTOP_SECONDS = 10, 3
+_DETAIL_BYTES = 8000
 _decode = msgspec.json.Decoder(BotReply).decode
 
 
@@ -35,17 +43,32 @@ class Forfeit(Failure):
 class BotProcess:
     """A user's bot or, with no `spec`, the levels. `on_output` is given what it prints.
 
+    With `cpu_time`, limits are in CPU seconds. `game` is what it will play, if that is known.
     Blocking, and safe to share between threads, which take turns.
     """
 
-    def __init__(self, spec: Spec | None = None, on_output: Callable[[str], object] = len) -> None:
+    def __init__(
+        self,
+        spec: Spec | None = None,
+        on_output: Callable[[str], object] = len,
+        *,
+        game: str | None = None,
+        cpu_time: bool = False,
+        sandbox: Sandbox | None = None,
+    ) -> None:
+        self._spec, self._game, self._cpu_time, self._sandbox = spec, game, cpu_time, sandbox
         self._file = spec.words[0] if spec and spec.kind == "file" else None
         self._command = spec.words if spec and spec.kind == "exec" else None
         self._on_output = on_output
         self._child: Child | None = None
+        self._meter: UsageMeter | None = None
         self._new = self._must_restart = self._closed = False
         self._ended: list[str] = []
         self._busy = threading.Lock()
+        self._game_id = ""
+        self._cpu_before = 0.0
+        #: The seconds charged for the latest move, by the clock that limits it.
+        self.spent = 0.0
 
     def start(self) -> None:
         """Have it running, off the clock; or raise `Forfeit`."""
@@ -55,20 +78,28 @@ class BotProcess:
     def prepare(self, wanted: Prepare) -> tuple[str, float] | None:
         """How far a level is with getting ready, or None when it is."""
         with self._busy:
-            return self._request(BotRequest(prepare=wanted), _READY_SECONDS).progress
+            request = write_request(BotRequest(prepare=wanted))
+            return self._read_reply(self._exchange(request, _READY_SECONDS)).progress
 
-    def choose(self, turn: Turn, limit: float) -> str:
-        """The bot's move, given within `limit` seconds; or raise `Forfeit`."""
+    def choose(self, turn: Turn, limit: float, cancelled: threading.Event | None = None) -> str:
+        """The bot's move, given within `limit` seconds; or raise `Forfeit`.
+
+        On POSIX a prepared level stops thinking, with a `Forfeit`, once `cancelled` is set.
+        """
         with self._busy:
-            if not self._command:
-                if turn.game not in BUILT_IN:  # it may be registered in our process only
-                    turn = turn.with_moves()
-                ended, self._ended = self._ended, []
-                return self._request(BotRequest(turn=turn, ended=tuple(ended)), limit).move
             self._start()
-            grace, self._new = STARTING_SECONDS * self._new, False
-            line = self._exchange(msgspec.json.encode(turn.with_moves()), limit, grace)
-            return line.decode(errors="replace").strip()
+            if self._meter and turn.game_id != self._game_id:
+                # CPU time counts from a game's first turn, and also between its turns.
+                self._game_id, self._cpu_before = turn.game_id, self._meter.read().cpu_seconds
+            if self._command:
+                grace, self._new = STARTING_SECONDS * self._new, False
+                line = self._exchange(msgspec.json.encode(turn.with_moves()), limit, grace)
+                return _without_byte_order_mark(line).decode(errors="replace").strip()
+            if turn.game not in BUILT_IN:  # it may be registered in our process only
+                turn = turn.with_moves()
+            ended, self._ended = self._ended, []
+            request = write_request(BotRequest(turn=turn, ended=tuple(ended)))
+            return self._read_reply(self._exchange(request, limit, 0, cancelled)).move
 
     def forget(self, game_id: str) -> None:
         """A game has ended, so what a class has kept for it can go."""
@@ -98,26 +129,33 @@ class BotProcess:
             self._stop()
         if self._child:
             return self._child
-        # The order of a set of strings follows the hash seed, and would make games unrepeatable.
-        env = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8", **os.environ}
-        if self._command:
-            env = {"PYTHONUNBUFFERED": "1", **env}
-        command = self._command or _BOT_MAIN
+        command, env = launch(self._spec)
+        if self._sandbox and self._spec:
+            command, env = self._sandbox.wrap(self._spec, command, env)
         try:
             self._child, self._new = start_child(command, env), True
         except OSError as error:
             raise Forfeit("crash", f"Cannot run {command[0]}: {error.strerror}.") from None
-        if self._file:
-            try:
-                self._request(BotRequest(load=self._file), _READY_SECONDS)
-            except Forfeit as forfeit:
-                self._stop()
-                reason = f"Cannot load {Path(self._file).name}. {forfeit}"
-                raise Forfeit("crash", reason, forfeit.detail) from None
+        if self._cpu_time or self._sandbox:
+            self._meter, self._game_id, self._cpu_before = UsageMeter(self._child.pid), "", 0
+        if self._spec and self._file:
+            self._load(self._spec)
         return self._child
 
-    def _request(self, request: BotRequest, limit: float) -> BotReply:
-        line = self._exchange(write_request(request), limit)
+    def _load(self, spec: Spec) -> None:
+        request = write_request(BotRequest(load=Load(spec.words[0], spec.settings, self._game)))
+        try:
+            self._read_reply(self._exchange(request, _READY_SECONDS))
+        except Forfeit as forfeit:
+            self._stop()
+            reason = f"Cannot load {Path(spec.words[0]).name}. {forfeit}"
+            if spec.venv and "No module named 'msgspec" in forfeit.detail:
+                reason += f". Install msgspec in {spec.venv}, whose Python is not this one."
+            elif self._sandbox and re.search("(Module|File)NotFoundError", reason):
+                reason += ". An isolated bot sees only its own file, or its folder if it is one."
+            raise Forfeit("crash", reason, forfeit.detail) from None
+
+    def _read_reply(self, line: bytes) -> BotReply:
         try:
             answer = _decode(line)
         except (msgspec.DecodeError, ValueError):
@@ -127,13 +165,37 @@ class BotProcess:
             raise Forfeit("crash", answer.error, answer.traceback)
         return answer
 
-    def _exchange(self, line: bytes, limit: float, grace: float = 0) -> bytes:
-        child = self._start()
+    def _exchange(
+        self, line: bytes, limit: float, grace: float = 0, cancelled: threading.Event | None = None
+    ) -> bytes:
+        child, began, allowed = self._start(), time.perf_counter(), limit + grace
+        by_cpu = self._cpu_time and bool(self._game_id)  # loading is limited by the wall clock
+        wait = BACKSTOP_FACTOR * allowed + BACKSTOP_SECONDS if by_cpu else allowed
+
+        def watch() -> None:
+            if cancelled and cancelled.is_set() and sys.platform != "win32":
+                os.kill(child.pid, signal.SIGUSR1)
+            if self._meter:
+                usage = self._meter.read()
+                self.spent = usage.cpu_seconds - self._cpu_before
+                if self._sandbox and (excess := self._sandbox.excess(usage)):
+                    raise Forfeit("crash", excess)
+                if by_cpu and self.spent > allowed:
+                    raise Forfeit("timeout", f"it used more than {limit:.3g} s of CPU time")
+
+        child.watch = watch
         try:
-            answer = child.exchange(line, limit + grace)
+            answer = child.exchange(line, wait)
+            cancelled = None
+            watch()
+        except Forfeit as forfeit:
+            child.finish(interrupt=True)
+            kind, reason = forfeit.kind, str(forfeit)
         except TimeoutError:
             child.finish(interrupt=True)
-            kind, reason = "timeout", f"no answer within {limit:.3g} s"
+            kind, reason = "timeout", f"no answer within {wait if by_cpu else limit:.3g} s"
+            if by_cpu:
+                reason += " by the wall clock"
             if self._command:
                 reason += " (end each move with a newline, and flush)"
         except EOFError:
@@ -144,14 +206,27 @@ class BotProcess:
             if printed := child.output.take():
                 self._on_output(printed)
             return answer
-        output = child.output.take(ended=True)[-6000:]
+        finally:
+            if by_cpu:
+                self._cpu_before += self.spent
+            else:
+                self.spent = time.perf_counter() - began
+            self.spent = max(0, self.spent - grace) if self.spent > limit else self.spent
+        output = child.output.take(ended=True)
         self._stop()
-        raise Forfeit(kind, reason, _without_our_frames(output))
+        detail = CappedOutput(_DETAIL_BYTES)
+        detail.add(_without_our_frames(output).encode())
+        raise Forfeit(kind, reason, detail.take())
 
     def _stop(self) -> None:
         if self._child:
             self._child.close()
-            self._child = None
+            self._child = self._meter = None
+
+
+def _without_byte_order_mark(line: bytes) -> bytes:
+    """A move is ASCII, so dropping the zero bytes reads UTF-16 too."""
+    return line.lstrip(b"\xef\xbb\xbf\xfe\xff").replace(b"\0", b"")
 
 
 def _explain(status: int | None) -> str:
@@ -164,4 +239,4 @@ def _explain(status: int | None) -> str:
 
 def _without_our_frames(stack: str) -> str:
     """A stack dump runs from the innermost frame outwards, so ours end it."""
-    return stack.partition(f'  File "{Path(__file__).with_name("source.py")}"')[0]
+    return re.split(r'  File "[^"]*/client/runner/(?:source|loading).py"', stack)[0]

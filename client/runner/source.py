@@ -1,18 +1,16 @@
-"""A bot that someone has written in Python: loading it, calling it, and telling what went wrong."""
+"""A bot that someone has written in Python: calling it, and telling what went wrong."""
 
 import inspect
 import operator
-import random
-import sys
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import deepcopy
 from pathlib import Path
-from types import ModuleType
 from typing import Any
 
 from pencilgames.client.runner.turn import Turn
 from pencilgames.client.runner.view import Move, View, make_view, spell_move
-from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.errors import Failure, quote
 
 ChooseFunction = Callable[[View[Any]], Move]
 
@@ -20,59 +18,49 @@ ChooseFunction = Callable[[View[Any]], Move]
 class PythonBot:
     """Plays with a function, or with a class, of which each game gets an instance of its own."""
 
-    def __init__(self, bot: ChooseFunction | type[Any]) -> None:
+    def __init__(
+        self, bot: ChooseFunction | type[Any], settings: Mapping[str, Any] | None = None
+    ) -> None:
         if inspect.iscoroutinefunction(getattr(bot, "choose", bot)):
             raise Failure("Write `def choose`, without `async`.")
-        self._bot = bot
+        self._bot, self._settings = bot, settings or {}
+        _check_settings(bot, self._settings)
         self._games = dict[str, ChooseFunction]()
 
-    def choose(
-        self, turn: Turn, call: Callable[[ChooseFunction, View[Any]], Move] = operator.call
-    ) -> str:
-        bot = self._bot
-        if isinstance(bot, type):
-            if turn.game_id not in self._games:
-                self._games[turn.game_id] = bot().choose
-            bot = self._games[turn.game_id]
-        return spell_move(call(bot, make_view(turn)))
+    def choose(self, turn: Turn, call: Callable[..., Move] = operator.call) -> str:
+        bot, view = self._bot, make_view(turn)
+        if not isinstance(bot, type):
+            return spell_move(call(bot, view, **self._settings))
+        if turn.game_id not in self._games:
+            self._games[turn.game_id] = bot(**deepcopy(self._settings)).choose
+        return spell_move(call(self._games[turn.game_id], view))
 
     def forget(self, game_id: str) -> None:
         self._games.pop(game_id, None)
 
 
-def seeded(turn: Turn) -> Turn:
-    """Seed the global generators, so that a bot that uses them can be repeated."""
-    random.seed(turn.seed)
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed(turn.seed)
-    return turn
-
-
-def load_file(path: str) -> PythonBot:
-    """Run a bot's file as a module. It can import the files beside it."""
-    file = Path(path)
-    module = sys.modules[f"bot_{file.stem}"] = ModuleType(f"bot_{file.stem}")
-    module.__file__ = path
-    sys.path.insert(0, str(file.resolve().parent))
-    random.seed(0)
-    # Compiled afresh: cached bytecode misses an edit made within the same second.
-    exec(compile(file.read_bytes(), path, "exec"), vars(module))
-    if callable(choose := getattr(module, "choose", None)):
-        return PythonBot(choose)
-    classes = {
-        kind
-        for kind in vars(module).values()
-        if isinstance(kind, type) and hasattr(kind, "choose")
-        if kind.__module__ == module.__name__
-    }
-    final = [kind for kind in classes if classes.isdisjoint(kind.__subclasses__())]
-    if hasattr(getattr(module, "Bot", None), "choose"):
-        final = [module.Bot]
-    if len(final) > 1:
-        raise Failure("Several classes have a `choose`. Name the one to play `Bot`.")
-    if not final:
-        raise Failure("Add `def choose(view):`, or a class with `def choose(self, view):`.")
-    return PythonBot(final[0])
+def _check_settings(bot: Callable[..., Any], settings: Mapping[str, Any]) -> None:
+    """Raise `Failure` unless the class, or the function after its view, takes just these."""
+    try:
+        parameters = list(inspect.signature(bot).parameters.values())
+    except ValueError:  # it is not written in Python
+        return
+    named = [
+        each
+        for each in (parameters if isinstance(bot, type) else parameters[1:])
+        if each.kind in (each.POSITIONAL_OR_KEYWORD, each.KEYWORD_ONLY)
+    ]
+    names = [each.name for each in named]
+    takes_any = any(each.kind is each.VAR_KEYWORD for each in parameters)
+    for name in settings:
+        if name not in names and not takes_any:
+            taker = "its class" if isinstance(bot, type) else "`choose`"
+            advice = f"It has: {', '.join(names)}." if names else f"Give {taker} such a parameter."
+            raise Failure(f"It has no setting {quote(name)}. {advice}")
+    # A decorator may supply what the function under it needs.
+    for each in () if hasattr(bot, "__wrapped__") else named:
+        if each.default is each.empty and each.name not in settings:
+            raise Failure(f"It needs a setting. Add ,{each.name}=VALUE after its name.")
 
 
 def describe(error: BaseException) -> tuple[str, str]:

@@ -31,6 +31,8 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     level: str | None = None
     legal_moves: tuple[str, ...] | None | UnsetType = UNSET
     random_move: str | UnsetType = UNSET
+    #: Seconds beyond `time_left` that are still to be had in this game.
+    time_bank: float = 0
 
     def with_moves(self) -> "Turn":
         """With moves to choose from, for a bot that does not have the rules."""
@@ -50,10 +52,18 @@ class Prepare(Struct, frozen=True):
     options: dict[str, Any]
 
 
+class Load(Struct, frozen=True):
+    """Loads a file or folder with its settings, a JSON object, to play `game` if that is known."""
+
+    path: str
+    settings: str
+    game: str | None
+
+
 class BotRequest(Struct, frozen=True, omit_defaults=True):
     """For `bot_main`: one of the first three fields. With no file loaded, it plays levels."""
 
-    load: str | None = None
+    load: Load | None = None
     prepare: Prepare | None = None
     turn: Turn | None = None
     #: The games that it can forget.
@@ -97,11 +107,16 @@ def game_id(index: int, seat: int) -> str:
     return f"{index + 1}-{seat}"
 
 
-def seat_seed(match_seed: int | None, index: int, seat: int) -> int:
-    """A seat's random seed for one game of a match, independent of any other seat's."""
+def seat_seed_format_1(match_seed: int | None, index: int, seat: int) -> int:
+    """A seat's random seed for one game of a run of format 1."""
     return derive_seed("seat", match_seed, index, seat)
 
 
 def move_seed(seat_seed: int, ply: int) -> int:
-    """A seat's random seed for one move. The odd factor spreads neighbours over all 31 bits."""
+    """A seat's random seed for one move. It tells nothing of the seat's other moves."""
+    return derive_seed(seat_seed, ply)
+
+
+def move_seed_format_1(seat_seed: int, ply: int) -> int:
+    """As `move_seed`, in a run of format 1. The factor spreads neighbours over 31 bits."""
     return (seat_seed + ply) * 0x9E3779B1 % 2**31

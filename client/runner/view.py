@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
 import msgspec
 
 from pencilgames.client.runner.turn import Turn
-from pencilgames.protocol.errors import nearest
+from pencilgames.protocol.errors import did_you_mean
 from pencilgames.protocol.game import AnyGame, GameView, Outcome, State
 from pencilgames.protocol.games import GAMES, load_class
 from pencilgames.protocol.messages import Last
@@ -49,8 +49,8 @@ class _FieldAccess:
             return getattr(self.fields, name)
         except AttributeError:
             known = [known for known in dir(self) if not known.startswith("_")]
-            advice = f"Did you mean {nearest(name, known)}? There are: {', '.join(known)}."
-            raise AttributeError(f"There is no {name!r} here. {advice}", name="") from None
+            advice = f"{did_you_mean(name, known)} There are: {', '.join(known)}."
+            raise AttributeError(f"There is no {name!r} here.{advice}", name="") from None
 
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *dir(self.fields)})
@@ -135,6 +135,8 @@ class View(_FieldAccess, Generic[F]):
     time_left: float
     #: The latest move by any seat, or None at the start.
     last: Last | None
+    #: Seconds beyond `time_left` that are still to be had in this game, in the arena.
+    time_bank: float
 
     def __init__(self, turn: Turn) -> None:
         self._rules, self._options = GAMES.get(turn.game), turn.options
@@ -142,6 +144,7 @@ class View(_FieldAccess, Generic[F]):
         self._listed, self._example = turn.legal_moves or None, turn.random_move or ""
         self.game, self.game_id, self.seat = turn.game, turn.game_id, turn.seat
         self.options, self.time_left, self.last = dict(turn.options), turn.time_left, turn.last
+        self.time_bank = turn.time_bank
         rules, last = self._rules, turn.last
         fields: Any = (
             msgspec.convert(turn.view, rules.view_type) if rules else SimpleNamespace(**turn.view)

@@ -1,9 +1,11 @@
 """PettingZoo environments. This module imports without the `pettingzoo` extra."""
 
+from collections.abc import Sequence
 from importlib.util import find_spec
 from typing import Any
 
-from pencilgames.protocol.errors import Failure
+from pencilgames.client.runner.view import View
+from pencilgames.protocol.errors import Failure, IllegalMove
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.options import Options
 
@@ -22,3 +24,20 @@ def pettingzoo_env(
     from pencilgames.client.kit.zoo.env import Env
 
     return OrderEnforcingWrapper(Env(find_game(game), seats, options or {}, render_mode))
+
+
+def observation_of(view: View[Any], actions: Sequence[int] = ()) -> dict[str, Any]:
+    """The environment's `observation` and `action_mask`, after these actions towards a move."""
+    from pencilgames.client.kit.zoo.policy import follow
+
+    codec, parts, move = follow(view, actions)
+    if move:
+        raise IllegalMove(f"These actions already make the move {move}. Return it.")
+    return codec.observe(view.fields, view.seat, parts)
+
+
+def move_of(view: View[Any], actions: Sequence[int]) -> str | None:
+    """The move that the environment makes of these actions, or None if it needs more."""
+    from pencilgames.client.kit.zoo.policy import follow
+
+    return follow(view, actions)[2]

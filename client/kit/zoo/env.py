@@ -8,10 +8,9 @@ from gymnasium import spaces
 from pettingzoo import AECEnv  # type: ignore[import-untyped]
 
 from pencilgames.client.boards import view_text
-from pencilgames.client.kit.zoo.encodings import Encoding
-from pencilgames.protocol.errors import Failure, IllegalMove
+from pencilgames.client.kit.zoo.policy import ActionCodec
+from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.game import AnyGame, State
-from pencilgames.protocol.games import GAMES, load_class
 from pencilgames.protocol.options import Options
 
 
@@ -24,9 +23,6 @@ class Env(AECEnv):  # type: ignore[misc]
     def __init__(self, game: AnyGame, seats: int, asked: Options, render_mode: str | None) -> None:
         super().__init__()
         modes = ["ansi", "human"]
-        if not (encoding := load_class(game.name, "encoding", Encoding)):
-            others = ", ".join(name for name, each in GAMES.load_all().items() if each.encoding)
-            raise Failure(f"{game.title} has no environment. Choose from: {others}.")
         if render_mode not in (None, *modes):
             raise Failure("Set render_mode to ansi, human or None.")
         self.metadata = {
@@ -37,14 +33,13 @@ class Env(AECEnv):  # type: ignore[misc]
         self.render_mode = render_mode
         self.possible_agents = [f"player_{seat}" for seat in range(seats)]
         self._game, self._options, self._rng = game, game.resolve(asked, seats), Random()
+        self._codec = ActionCodec(game, self._options, seats)
         self._state: State = game.start(self._options, seats, 0, b"")
         self._parts: list[str] = []
-        view = game.view(self._state, 0)
-        self._encoding: Encoding = encoding(view)
         #: What each action stands for.
-        self.action_names = self._encoding.actions
-        self._numbers = {name: action for action, name in enumerate(self.action_names)}
-        shape, count = self._encoding.observe(view, 0, []).shape, len(self.action_names)
+        self.action_names = self._codec.encoding.actions
+        shape = self._codec.encoding.observe(self._codec.opening, 0, []).shape
+        count = len(self.action_names)
         self.action_spaces = {agent: spaces.Discrete(count) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -77,11 +72,7 @@ class Env(AECEnv):  # type: ignore[misc]
     def observe(self, agent: str) -> dict[str, Any]:
         seat = self.possible_agents.index(agent)
         view, moving = self._game.view(self._state, seat), self._state.to_move[:1] == (seat,)
-        mask = np.zeros(len(self.action_names), np.int8)
-        if moving:
-            mask[[self._numbers[name] for name in self._encoding.choices(view, self._parts)]] = 1
-        observation = self._encoding.observe(view, seat, self._parts if moving else [])
-        return {"observation": observation, "action_mask": mask}
+        return self._codec.observe(view, seat, self._parts if moving else None)
 
     def step(self, action: int | None) -> None:
         if self._state.outcome:
@@ -89,11 +80,8 @@ class Env(AECEnv):  # type: ignore[misc]
             return
         seat = self._state.to_move[0]
         view = self._game.view(self._state, seat)
-        allowed = {self._numbers[name] for name in self._encoding.choices(view, self._parts)}
-        if action is None or int(action) not in allowed:
-            raise IllegalMove(f"The action mask rules out {action}.", str(min(allowed)))
-        self._parts.append(self.action_names[int(action)])
-        if move := self._encoding.move(view, self._parts):
+        self._parts.append(self._codec.part(view, self._parts, action))
+        if move := self._codec.encoding.move(view, self._parts):
             self._state, self._parts = self._game.play(self._state, seat, move).state, []
             self._after_move()
 

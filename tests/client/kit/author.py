@@ -11,6 +11,8 @@ import pytest
 
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.run import run_arena
+from pencilgames.client.runner.loading import load_bot
+from pencilgames.client.runner.turn import Load
 
 ROOT = Path(__file__).parents[3]
 RANDOM = "def choose(view): return view.random_move()"
@@ -21,6 +23,10 @@ def working_folder(tmp_path, monkeypatch):
     """An empty working folder, and this environment's commands first on the path."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    # Loading a bot in this process changes these.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+    for name in ("path", "meta_path", "argv"):
+        monkeypatch.setattr(sys, name, list(getattr(sys, name)))
 
 
 def write(source, name="bot.py"):
@@ -44,3 +50,7 @@ def arena(*bots, game="tictactoe", games=2, seed=1, jobs=1, folder=None, keep=10
 
 def results(report):
     return [(p.wins, p.draws, p.losses, p.forfeits) for p in report.players]
+
+
+def load(path):
+    return load_bot(Load(str(path), "{}", None))

@@ -6,17 +6,10 @@ import pytest
 
 from pencilgames.client.kit.debug import debug_bot
 from pencilgames.client.kit.starters import write_starter
-from pencilgames.client.runner.source import load_file
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.record import read_record
-from tests.client.kit.author import RANDOM, arena, program, run, write
-
-
-@pytest.fixture(autouse=True)
-def own_path(monkeypatch, tmp_path):
-    """Loading a bot puts its folder on the path, which this puts back."""
-    monkeypatch.syspath_prepend(tmp_path)
+from tests.client.kit.author import RANDOM, arena, load, program, run, write
 
 
 def lost(bot, opponent="medium", **settings):
@@ -69,7 +62,7 @@ def test_each_game_gets_an_instance_which_is_dropped_after_it():
 )
 def test_a_file_without_one_clear_bot_is_refused(source, advice):
     with pytest.raises(Failure, match=advice):
-        load_file(write(source))
+        load(write(source))
 
 
 def test_a_starter_overwrites_nothing():

@@ -1,5 +1,6 @@
 import os
 import signal
+import threading
 
 import pytest
 import trio
@@ -7,9 +8,11 @@ import trio.testing
 
 from pencilgames.client.runner.advice import hint
 from pencilgames.client.runner.computer import Computer
+from pencilgames.client.runner.pool import WorkerPool
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Update
 from tests.client.engines.oracles import morris_table
+from tests.client.kit.author import write
 from tests.processes import started_here
 from tests.protocol.table import Table
 
@@ -75,3 +78,46 @@ async def test_a_lower_level_stands_in_while_best_gets_ready(stuck_cache, monkey
         assert move.startswith("g4-g7x")
         assert (await hint(computer, update(table), table.options)).startswith("g4-g7x")
     assert not started_here()
+
+
+async def test_players_take_turns_and_cancelled_work_is_dropped():
+    pool, order, go = WorkerPool(1, share=1), [], threading.Event()
+
+    async def ask(player):
+        await pool.run(player, "", lambda process, cancelled: go.wait() and order.append(player))
+
+    async with trio.open_nursery() as nursery:
+        for player in "aaaabbc":
+            nursery.start_soon(ask, player)
+            await trio.testing.wait_all_tasks_blocked()
+        async with trio.open_nursery() as leaver:
+            leaver.start_soon(ask, "x")
+            await trio.testing.wait_all_tasks_blocked()
+            leaver.cancel_scope.cancel()
+        go.set()
+    assert "".join(order) == "abcabaa"
+
+
+async def test_long_thinking_holds_up_no_light_level_and_ends_when_cancelled(monkeypatch):
+    """A level that would think for ever says when it has begun."""
+    monkeypatch.setattr(os, "cpu_count", lambda: 1)
+    write("""
+        from pencilgames.client.engines import boxes
+        boxes.LEVELS["hard"].choose = lambda *_: open("thinking", "w").close() or time.sleep(1000)
+        import time
+    """, "sitecustomize.py")  # fmt: skip
+    monkeypatch.setenv("PYTHONPATH", os.getcwd())
+    os.mkfifo("thinking")
+    endless, quick = Table("boxes"), Table("tictactoe").play("a1", "a2", "b1", "b2")
+    async with Computer() as computer:
+        workers = set()
+        for _ in range(3):
+            async with trio.open_nursery() as nursery:
+                for _ in range(50):
+                    nursery.start_soon(computer.choose, "hard", update(endless), endless.options, 1)
+                await trio.Path("thinking").read_text()
+                assert await computer.choose("easy", update(quick), quick.options, 2) == "c1"
+                nursery.cancel_scope.cancel()
+            assert await computer.choose("hard", update(quick), quick.options, 2) == "c1"
+            workers.update(started_here("runner.bot_main"))
+    assert len(workers) == 2

@@ -9,14 +9,13 @@ import pytest
 from pencilgames import client
 from pencilgames.client import Position, Refused, View
 from pencilgames.client.kit.starters import write_starter
-from pencilgames.client.runner.source import load_file
 from pencilgames.client.runner.turn import BotRequest, Turn, read_request, write_request
 from pencilgames.client.runner.view import make_view, spell_move
 from pencilgames.plugin import GamePlugin
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.games.tictactoe import TickTackToe
 from pencilgames.protocol.messages import Last, hide_secret_move
-from tests.client.kit.author import arena, write
+from tests.client.kit.author import arena, load, write
 
 OPEN = {name: game for name, game in GAMES.items() if game.open_information}
 
@@ -118,7 +117,7 @@ def test_a_move_may_be_text_a_number_or_parts():
 def test_a_starter_always_has_a_legal_move(game, tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)  # so that the path is put back
     write_starter(game, tmp_path / "starter.py")
-    bot = load_file("starter.py")
+    bot = load("starter.py")
     for state, turn in turns(game):
         game.play(state, turn.seat, bot.choose(turn))
 

@@ -1,0 +1,36 @@
+"""The command and the environment that start a bot's process."""
+
+import json
+import os
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+from pencilgames.client.runner.spec import Spec, venv_python
+
+#: What `bot_main` imports from outside the standard library.
+_NEEDED = ("pencilgames", "msgspec", "typing_extensions")
+
+
+def launch(spec: Spec | None) -> tuple[list[str], dict[str, str]]:
+    """For a user's bot or, with no `spec`, the levels."""
+    # The order of a set of strings follows the hash seed, and would make games unrepeatable.
+    env = {"PYTHONHASHSEED": "0", "PYTHONIOENCODING": "utf-8", **os.environ}
+    if spec and spec.kind == "exec":
+        return list(spec.words), {"PYTHONUNBUFFERED": "1", **env}
+    python = Path(sys.executable)
+    if spec and spec.venv:
+        python = venv_python(spec.venv)
+        env["PATH"] = os.pathsep.join([str(python.parent), env.get("PATH", os.defpath)])
+        env["PYTHONPATH"] = str(Path(__file__).with_name("venv_site"))
+        env["PENCILGAMES_LENT"] = json.dumps([sys.implementation.cache_tag, _lent_folders()])
+    return [str(python), "-P", "-u", "-m", "pencilgames.client.runner.bot_main"], env
+
+
+def _lent_folders() -> dict[str, str]:
+    """The folder from which each of the needed packages is imported here."""
+    return {
+        name: str(Path(found.origin).parents[bool(found.submodule_search_locations)])
+        for name in _NEEDED
+        if (found := find_spec(name)) and found.origin
+    }
