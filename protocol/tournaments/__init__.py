@@ -1,0 +1,40 @@
+"""Pairing and standings, as pure functions of a `Tournament`.
+
+Call `next_round`. For each pairing of the last round, play `next_game` and pass what happened to
+`with_result`, until there is no next game. Once `round_over`, start again, until `next_round`
+gives None. Nothing but pairings and results is stored, so a corrected result needs no more work.
+"""
+
+from pencilgames.protocol.tournaments.knockout import BracketPlace, bracket
+from pencilgames.protocol.tournaments.model import (
+    FORMATS,
+    MOST_ENTRANTS,
+    MOST_GAMES,
+    Format,
+    Pairing,
+    PairingResult,
+    Round,
+    Tournament,
+    next_game,
+    points_in,
+    round_over,
+)
+from pencilgames.protocol.tournaments.progress import (
+    add_entrant,
+    check_tournament,
+    most_rounds,
+    next_round,
+    planned_rounds,
+    readmit,
+    tie_rule,
+    with_result,
+    withdraw,
+)
+from pencilgames.protocol.tournaments.tables import Meeting, Standing, crosstable, standings
+
+__all__ = [
+    "FORMATS", "MOST_ENTRANTS", "MOST_GAMES", "BracketPlace", "Format", "Meeting", "Pairing",
+    "PairingResult", "Round", "Standing", "Tournament", "add_entrant", "bracket",
+    "check_tournament", "crosstable", "most_rounds", "next_game", "next_round", "planned_rounds",
+    "points_in", "readmit", "round_over", "standings", "tie_rule", "with_result", "withdraw",
+]  # fmt: skip

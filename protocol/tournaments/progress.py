@@ -1,0 +1,157 @@
+"""The steps from one `Tournament` value to the next: rounds, results, coming and going."""
+
+from msgspec.structs import replace
+
+from pencilgames.protocol.errors import Refused
+from pencilgames.protocol.tournaments.knockout import knockout_rounds, pair_knockout
+from pencilgames.protocol.tournaments.model import (
+    FORMATS,
+    MOST_ENTRANTS,
+    MOST_GAMES,
+    MOST_PLAY_OFFS,
+    Pairing,
+    PairingResult,
+    Tournament,
+    next_game,
+    round_over,
+)
+from pencilgames.protocol.tournaments.round_robin import circle_rounds, pair_round_robin
+from pencilgames.protocol.tournaments.swiss import pair_swiss
+
+_PAIR = {"round_robin": pair_round_robin, "knockout": pair_knockout, "swiss": pair_swiss}
+
+
+def most_rounds(entrants: int) -> int:
+    """The most rounds that a Swiss can ask for. Beyond half of them, it may have to end early."""
+    return circle_rounds(entrants)
+
+
+def check_tournament(tournament: Tournament) -> None:
+    """Raise `Refused` unless the tournament can start."""
+    count = len(tournament.active())
+    if tournament.format not in FORMATS:
+        raise Refused("bad_options", f"Set format to one of: {', '.join(FORMATS)}.")
+    if not 2 <= count <= tournament.entrants <= MOST_ENTRANTS:
+        raise Refused("not_allowed", f"A tournament is for 2 to {MOST_ENTRANTS} entrants.")
+    if not 1 <= tournament.games <= MOST_GAMES:
+        raise Refused("bad_options", f"Set games for each pairing from 1 to {MOST_GAMES}.")
+    if not 0 <= tournament.play_offs <= MOST_PLAY_OFFS:
+        raise Refused("bad_options", f"Set play-offs from 0 to {MOST_PLAY_OFFS}.")
+    if tournament.format == "swiss" and not 1 <= planned_rounds(tournament) <= most_rounds(count):
+        raise Refused(
+            "bad_options",
+            f"Set rounds from 1 to {most_rounds(count)}: with more, two of the {count} entrants "
+            "would meet twice.",
+        )
+
+
+def planned_rounds(tournament: Tournament) -> int:
+    """How many rounds it should take. A late entrant can add some to a round robin."""
+    count = len(tournament.starters())
+    if tournament.format == "round_robin":
+        return max(circle_rounds(count), len(tournament.rounds))
+    if tournament.format == "swiss" and tournament.swiss_rounds is not None:
+        return tournament.swiss_rounds
+    return knockout_rounds(count)
+
+
+def tie_rule(tournament: Tournament) -> str:
+    """What decides between entrants who are level, to be shown before the start."""
+    if tournament.format != "knockout":
+        return "Level points are ranked by direct result, then Buchholz, then Sonneborn-Berger."
+    if not (count := tournament.play_offs):
+        return "In a level pairing, the better seed goes through."
+    times = f", up to {count} times" if count > 1 else ""
+    return (
+        f"A level pairing is played off over two more games{times}. "
+        "If it is still level, the better seed goes through."
+    )
+
+
+def next_round(tournament: Tournament) -> Tournament | None:
+    """The tournament with one more round, or None if it is over.
+
+    It is over early, with fewer than `planned_rounds`, when no further round can be paired. A new
+    round may have only byes and forfeits, and so be over at once.
+    """
+    if not round_over(tournament):
+        raise Refused("not_allowed", "This round still has games to play. Wait for them.")
+    if tournament.format == "swiss" and len(tournament.rounds) >= planned_rounds(tournament):
+        return None
+    # The last one left in a knockout still goes through, by byes, so as to be ranked first.
+    if len(tournament.active()) < 2 and tournament.format != "knockout":
+        return None
+    if not (pairings := _PAIR[tournament.format](tournament)):
+        return None
+    return _with_forfeits(replace(tournament, rounds=(*tournament.rounds, pairings)))
+
+
+def with_result(
+    tournament: Tournament,
+    board: int,
+    result: PairingResult,
+    round: int = -1,
+    game: int | None = None,
+) -> Tournament:
+    """Add the next result to `rounds[round][board]`, or correct the one at index `game`.
+
+    Later rounds stay as they were paired. In the latest round of a knockout, a correction can
+    call for more games.
+    """
+    rounds = list(tournament.rounds)
+    if not (-len(rounds) <= round < len(rounds) and 0 <= board < len(rounds[round])):
+        raise Refused("not_allowed", "There is no such pairing. Check its round and board.")
+    pairings, results = list(rounds[round]), list(rounds[round][board].results)
+    if game is not None and 0 <= game < len(results):
+        results[game] = result
+    elif game in (None, len(results)) and next_game(tournament, pairings[board]):
+        results.append(result)
+    else:
+        raise Refused("not_allowed", "That pairing has no such game. Check the game's number.")
+    pairings[board] = replace(pairings[board], results=tuple(results))
+    rounds[round] = tuple(pairings)
+    return _with_forfeits(replace(tournament, rounds=tuple(rounds)))
+
+
+def withdraw(tournament: Tournament, entrant: int) -> Tournament:
+    """The entrant keeps their points, and forfeits the games left, one under way included."""
+    withdrawn = tuple(sorted({*tournament.withdrawn, entrant}))
+    return _with_forfeits(replace(tournament, withdrawn=withdrawn))
+
+
+def readmit(tournament: Tournament, entrant: int) -> Tournament:
+    """The entrant is paired again from the next round, with nothing for those that they missed."""
+    _check_open(tournament)
+    return replace(tournament, withdrawn=tuple(e for e in tournament.withdrawn if e != entrant))
+
+
+def add_entrant(tournament: Tournament) -> Tournament:
+    """One more entrant, whose number is the old `entrants`. They start with no points."""
+    _check_open(tournament)
+    if tournament.entrants >= MOST_ENTRANTS:
+        raise Refused("limit", f"A tournament has at most {MOST_ENTRANTS} entrants.")
+    return replace(tournament, entrants=tournament.entrants + 1)
+
+
+def _check_open(tournament: Tournament) -> None:
+    if tournament.format == "knockout" and tournament.rounds:
+        raise Refused(
+            "not_allowed", "Nobody can enter a knockout that has begun. Watch it instead."
+        )
+
+
+def _with_forfeits(tournament: Tournament) -> Tournament:
+    if not (tournament.rounds and (gone := set(tournament.withdrawn))):
+        return tournament
+
+    def settled(pairing: Pairing) -> Pairing:
+        first, second = pairing.first in gone, pairing.second in gone
+        result: PairingResult = "both_absent"
+        if first != second:
+            result = "second_by_forfeit" if first else "first_by_forfeit"
+        while (first or second) and next_game(tournament, pairing):
+            pairing = replace(pairing, results=(*pairing.results, result))
+        return pairing
+
+    *earlier, latest = tournament.rounds
+    return replace(tournament, rounds=(*earlier, tuple(map(settled, latest))))

@@ -1,0 +1,50 @@
+"""Round robin by the circle method, with rounds added for late entrants."""
+
+from pencilgames.protocol.tournaments.model import (
+    Pairing,
+    Round,
+    Tournament,
+    opening_balance,
+    opponents,
+)
+
+
+def circle_rounds(entrants: int) -> int:
+    """The rounds in which everyone meets everyone once, which no format can go beyond."""
+    return entrants - 1 + entrants % 2 if entrants > 1 else 0
+
+
+def pair_round_robin(tournament: Tournament) -> Round:
+    """A withdrawn entrant stays in the schedule, so that all their opponents gain alike."""
+    starters, number = tournament.starters(), len(tournament.rounds)
+    scheduled = _circle(starters, number) if number < circle_rounds(len(starters)) else []
+    pairings = [pairing for pairing in scheduled if pairing.second is not None]
+    late = set(range(tournament.entrants)).difference(starters, tournament.withdrawn)
+    if not late:
+        byes = (p for p in scheduled if p.second is None and p.first not in tournament.withdrawn)
+        return (*pairings, *byes)
+    idle = set(starters).union(late).difference(*((p.first, p.second) for p in pairings))
+    met, balance = opponents(tournament), opening_balance(tournament)
+    for entrant in sorted(late, key=lambda each: (len(met[each]), each)):
+        if entrant in idle and (unmet := idle - met[entrant] - {entrant}):
+            other = min(unmet, key=lambda each: (len(met[each]), each))
+            idle -= {entrant, other}
+            pairings.append(Pairing(*_by_balance(entrant, other, balance)))
+    return tuple(pairings)
+
+
+def _by_balance(one: int, other: int, balance: list[int]) -> tuple[int, int]:
+    return (other, one) if balance[other] < balance[one] else (one, other)
+
+
+def _circle(entrants: list[int], number: int) -> list[Pairing]:
+    """All but the last turn round a circle. The one left over meets the last, or has the bye."""
+    size = circle_rounds(len(entrants))
+    pairings = []
+    for step in range(1, size // 2 + 1):
+        one, other = entrants[(number + step) % size], entrants[(number - step) % size]
+        pairings.append(Pairing(one, other) if step % 2 else Pairing(other, one))
+    spare, last = entrants[number], entrants[-1]
+    if len(entrants) % 2:
+        return [*pairings, Pairing(spare, None)]
+    return [Pairing(last, spare) if number % 2 else Pairing(spare, last), *pairings]
