@@ -13,7 +13,8 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pencilgames.protocol.errors import BadMove, Refused
+from pencilgames.protocol.errors import BadMove, BadNotation, Refused
+from pencilgames.protocol.notation import fold
 from pencilgames.protocol.options import Option, Options, resolve
 
 #: Reasons for an outcome that any game can have. Each game adds its own in `Game.reasons`.
@@ -114,6 +115,10 @@ class Game(ABC, Generic[S, M, V]):
         """Every move open to whoever is to move, or None where there are too many to list."""
         return None
 
+    def legal_moves_in(self, state: S) -> Sequence[str] | None:
+        """`legal_moves` for a search, in a game of open information, which can skip the view."""
+        return self.legal_moves(self.view(state, None))
+
     def random_move(self, view: V, seat: int, rng: Random) -> str:
         """A legal move for a seat that is to move. A game that lists no moves overrides this."""
         return rng.choice(self.legal_moves(view) or ())
@@ -150,8 +155,13 @@ class Game(ABC, Generic[S, M, V]):
         return resolve(self.options, asked, seats)
 
     def read(self, text: str) -> M:
-        """Parse a move as it was typed, in any letter case and with spare spaces."""
-        return self.parse(" ".join(text.lower().split()))
+        """Parse a move as it was typed: in any letter case or width, and with look-alike signs."""
+        try:
+            return self.parse(" ".join(text.lower().split()))
+        except BadNotation:
+            if text.isascii():
+                raise
+        return self.parse(fold(text))
 
     def play(self, state: S, seat: int, text: str) -> Played[S]:
         """Check and make a typed move. A refusal names the rule and a move that would work."""

@@ -88,15 +88,17 @@ class Position(_FieldAccess):
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
-        return tuple(self._game.legal_moves(self.fields) or ())
+        return tuple(self._game.legal_moves_in(self._state) or ())
 
     def random_move(self) -> str:
         return self._game.random_move(self.fields, self.to_move or 0, CHANCE)
 
     def play(self, move: Move) -> "Position":
         """The position after a move, or raise `Refused`."""
-        after = self._game.play(self._state, self.to_move or 0, spell_move(move)).state
-        return Position(self._game, self._options, after)
+        game, state = self._game, self._state
+        text = move if type(move) is str else spell_move(move)
+        after = game.play(state, state.to_move[0] if state.to_move else 0, text).state
+        return Position(game, self._options, after)
 
     @cached_property
     def _key(self) -> bytes:

@@ -1,17 +1,19 @@
 """Salvo Battleship: the shooter learns how many shots hit what kinds of ship, but not which."""
 
+from itertools import pairwise
 from random import Random
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
+from pencilgames.protocol.errors import BadNotation, IllegalMove, quote, two_meanings
 from pencilgames.protocol.game import Game, GameView, Outcome, Result, State
 from pencilgames.protocol.games.fleet import (
     INDEX,
     KINDS,
     LENGTHS,
+    SIZE,
     SQUARES,
     Fleet,
     between,
@@ -20,18 +22,17 @@ from pencilgames.protocol.games.fleet import (
     random_fleet,
     spell_fleet,
 )
+from pencilgames.protocol.notation import read_points, tidy
 from pencilgames.protocol.options import Options, Switch
 
-_SPELLINGS = {
-    spelling: square
-    for name, square in INDEX.items()
-    for row, column in [name.lower().split("-")]
-    for spelling in (f"{row}-{column}", row + column, column + row, f"{column}-{row}")
-}
+_SPELLINGS = {name.lower(): square for name, square in INDEX.items()}
+_BY_ENDS = "Give each ship by its two ends, with a colon between them."
 
 
 class Placing(NamedTuple):
     fleet: Fleet
+    #: The text, if it might be shots as well: `A1-A4` is a ship only while fleets are placed.
+    doubtful: str = ""
 
 
 class Firing(NamedTuple):
@@ -126,17 +127,13 @@ class Battleship(Game[BattleshipState, Placing | Firing, BattleshipView]):
         return BattleshipState((Side(), Side()), first, *house_rules, to_move=(0, 1))
 
     def parse(self, text: str) -> Placing | Firing:
-        for mark in ":-":
-            text = text.replace(f" {mark}", mark).replace(f"{mark} ", mark)
-        words = text.replace(",", " ").split()
-        if not words:
-            raise BadNotation("Name the ships of a fleet, or the squares of a salvo.")
-        if ":" not in text:
-            return Firing(tuple(sorted(map(_square, words))))
-        ends = [word.split(":") for word in words]
-        if any(len(pair) != 2 for pair in ends):
-            raise BadNotation("Give each ship by its two ends, with a colon between them.")
-        squares = [(_square(one), _square(other)) for one, other in ends]
+        try:
+            if ":" not in text:
+                return Firing(tuple(sorted([_SPELLINGS[word] for word in text.split(" ")])))
+            ends = [word.partition(":") for word in text.split(" ")]
+            squares = [(_SPELLINGS[one], _SPELLINGS[other]) for one, _, other in ends]
+        except KeyError:
+            return _read_squares(text)
         return Placing(in_order(between(*pair) for pair in squares))
 
     def spell(self, move: Placing | Firing) -> str:
@@ -151,6 +148,12 @@ class Battleship(Game[BattleshipState, Placing | Firing, BattleshipView]):
         self, state: BattleshipState, seat: int, move: Placing | Firing
     ) -> tuple[BattleshipState, SalvoResult | None]:
         if isinstance(move, Placing):
+            if move.doubtful and state.sides[seat].ships is not None:
+                ends = " ".join(SQUARES[ship[end]] for ship in move.fleet for end in (0, -1))
+                whole = " ".join(SQUARES[square] for ship in move.fleet for square in ship)
+                if ends != whole:
+                    raise two_meanings(move.doubtful, f"the shots {ends}", whole)
+                return self.apply(state, seat, Firing(tuple(sorted(sum(move.fleet, ())))))
             return _place(state, seat, move.fleet), None
         return _fire(state, seat, tuple([SQUARES[square] for square in move.squares]))
 
@@ -176,10 +179,50 @@ class Battleship(Game[BattleshipState, Placing | Firing, BattleshipView]):
         return " ".join(sorted(rng.sample(view.unfired, view.shots), key=INDEX.__getitem__))
 
 
-def _square(word: str) -> int:
-    if word not in _SPELLINGS:
-        raise BadNotation(f"{quote(word)} is not a square: rows are 1 to 10, columns A to J.")
-    return _SPELLINGS[word]
+def _read_squares(text: str) -> Placing | Firing:
+    """Squares joined by dashes or colons are ships. So are eight squares, too many for a salvo."""
+    points = read_points(text)
+    if not points:
+        wrong = [word for word in tidy(text).replace(":", " ").split() if not read_points(word)]
+        if wrong or not tidy(text).strip(":"):
+            raise _not_a_square(wrong[0] if wrong else text)
+        raise BadNotation(_BY_ENDS)
+    groups: list[list[int]] = []
+    for letter, number, joiner in points:
+        if (square := _SPELLINGS.get(f"{number}-{letter}")) is None:
+            raise _not_a_square(f"{letter}{number}")
+        if joiner not in ("-", ":"):
+            groups.append([])
+        groups[-1].append(square)
+    squares = [square for group in groups for square in group]
+    colons = any(point.joiner == ":" for point in points)
+    if len(squares) == 2 * len(LENGTHS) and (len(groups) == 1 or len(groups) == len(squares)):
+        groups = [squares[at : at + 2] for at in range(0, len(squares), 2)]
+    elif len(squares) == sum(LENGTHS) == len(groups):  # every square of a fleet, ship by ship
+        cuts = [at for at in range(1, len(squares)) if not _is_ship(squares[at - 1 : at + 1], 2)]
+        groups = [squares[start:end] for start, end in pairwise([0, *cuts, len(squares)])]
+    may_be_shots = not colons and len(squares) <= len(LENGTHS)
+    if may_be_shots and not all(_is_ship(group, max(LENGTHS)) for group in groups):
+        return Firing(tuple(sorted(squares)))
+    if all(len(group) == 2 or _is_ship(group, SIZE) for group in groups):
+        fleet = in_order(between(group[0], group[-1]) for group in groups)
+        return Placing(fleet, text if may_be_shots else "")
+    if colons:
+        raise BadNotation(_BY_ENDS)
+    return Firing(tuple(sorted(squares)))
+
+
+def _is_ship(squares: list[int], longest: int) -> bool:
+    """Whether these are the two ends of a ship, or all its squares."""
+    one, other = squares[0], squares[-1]
+    if one == other or (one // SIZE != other // SIZE and one % SIZE != other % SIZE):
+        return False
+    ship = between(one, other)
+    return len(ship) <= longest and (len(squares) == 2 or tuple(sorted(squares)) == ship)
+
+
+def _not_a_square(word: str) -> BadNotation:
+    return BadNotation(f"{quote(word)} is not a square: rows are 1 to 10, columns A to J.")
 
 
 def _place(state: BattleshipState, seat: int, fleet: Fleet) -> BattleshipState:

@@ -10,18 +10,21 @@ from msgspec import Struct
 from pencilgames.protocol.errors import BadNotation, IllegalMove, Refused, quote
 from pencilgames.protocol.game import GameView, Result
 from pencilgames.protocol.games.rotation import RotationGame, RotationState
+from pencilgames.protocol.notation import fold, read_points
 from pencilgames.protocol.options import Number, Options, Switch
 
 Dot = tuple[int, int]
 Line = tuple[Dot, Dot]
 
-_LINE = re.compile(r"([a-z])([0-9]{1,2}) ?[- ] ?([a-z])([0-9]{1,2})")
+_SIZE = re.compile(r"([0-9]{1,9})(?: ?(?:x|\*|by) ?([0-9]{1,9}))?")
+_SYNONYMS = {"height": "rows", "width": "cols", "columns": "cols", "column": "cols"}
 
 
 def dot_name(dot: Dot) -> str:
     return f"{chr(ord('a') + dot[1])}{dot[0] + 1}"
 
 
+@lru_cache(maxsize=2048)
 def line_name(line: Line) -> str:
     return f"{dot_name(line[0])}-{dot_name(line[1])}"
 
@@ -35,6 +38,8 @@ class Grid(Struct, frozen=True):
     beside: dict[str, tuple[str, ...]]
     #: Each box's four lines.
     sides: dict[str, frozenset[str]]
+    #: Each line's bit, and its boxes with the bits of their sides. The first line has bit 0.
+    bits: dict[str, tuple[int, tuple[tuple[str, int], ...]]]
 
 
 @lru_cache(maxsize=32)
@@ -54,7 +59,10 @@ def grid(rows: int, cols: int) -> Grid:
             sides[box] = frozenset(map(line_name, ((nw, ne), (nw, sw), (ne, se), (sw, se))))
             for side in sides[box]:
                 beside[side] += (box,)
-    return Grid(rows, cols, beside, sides)
+    bit = {line: 1 << i for i, line in enumerate(beside)}
+    around = {box: (box, sum(bit[side] for side in sides[box])) for box in sides}
+    bits = {line: (bit[line], tuple(around[box] for box in beside[line])) for line in beside}
+    return Grid(rows, cols, beside, sides, bits)
 
 
 class BoxesState(RotationState, frozen=True):
@@ -62,6 +70,8 @@ class BoxesState(RotationState, frozen=True):
     lines: tuple[str, ...]
     free: tuple[str, ...]
     boxes: dict[str, int]
+    #: `free` again, as the grid's bits.
+    free_bits: int
 
 
 class BoxesView(GameView, frozen=True):
@@ -80,6 +90,9 @@ class BoxesResult(Result, frozen=True):
     """The boxes that the line closed."""
 
     closed: tuple[str, ...]
+
+
+_NONE_CLOSED = BoxesResult(())
 
 
 class Boxes(RotationGame[BoxesState, Line, BoxesView]):
@@ -109,7 +122,7 @@ class Boxes(RotationGame[BoxesState, Line, BoxesView]):
     result_type = BoxesResult
 
     def resolve(self, asked: Options, seats: int) -> dict[str, Any]:
-        options = super().resolve(asked, seats)
+        options = super().resolve(_with_rows_and_cols(asked), seats)
         if min(options["rows"], options["cols"]) < 5 and not options["practice"]:
             raise Refused(
                 "bad_options", "Set rows and cols from 5 to 20, or set practice to go down to 2."
@@ -118,15 +131,12 @@ class Boxes(RotationGame[BoxesState, Line, BoxesView]):
 
     def start(self, options: Options, seats: int, first: int, seed: bytes) -> BoxesState:
         board = grid(options["rows"], options["cols"])
-        return BoxesState(board, (), tuple(board.beside), {}, scores=(0,) * seats, to_move=(first,))
+        free = tuple(board.beside)
+        every = (1 << len(free)) - 1
+        return BoxesState(board, (), free, {}, every, scores=(0,) * seats, to_move=(first,))
 
     def parse(self, text: str) -> Line:
-        match = _LINE.fullmatch(text)
-        if not match:
-            raise BadNotation(f"{quote(text)} is not a line: name its two dots.")
-        one = int(match[2]) - 1, ord(match[1]) - ord("a")
-        other = int(match[4]) - 1, ord(match[3]) - ord("a")
-        return (one, other) if one < other else (other, one)
+        return _read_line(text)
 
     def spell(self, move: Line) -> str:
         return line_name(move)
@@ -138,26 +148,31 @@ class Boxes(RotationGame[BoxesState, Line, BoxesView]):
                 raise IllegalMove("A line joins two neighbouring dots, across or down.")
             corner = dot_name((board.rows - 1, board.cols - 1))
             raise IllegalMove(f"{line} is off the board: the dots run from a1 to {corner}.")
-        try:
-            at = state.free.index(line)
-        except ValueError:
-            raise IllegalMove(f"{line} is drawn already, and a line is drawn once.") from None
-        free = state.free[:at] + state.free[at + 1 :]
-        closed = tuple([box for box in board.beside[line] if board.sides[box].isdisjoint(free)])
-        boxes, scores = state.boxes, state.scores
+        bit, beside = board.bits[line]
+        if not state.free_bits & bit:
+            raise IllegalMove(f"{line} is drawn already, and a line is drawn once.")
+        free_bits, at = state.free_bits ^ bit, (state.free_bits & bit - 1).bit_count()
+        closed: tuple[str, ...] = ()
+        for box, sides in beside:
+            if not sides & free_bits:
+                closed += (box,)
+        boxes, scores, result = state.boxes, state.scores, _NONE_CLOSED
         if closed:
-            boxes = boxes | dict.fromkeys(closed, seat)
+            boxes, result = boxes | dict.fromkeys(closed, seat), BoxesResult(closed)
             scores = (*scores[:seat], scores[seat] + len(closed), *scores[seat + 1 :])
+        free = list(state.free)
+        line = free.pop(at)
         after = BoxesState(
             board,
-            (*state.lines, line),
-            free,
+            state.lines + (line,),
+            tuple(free),
             boxes,
+            free_bits,
             scores=scores,
             retired=state.retired,
             to_move=(seat if closed else state.after(seat),),
         )
-        return (after if free else after.ended(after.on_points("all_closed"))), BoxesResult(closed)
+        return (after if free else after.ended(after.on_points("all_closed"))), result
 
     def view(self, state: BoxesState, seat: int | None) -> BoxesView:
         return BoxesView(
@@ -173,13 +188,48 @@ class Boxes(RotationGame[BoxesState, Line, BoxesView]):
     def legal_moves(self, view: BoxesView) -> Sequence[str]:
         return view.legal
 
+    def legal_moves_in(self, state: BoxesState) -> Sequence[str]:
+        return state.free if state.to_move else ()
+
     def restore(self, view: BoxesView, options: Options, seat: int) -> BoxesState:
+        board = grid(view.rows, view.cols)
         return BoxesState(
-            grid(view.rows, view.cols),
+            board,
             view.lines,
             view.legal,
             view.boxes.copy(),
+            sum([board.bits[line][0] for line in view.legal]),
             scores=view.scores,
             retired=view.retired,
             to_move=(seat,),
         )
+
+
+@lru_cache(maxsize=2048)  # the largest board has 760 lines
+def _read_line(text: str) -> Line:
+    dots = sorted((point.number - 1, ord(point.letter) - ord("a")) for point in read_points(text))
+    if len(dots) != 2:
+        raise BadNotation(f"{quote(text)} is not a line: name its two dots.")
+    return dots[0], dots[1]
+
+
+def _with_rows_and_cols(asked: Options) -> Options:
+    """Options with `size`, `width` and the like under their proper names."""
+    options: dict[str, Any] = {}
+    for name, value in asked.items():
+        meant = {_SYNONYMS.get(name, name): value}
+        if name in ("size", "dots"):
+            if not (size := _SIZE.fullmatch(fold(str(value)))):
+                raise Refused("bad_options", f"Set {name} to a whole number from 5 to 20.")
+            one, other = int(size[1]), int(size[2] or size[1])
+            if one != other:
+                raise Refused(
+                    "bad_options",
+                    f"{name}={size[0]} could be rows={one},cols={other} or "
+                    f"rows={other},cols={one}. Write the one that you mean.",
+                )
+            meant = {"rows": one, "cols": one}
+        for proper, number in meant.items():
+            if options.setdefault(proper, number) != number:
+                raise Refused("bad_options", f"{proper} is set twice. Keep one.")
+    return options

@@ -10,30 +10,47 @@ a1 ------- d1 ------- g1
 """
 
 import re
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
+from pencilgames.protocol.errors import BadNotation, IllegalMove, quote, two_meanings
 from pencilgames.protocol.game import Game, GameView, Outcome, Result, State
+from pencilgames.protocol.games.morris_bits import (
+    BIT,
+    BOARD,
+    LINKS,
+    MILL_BITS,
+    MILLS,
+    NEIGHBOURS,
+    POINTS,
+    REACH,
+    flights_to,
+    mill_points,
+    points_of,
+    steps_to,
+)
+from pencilgames.protocol.notation import read_points, tidy
 from pencilgames.protocol.options import Options, Switch
 
-_ACROSS = "a7 d7 g7, b6 d6 f6, c5 d5 e5, a4 b4 c4, e4 f4 g4, c3 d3 e3, b2 d2 f2, a1 d1 g1"
-_DOWN = "a7 a4 a1, b6 b4 b2, c5 c4 c3, d7 d6 d5, d3 d2 d1, e5 e4 e3, f6 f4 f2, g7 g4 g1"
+__all__ = [
+    "LINKS",
+    "MEN",
+    "MILLS",
+    "NEIGHBOURS",
+    "POINTS",
+    "QUIET_LIMIT",
+    "Morris",
+    "MorrisView",
+    "makes_mill",
+]
 
-POINTS = tuple(_ACROSS.replace(",", "").split())
-MILLS = tuple(tuple(line.split()) for line in f"{_ACROSS}, {_DOWN}".split(", "))
-LINKS = tuple(link for mill in MILLS for link in pairwise(mill))
-NEIGHBOURS = {p: tuple(q for q in POINTS if (p, q) in LINKS or (q, p) in LINKS) for p in POINTS}
 MEN = 9
 QUIET_LIMIT = 100
 
-#: For each point, the two pairs of points that make a mill with it.
-_PARTNERS = {p: tuple(frozenset(m) - {p} for m in MILLS if p in m) for p in POINTS}
-_MOVE = re.compile(r"(?:([a-z][0-9])-)?([a-z][0-9])((?:x[a-z][0-9])*)")
+_TAKES = re.compile(r"[- ]?(?:x|\*|takes?)[- ]?")
 
 Men = frozenset[str]
 
@@ -48,18 +65,31 @@ class Quiet(Struct, frozen=True):
     """The moves since the last placement or capture, and the position before each."""
 
     moves: tuple[str, ...] = ()
-    positions: tuple[tuple[Men, Men, int], ...] = ()
+    #: Seat 0's bits, seat 1's bits and the mover, 24 bits apart in one number.
+    keys: tuple[int, ...] = ()
+
+    @property
+    def positions(self) -> tuple[tuple[Men, Men, int], ...]:
+        return tuple((_men(key), _men(key >> 24), key >> 48) for key in self.keys)
+
+
+_NOT_QUIET = Quiet()
 
 
 class MorrisState(State, frozen=True):
-    men: tuple[Men, Men]
+    #: Each seat's men on the board.
+    bits: tuple[int, int]
     in_hand: tuple[int, int]
     no_flying: bool
     safe_mills: bool
-    quiet: Quiet = Quiet()
+    quiet: Quiet = _NOT_QUIET
+
+    @property
+    def men(self) -> tuple[Men, Men]:
+        return _men(self.bits[0]), _men(self.bits[1])
 
     def count(self, seat: int) -> int:
-        return len(self.men[seat]) + self.in_hand[seat]
+        return self.bits[seat].bit_count() + self.in_hand[seat]
 
     def flies(self, seat: int) -> bool:
         return not self.no_flying and self.count(seat) == 3
@@ -83,47 +113,53 @@ class MorrisResult(Result, frozen=True):
     captured: str | None
 
 
+_NO_MILL = MorrisResult(False, None)
+
+
+def _men(bits: int) -> Men:
+    return frozenset(points_of(bits))
+
+
 def makes_mill(men: Men, point: str) -> bool:
     """Whether a man on `point` stands in a mill with two of `men`."""
-    across, down = _PARTNERS[point]
-    return across <= men or down <= men
+    return bool(mill_points(sum(BIT[man] for man in men)) & BIT[point])
 
 
-def takeable(state: MorrisState, victim: int) -> list[str]:
+def takeable(state: MorrisState, victim: int) -> tuple[str, ...]:
     """Men in a mill are safe, unless all of them are."""
-    men = state.men[victim]
-    loose = [point for point in men if not makes_mill(men, point)]
-    return sorted(loose or (() if state.safe_mills else men), key=POINTS.index)
-
-
-def steps(state: MorrisState, seat: int) -> Iterator[tuple[str | None, str]]:
-    """Every (source, target) open to a seat, leaving captures aside."""
-    mine, taken = state.men[seat], state.men[0] | state.men[1]
-    if state.in_hand[seat]:
-        return ((None, point) for point in POINTS if point not in taken)
-    flies = state.flies(seat)
-    return (
-        (source, target)
-        for source in POINTS
-        if source in mine
-        for target in (POINTS if flies else NEIGHBOURS[source])
-        if target not in taken
-    )
+    men = state.bits[victim]
+    return points_of(men & ~mill_points(men) or (0 if state.safe_mills else men))
 
 
 def legal(state: MorrisState, seat: int) -> tuple[str, ...]:
-    mine = state.men[seat]
+    mine = state.bits[seat]
+    free = BOARD ^ mine ^ state.bits[1 - seat]
+    closing = mill_points(mine) & free
+    if state.in_hand[seat]:
+        places = points_of(free)
+        return tuple(_with_captures(state, seat, places, closing)) if closing else places
+    flies = state.flies(seat)
+    moves: list[str] = []
+    for source in points_of(mine):
+        if targets := free if flies else REACH[source] & free:
+            steps = flights_to(source, targets) if flies else steps_to(source, targets)
+            if targets & closing and (mills := targets & mill_points(mine ^ BIT[source])):
+                moves += _with_captures(state, seat, steps, mills)
+            else:
+                moves += steps
+    return tuple(moves)
+
+
+def _with_captures(state: MorrisState, seat: int, steps: tuple[str, ...], mills: int) -> list[str]:
+    """The steps, with one that ends on a point of `mills` given once for each man it may take."""
+    victims = takeable(state, 1 - seat)
     moves = []
-    victims = None
-    for source, target in steps(state, seat):
-        step = f"{source}-{target}" if source else target
-        across, down = _PARTNERS[target]
-        if (across <= mine and source not in across) or (down <= mine and source not in down):
-            victims = victims or takeable(state, 1 - seat)
-            moves += [f"{step}x{victim}" for victim in victims] or [step]
+    for step in steps:
+        if victims and BIT[step[-2:]] & mills:
+            moves += [f"{step}x{victim}" for victim in victims]
         else:
             moves.append(step)
-    return tuple(moves)
+    return moves
 
 
 class Morris(Game[MorrisState, MorrisMove, MorrisView]):
@@ -160,52 +196,47 @@ class Morris(Game[MorrisState, MorrisMove, MorrisView]):
     result_type = MorrisResult
 
     def start(self, options: Options, seats: int, first: int, seed: bytes) -> MorrisState:
-        nobody: Men = frozenset()
         house_rules = options["no_flying"], options["safe_mills"]
-        return MorrisState((nobody, nobody), (MEN, MEN), *house_rules, to_move=(first,))
+        return MorrisState((0, 0), (MEN, MEN), *house_rules, to_move=(first,))
 
     def parse(self, text: str) -> MorrisMove:
-        match = _MOVE.fullmatch(text.replace(" ", ""))
-        if not match:
-            raise BadNotation(f"{quote(text)} is not a move: they look like d7, d7-a7 or a7xb6.")
-        move = MorrisMove(match[1], match[2], tuple(match[3].split("x")[1:]))
-        for point in (move.source, move.target, *move.captures):
-            if point and point not in NEIGHBOURS:
-                raise BadNotation(f"{point} is not one of the 24 points.")
-        return move
+        return _read_move(text)
 
     def spell(self, move: MorrisMove) -> str:
-        step = f"{move.source}-{move.target}" if move.source else move.target
-        return "x".join((step, *move.captures))
+        source, target, captures = move
+        step = f"{source}-{target}" if source else target
+        return "x".join((step, *captures)) if captures else step
 
     def apply(
         self, state: MorrisState, seat: int, move: MorrisMove
     ) -> tuple[MorrisState, MorrisResult]:
         _check_step(state, seat, move)
-        mine = state.men[seat] - {move.source} | {move.target}
-        mill = makes_mill(mine, move.target)
-        if mill or move.captures:
+        source, target, captures = move
+        (zero, one), in_hand, quiet, result = state.bits, state.in_hand, _NOT_QUIET, _NO_MILL
+        mine, theirs = (one, zero) if seat else (zero, one)
+        if source is None:
+            in_hand = (in_hand[0], in_hand[1] - 1) if seat else (in_hand[0] - 1, in_hand[1])
+        else:
+            mine ^= BIT[source]
+        mill = bool(mill_points(mine) & BIT[target])
+        mine |= BIT[target]
+        if mill or captures:
             self._check_capture(state, seat, move, mill)
-        theirs = state.men[1 - seat].difference(move.captures)
-        in_hand, quiet = list(state.in_hand), Quiet()
-        if move.source is None:
-            in_hand[seat] -= 1
-        elif not move.captures:
-            moves, positions = state.quiet.moves, state.quiet.positions
-            quiet = Quiet((*moves, self.spell(move)), (*positions, (*state.men, seat)))
-        after = replace(
-            state,
-            men=(theirs, mine) if seat else (mine, theirs),
-            in_hand=tuple(in_hand),
-            quiet=quiet,
-            to_move=(1 - seat,),
+            result = MorrisResult(mill, captures[0] if captures else None)
+        if captures:
+            theirs ^= BIT[captures[0]]
+        elif source:
+            key, before = zero | one << 24 | seat << 48, state.quiet
+            quiet = Quiet(before.moves + (f"{source}-{target}",), before.keys + (key,))
+        bits = (theirs, mine) if seat else (mine, theirs)
+        after = MorrisState(
+            bits, in_hand, state.no_flying, state.safe_mills, quiet, to_move=(1 - seat,)
         )
         outcome = _judge(after, 1 - seat)
-        result = MorrisResult(mill, move.captures[0] if move.captures else None)
         return (after.ended(outcome) if outcome else after), result
 
     def _check_capture(self, state: MorrisState, seat: int, move: MorrisMove, mill: bool) -> None:
-        victims = takeable(state, 1 - seat) if mill else []
+        victims = takeable(state, 1 - seat) if mill else ()
         if not victims:
             if not move.captures:
                 return
@@ -214,57 +245,80 @@ class Morris(Game[MorrisState, MorrisMove, MorrisView]):
             rule = "That makes a mill, so you must take a man."
         elif len(move.captures) > 1:
             rule = "A move takes one man, even with two mills."
-        elif move.captures[0] not in state.men[1 - seat]:
+        elif not BIT[move.captures[0]] & state.bits[1 - seat]:
             rule = f"There is no enemy man to take on {move.captures[0]}."
         elif move.captures[0] not in victims:
             rule = f"{move.captures[0]} is in a mill, and safe while other men are not."
         else:
             return
-        raise IllegalMove(rule, self.spell(move._replace(captures=tuple(victims[:1]))))
+        raise IllegalMove(rule, self.spell(move._replace(captures=victims[:1])))
 
     def view(self, state: MorrisState, seat: int | None) -> MorrisView:
-        zero, one = state.men
+        zero, one = state.bits
         return MorrisView(
-            {p: 1 if p in one else 0 for p in POINTS if p in zero or p in one},
+            {point: 1 if BIT[point] & one else 0 for point in points_of(zero | one)},
             state.in_hand,
             (state.flies(0) and not state.in_hand[0], state.flies(1) and not state.in_hand[1]),
-            tuple([mill for mill in MILLS if zero.issuperset(mill) or one.issuperset(mill)]),
+            tuple([mill for bits, mill in MILL_BITS.items() if bits in (zero & bits, one & bits)]),
             state.quiet.moves,
-            legal(state, state.to_move[0]) if state.to_move else (),
+            self.legal_moves_in(state),
         )
 
     def legal_moves(self, view: MorrisView) -> Sequence[str]:
         return view.legal
 
+    def legal_moves_in(self, state: MorrisState) -> tuple[str, ...]:
+        return legal(state, state.to_move[0]) if state.to_move else ()
+
     def restore(self, view: MorrisView, options: Options, seat: int) -> MorrisState:
-        men = [frozenset(p for p, owner in view.board.items() if owner == s) for s in (0, 1)]
+        men = [sum(BIT[p] for p, owner in view.board.items() if owner == s) for s in (0, 1)]
         now = men[0], men[1]
-        positions, mover = [], seat
+        keys, mover = [], seat
         for step in reversed(view.quiet):
             mover = 1 - mover
-            men[mover] ^= frozenset(step.split("-"))
-            positions.append((men[0], men[1], mover))
+            men[mover] ^= BIT[step[:2]] | BIT[step[-2:]]
+            keys.append(men[0] | men[1] << 24 | mover << 48)
         return MorrisState(
             now,
             (view.in_hand[0], view.in_hand[1]),
             options["no_flying"],
             options["safe_mills"],
-            Quiet(view.quiet, tuple(reversed(positions))),
+            Quiet(view.quiet, tuple(reversed(keys))),
             to_move=(seat,),
         )
 
 
+@lru_cache(maxsize=2**14)  # room for every move there is
+def _read_move(text: str) -> MorrisMove:
+    """Two points are a step, and a third is the man that it takes."""
+    parts = [read_points(part) for part in _TAKES.split(tidy(text))]
+    names = [f"{point.letter}{point.number}" for part in parts for point in part]
+    if not all(parts) or len(parts[0]) > 3:
+        raise BadNotation(f"{quote(text)} is not a move: they look like d7, d7-a7 or a7xb6.")
+    for name in names:
+        if name not in BIT:
+            raise BadNotation(f"{name} is not one of the 24 points.")
+    if len(parts[0]) == 1:
+        return MorrisMove(None, names[0], tuple(names[1:]))
+    if len(names) == 2 and parts[0][1].joiner == ":":  # which some books write for a capture
+        raise two_meanings(text, "-".join(names), "x".join(names))
+    return MorrisMove(names[0], names[1], tuple(names[2:]))
+
+
 def _check_step(state: MorrisState, seat: int, move: MorrisMove) -> None:
     source, target, _ = move
-    if source is None and not state.in_hand[seat]:
-        raise IllegalMove("All your men are placed, so move one from point to point.")
-    if source is not None and state.in_hand[seat]:
-        raise IllegalMove("Place all your men before you move one.")
-    if source is not None and source not in state.men[seat]:
+    if source is None:
+        if not state.in_hand[seat]:
+            raise IllegalMove("All your men are placed, so move one from point to point.")
+    elif state.in_hand[seat]:
+        taking = f"{source}x{target}"
+        example = taking if taking in legal(state, seat) else None
+        raise IllegalMove("Place all your men before you move one.", example)
+    elif not BIT[source] & state.bits[seat]:
         raise IllegalMove(f"You have no man on {source} to move.")
-    if target in state.men[0] or target in state.men[1]:
+    if BIT[target] & (state.bits[0] | state.bits[1]):
         raise IllegalMove(f"{target} is taken, and a man goes on a free point.")
-    if source is not None and target not in NEIGHBOURS[source] and not state.flies(seat):
+    if source is not None and not BIT[target] & REACH[source] and not state.flies(seat):
         raise IllegalMove(f"A man moves along a line to the next point, and {target} is not one.")
 
 
@@ -272,10 +326,18 @@ def _judge(state: MorrisState, seat: int) -> Outcome | None:
     """Whether the game ends as it comes to this seat's turn."""
     if state.count(seat) < 3:
         return Outcome((1 - seat,), "two_men")
-    if not state.in_hand[seat] and next(steps(state, seat), None) is None:
-        return Outcome((1 - seat,), "blocked")
-    if state.quiet.positions.count((*state.men, seat)) >= 2:
+    zero, one = state.bits
+    if not state.in_hand[seat]:
+        free = BOARD ^ zero ^ one
+        for man in points_of(one if seat else zero):
+            if REACH[man] & free:
+                break
+        else:
+            if not state.flies(seat):
+                return Outcome((1 - seat,), "blocked")
+    keys = state.quiet.keys
+    if keys.count(zero | one << 24 | seat << 48) >= 2:
         return Outcome((), "repetition")
-    if len(state.quiet.moves) >= QUIET_LIMIT:
+    if len(keys) >= QUIET_LIMIT:
         return Outcome((), "no_capture")
     return None

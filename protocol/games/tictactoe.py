@@ -1,10 +1,12 @@
 """Tick-Tack-Toe. The opener plays X."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
-from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
+from pencilgames.protocol.errors import BadNotation, IllegalMove, quote, two_meanings
 from pencilgames.protocol.game import Game, GameView, Outcome, State
+from pencilgames.protocol.notation import read_points, tidy
 from pencilgames.protocol.options import Options
 
 SPACES = ("a1", "b1", "c1", "a2", "b2", "c2", "a3", "b3", "c3")
@@ -51,10 +53,7 @@ class TickTackToe(Game[TickTackToeState, int, TickTackToeView]):
         return TickTackToeState((None,) * 9, first, to_move=(first,))
 
     def parse(self, text: str) -> int:
-        space = _INDEX.get(text.replace(" ", ""))
-        if space is None:
-            raise BadNotation(f"{quote(text)} is not a space: they are a1 to c3, or 1 to 9.")
-        return space
+        return _INDEX[text] if text in _INDEX else _read_space(text)
 
     def spell(self, move: int) -> str:
         return SPACES[move]
@@ -85,6 +84,22 @@ class TickTackToe(Game[TickTackToeState, int, TickTackToeView]):
     def restore(self, view: TickTackToeView, options: Options, seat: int) -> TickTackToeState:
         board = tuple(view.board.get(space) for space in SPACES)
         return TickTackToeState(board, view.marks.index("X"), to_move=(seat,))
+
+
+def _read_space(text: str) -> int:
+    name = tidy(text)
+    if len(points := read_points(name)) == 1:
+        name = f"{points[0].letter}{points[0].number}"
+    elif numbers := re.fullmatch("([1-3])[-: ]([1-3])", name):
+        one, other = int(numbers[1]) - 1, int(numbers[2]) - 1
+        name = SPACES[3 * one + other]
+        if one != other:
+            raise two_meanings(text, f"{name} (row first)", SPACES[3 * other + one])
+    elif name in ("centre", "center", "middle"):
+        name = "b2"
+    if name not in _INDEX:
+        raise BadNotation(f"{quote(text)} is not a space: they are a1 to c3, or 1 to 9.")
+    return _INDEX[name]
 
 
 @cache  # bounded by the few thousand boards there are

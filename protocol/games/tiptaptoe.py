@@ -8,10 +8,11 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from pencilgames.protocol.errors import BadNotation, IllegalMove, quote
+from pencilgames.protocol.errors import BadNotation, IllegalMove, quote, two_meanings
 from pencilgames.protocol.game import GameView, Outcome, Result
 from pencilgames.protocol.games.circle import RINGS, aim_point, ground, luck
 from pencilgames.protocol.games.rotation import RotationGame, RotationState
+from pencilgames.protocol.notation import tidy
 from pencilgames.protocol.options import Number, Options, Switch
 
 VERSE = "Tip tap toe, here we go, three jolly sailor boys all in a row"
@@ -122,9 +123,7 @@ class TipTapToe(RotationGame[TipTapToeState, Move, TipTapToeView]):
         if text == "tap":
             return "tap"
         match = _AIM.fullmatch(text)
-        if not match:
-            raise BadNotation(f"{quote(text)} is not an aim: give a wedge's number, centre or tap.")
-        return Aim(int(match[1]), match[2] or "middle")
+        return Aim(int(match[1]), match[2] or "middle") if match else _read_aim(text)
 
     def spell(self, move: Move) -> str:
         return move if isinstance(move, str) else f"{move.number} {move.ring}"
@@ -188,6 +187,25 @@ class TipTapToe(RotationGame[TipTapToeState, Move, TipTapToeView]):
 
     def legal_moves(self, view: TipTapToeView) -> Sequence[str]:
         return view.legal
+
+
+def _read_aim(text: str) -> Move:
+    """A number and a ring in either order, the ring perhaps cut short; or a word alone."""
+    words = (
+        tidy(text).replace("center", "centre").removeprefix("wedge").removesuffix("ring").strip()
+    )
+    if words in ("centre", "tap"):
+        return "tap" if words == "tap" else "centre"
+    if words == "middle":
+        raise two_meanings(text, "the centre", "a wedge's middle ring, such as 7 middle")
+    if match := re.fullmatch("([0-9]{1,3})(?:[-: ]?([a-z]+))?|([a-z]+)[-: ]?([0-9]{1,3})", words):
+        number, word = int(match[1] or match[4]), match[2] or match[3] or "middle"
+        if word == "centre":
+            raise two_meanings(text, f"{number} middle", "centre")
+        for ring in RINGS:
+            if ring.startswith(word):
+                return Aim(number, ring)
+    raise BadNotation(f"{quote(text)} is not an aim: give a wedge's number, centre or tap.")
 
 
 @cache

@@ -165,6 +165,6 @@ def test_spellings():
     assert table.play(FLEET, "8a, D5,f-2  10 - j").played.move == "2-F 5-D 8-A 10-J"
 
 
-@pytest.mark.parametrize("text", ["", "11-A", "1-K", "0-A", "1-A:2-A:3-A", "1-A:4-A 5-E"])
+@pytest.mark.parametrize("text", ["", "11-A", "1-K", "0-A", "1-A:2-A:3-B", "1-A:4-A 5-E"])
 def test_bad_notation(text):
     firing().refuses(text, "square|ends", BadNotation)

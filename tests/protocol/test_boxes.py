@@ -110,5 +110,5 @@ def test_refusals():
         table.refuses(line, "neighbouring")
     for line in ("e1-f1", "a0-a1", "a5-a6"):
         table.refuses(line, "off the board")
-    for text in ("a1", "", "a1-b1-c1", "1a-1b"):
+    for text in ("a1", "", "a1-b1-c1", "1-1b"):
         table.refuses(text, "not a line", BadNotation)

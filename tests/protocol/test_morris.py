@@ -18,8 +18,9 @@ def after(moves, **options):
 
 def position(mine, theirs, in_hand=(0, 0), **options):
     table = Table("morris", **options)
-    men = frozenset(mine.split()), frozenset(theirs.split())
-    table.state = replace(table.state, men=men, in_hand=in_hand)
+    board = dict.fromkeys(mine.split(), 0) | dict.fromkeys(theirs.split(), 1)
+    view = replace(table.view(), board=board, in_hand=in_hand)
+    table.state = table.game.restore(view, table.options, 0)
     return table
 
 
@@ -138,7 +139,7 @@ def test_refusals():
     table.refuses("a1-d1", "taken")
 
 
-@pytest.mark.parametrize("text", ["", "d4", "a2", "a7-", "a7x", "a7xh8", "7a"])
+@pytest.mark.parametrize("text", ["", "d4", "a2", "a7-", "a7x", "a7xh8", "7"])
 def test_bad_notation(text):
     Table("morris").refuses(text, "not (a move|one of the 24)", BadNotation)
 
