@@ -36,6 +36,7 @@ KEYS = {
     "c-d": "\x04",
     "c-l": "\x0c",
     "c-u": "\x15",
+    "c-z": "\x1a",
     **{f"f{n}": f"\x1bO{letter}" for n, letter in enumerate("PQRS", 1)},
     **{f"f{n}": f"\x1b[{code}~" for n, code in enumerate((15, 17, 18, 19, 20, 21), 5)},
 }
@@ -92,7 +93,10 @@ class Terminal:
         return re.sub(rb"\x1b\][^\a]*\a", b"", self.output).count(b"\a")
 
     def type(self, text):
-        os.write(self._master, text.encode())
+        self.send(text.encode())
+
+    def send(self, data):
+        os.write(self._master, data)
 
     def press(self, *keys):
         self.type("".join(KEYS[key] for key in keys))

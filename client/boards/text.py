@@ -1,5 +1,6 @@
 """Lines of styled text: measuring, cutting, wrapping and ASCII; and lists and counts in words."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -27,6 +28,8 @@ _STAND_INS = {
     "v": "↓▼",
 }
 _ASCII = {ord(glyph): plain for plain, glyphs in _STAND_INS.items() for glyph in glyphs}
+#: Latin letters, Braille and the glyphs that we draw.
+_SURE_WIDTH = re.compile(f"[ -\u02ff─-▟\u2800-\u28ff{''.join(_STAND_INS.values())}]*")
 
 
 def in_ascii(text: str) -> str:
@@ -46,6 +49,11 @@ def width_of(text: str) -> int:
     from wcwidth import wcwidth
 
     return sum(max(0, wcwidth(character)) for character in text)
+
+
+def has_sure_width(text: str) -> bool:
+    """Whether terminals agree with `width_of`, as they do not on emoji and many scripts."""
+    return bool(_SURE_WIDTH.fullmatch(text))
 
 
 def clip(text: str, width: int) -> str:

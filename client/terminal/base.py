@@ -1,11 +1,19 @@
 """What the two terminal interfaces share."""
 
+import errno
 from abc import abstractmethod
 from collections.abc import Awaitable, Callable
 from itertools import count
 from pathlib import Path
 
 from pencilgames.client.ui.interface import Question, UserInterface
+
+_WHY_NOT: dict[int | None, str] = {
+    **dict.fromkeys((errno.ENOENT, errno.ENOTDIR), "there is no such folder"),
+    **dict.fromkeys((errno.EACCES, errno.EPERM, errno.EROFS), "you may not write in that folder"),
+    **dict.fromkeys((errno.ENOSPC, errno.EDQUOT), "the disk is full"),
+    errno.EIO: "the disk failed",
+}
 
 
 class TerminalInterface(UserInterface):
@@ -24,8 +32,8 @@ class TerminalInterface(UserInterface):
                 return f"Saved as {path.absolute()}"
             except FileExistsError:
                 question.notice = "That file exists. Choose another name."
-            except (OSError, RuntimeError) as error:
-                why = getattr(error, "strerror", error)
+            except (OSError, RuntimeError, ValueError) as error:
+                why = _WHY_NOT.get(getattr(error, "errno", None), "that is no name for a file")
                 question.notice = f"Cannot write there: {why}. Choose another name."
             question.answer = name
         return ""

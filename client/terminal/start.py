@@ -3,10 +3,11 @@
 import codecs
 import gc
 import getpass
+import io
 import logging
 import os
 import sys
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Mapping
 
 from pencilgames.client.runner.output import printable_lines
 from pencilgames.client.state.memory import Memory
@@ -41,7 +42,12 @@ def start(
 
         logging.getLogger("pencilgames.protocol.plugin").addFilter(hold_back)
 
-    ascii = ascii or not codecs.lookup(sys.stdout.encoding).name.startswith("utf")
+    if sys.platform != "win32" and is_c_locale(os.environ, bool(sys.flags.utf8_mode)):
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="ascii", errors="replace")
+    unicode = codecs.lookup(sys.stdout.encoding).name.startswith("utf")
+    ascii = ascii or not unicode or lacks_braille(sys.platform, os.environ)
     memory = Memory()
     ui = kind(memory, memory.read().name or _login_name(), ascii, interactive)
     if name is not None:
@@ -60,6 +66,22 @@ def start(
             print(printable_lines(text), file=sys.stderr)
     if memory.write_error:
         print(f"pencilgames: {printable(memory.write_error)}", file=sys.stderr)
+
+
+def is_c_locale(environment: Mapping[str, str], utf8_mode: bool) -> bool:
+    """Whether the C locale was asked for, in which Python would write UTF-8 all the same.
+
+    Unless `LC_ALL` is set, Python has by now overwritten `LC_CTYPE`, and turned on its UTF-8 mode.
+    """
+    asked = environment.get("LC_ALL") or (utf8_mode and environment.get("LANG"))
+    return asked in ("C", "POSIX")
+
+
+def lacks_braille(platform: str, environment: Mapping[str, str]) -> bool:
+    """The boards' curves are Braille, which the Windows and Linux consoles' fonts do not have."""
+    if platform == "win32":
+        return not any(map(environment.get, ("WT_SESSION", "TERM_PROGRAM", "SSH_TTY")))
+    return environment.get("TERM") == "linux"
 
 
 def _login_name() -> str:

@@ -48,7 +48,7 @@ def test_a_game_from_the_form_takes_a_hint_and_is_offered_again_until_it_is_over
         terminal.press("enter")
         terminal.wait_for(f"X {hinted}")
         assert reply in terminal.text
-        terminal.press("f4")
+        terminal.press("f4", "f4")
         terminal.wait_for("No moves yet")
         terminal.enter("resign")
         terminal.click_on("Yes, resign")

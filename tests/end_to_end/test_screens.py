@@ -57,7 +57,7 @@ def test_without_colour_a_mill_and_the_men_to_take_can_still_be_told_apart():
 
 
 @pytest.mark.parametrize(
-    "how", [{"flags": ["--ascii"]}, {"env": {"PYTHONIOENCODING": "ascii"}}], ids=["flag", "locale"]
+    "how", [{"flags": ["--ascii"]}, {"env": {"LC_ALL": "C"}}], ids=["flag", "locale"]
 )
 def test_in_ascii_no_other_byte_is_sent(how):
     with Terminal(*SOLO, *how.get("flags", ()), env=how.get("env")) as terminal:

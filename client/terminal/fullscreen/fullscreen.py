@@ -13,7 +13,7 @@ from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.terminal.base import TerminalInterface
 from pencilgames.client.terminal.fullscreen.frame import MIN_COLUMNS, MIN_ROWS, TOP, too_small
-from pencilgames.client.terminal.fullscreen.game_screen import GameScreen
+from pencilgames.client.terminal.fullscreen.game_screen import GUARDED_COMMANDS, GameScreen
 from pencilgames.client.terminal.fullscreen.pages import BusyScreen, MenuScreen, QuestionScreen
 from pencilgames.client.terminal.fullscreen.replay_screen import ReplayScreen
 from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
@@ -51,6 +51,11 @@ class FullScreen(TerminalInterface):
     async def choose(self, menu: Menu[T]) -> T | None:
         return await self._show(MenuScreen(menu))
 
+    async def confirm(self, title: str, question: str, yes: str, no: str) -> bool:
+        """Without numbers, so that a move typed blind cannot say yes."""
+        menu = Menu(title, lambda: [Item(no, False), Item(yes, True)], lambda: [question])
+        return bool(await self._show(MenuScreen[bool](menu, numbered=False)))
+
     async def ask(self, question: Question) -> str | None:
         return await self._show(QuestionScreen(question))
 
@@ -65,10 +70,18 @@ class FullScreen(TerminalInterface):
             try:
                 while local.showing:
                     menu = Menu(local.title, items, corner=local.status)
-                    if command := await self._show(screen) or await self.choose(menu):
+                    if command := await self._show(screen) or await self._choose_command(menu):
                         await screen.run_command(command)
             finally:
                 self._game_screen = None
+
+    async def _choose_command(self, menu: Menu[Command | None]) -> Command | None:
+        """Esc may have been a slip, and the keys after it meant for the board."""
+        command = await self.choose(menu)
+        if command and command.word in GUARDED_COMMANDS:
+            sure = await self.confirm(menu.title, f"{command.label}?", "Yes", "No, play on")
+            return command if sure else None
+        return command
 
     async def show_replay(self, playback: Playback) -> None:
         async with open_tasks() as nursery:
@@ -138,8 +151,8 @@ class FullScreen(TerminalInterface):
     def mouse(self, gesture: Gesture, x: int, y: int) -> None:
         if y < len(self._picture.lines) - 1:
             self._take(lambda screen: screen.mouse(gesture, x, y - TOP))
-        elif gesture == "click" and x in self._picture.buttons:
-            self.press(self._picture.buttons[x])
+        elif gesture == "click" and (key := self._picture.buttons.get(x)):
+            self._take(lambda screen: screen.click_button(key))
 
     def _take(self, action: Input) -> None:
         if self._fits:  # nobody should move on a board that they cannot see

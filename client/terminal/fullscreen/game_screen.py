@@ -20,6 +20,8 @@ _LONG_WAIT = 3
 _DOUBLE_PRESS_SECONDS = 1
 #: The result is on show for this long before Enter asks for another game.
 _RESULT_SECONDS = 0.5
+#: Commands that cannot be undone and ask nothing themselves. One key must not be enough for them.
+GUARDED_COMMANDS = ("undo", "draw", "accept", "count-out")
 _EDITING = ("left", "right", "space", "backspace", "enter")
 _BOARD_KEYS = ("up", "down", "f2", "f5", *_EDITING)
 
@@ -40,6 +42,8 @@ class GameScreen(GameFrame):
         self._stage: object = None
         self._since = time.monotonic()
         self._to_move = local.room.my_turn
+        #: The notice that asks for a key to be pressed again.
+        self._armed: object = None
 
     def catch_up(self) -> None:
         """Apply the room's changes, and ring the bell if the turn has come."""
@@ -80,6 +84,7 @@ class GameScreen(GameFrame):
         return self.local.settled or bool(self.room.client.lost)
 
     def type(self, text: str) -> None:
+        self._disarm()
         if self.chatting:
             self.chat.insert(text)
         elif not self.local.covered:
@@ -90,6 +95,24 @@ class GameScreen(GameFrame):
             self._sync_board()
 
     def press(self, key: str) -> None:
+        command = None if self.local.covered else self.keyed().get(key)
+        if command and command.word in GUARDED_COMMANDS:
+            offer = self.room.info.offer
+            what = "the draw" if offer and offer.kind == "draw" else "the take-back"
+            does = f"accept {what}" if command.word == "accept" else command.short
+            again = NOTE, f"Press {key.title()} again to {does}."
+            if self.notice != again:
+                self.notice = self._armed = again
+                return
+        self.click_button(key)
+
+    def _disarm(self) -> None:
+        if self.notice == self._armed:
+            self.notice = NO_NOTICE
+        self._armed = None
+
+    def click_button(self, key: str) -> None:
+        self._disarm()
         keyed = self.keyed()
         if self.local.covered and key != "escape":
             steady = time.monotonic() > self._since + _DOUBLE_PRESS_SECONDS

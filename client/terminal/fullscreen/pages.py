@@ -28,10 +28,14 @@ def paragraphs(texts: Sequence[str], width: int) -> list[Line]:
 
 
 class MenuScreen(Screen[T]):
-    """With no items it is a page to read, and the arrows scroll it."""
+    """With no items it is a page to read, and the arrows scroll it.
 
-    def __init__(self, menu: Menu[T]) -> None:
+    In one that is `numbered`, a digit takes an item at once.
+    """
+
+    def __init__(self, menu: Menu[T], numbered: bool = True) -> None:
         self.menu = menu
+        self._numbered = numbered and not menu.typed
         self._top = 0
         #: From the latest drawing: the item on each row, and the column where details start.
         self._rows: dict[int, tuple[int, Item[T]]] = {}
@@ -88,7 +92,7 @@ class MenuScreen(Screen[T]):
             self._rows[rows[len(lines)]] = number, item
             style = f"{BLUE} bold reverse" if number == at else ""
             label = [(style, text) for _, text in fit([("", f" {item.label}")], labels + 2)]
-            shortcut = f"{number + 1}" if number < 9 and not self.menu.typed else " "
+            shortcut = f"{number + 1}" if number < 9 and self._numbered else " "
             detail = f"‹ {item.detail} ›" if item.step else item.detail
             line = [(STRONG, " > " if number == at else "   "), (FAINT, f"{shortcut} "), *label]
             lines.append(fit([*line, (STRONG if number == at else "", f"  {detail}")], width - 1))
@@ -115,7 +119,7 @@ class MenuScreen(Screen[T]):
         items = self.menu.items()
         if self.menu.typed:
             self.finish(self.menu.typed(text))
-        elif text in list("123456789")[: len(items)]:
+        elif self._numbered and text in list("123456789")[: len(items)]:
             self._take(at := int(text) - 1, items[at])
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> bool:

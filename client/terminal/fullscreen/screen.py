@@ -34,6 +34,10 @@ class Screen(Generic[T]):
     def press(self, key: str) -> None:
         """A key that has a name, such as `up`, `space` or `f1`."""
 
+    def click_button(self, key: str) -> None:
+        """A click on the key bar's entry for `key`."""
+        self.press(key)
+
     def type(self, text: str) -> None:
         """A printable character, or pasted text."""
 

@@ -1,4 +1,4 @@
-"""The terminal itself, and the only module that knows prompt_toolkit.
+"""The terminal itself, driven through prompt_toolkit.
 
 prompt_toolkit runs on asyncio, and trio runs as a guest of that loop: one thread and no locks.
 Whichever side ends, or fails, stops the other, and only then is the terminal handed back.
@@ -6,9 +6,9 @@ Whichever side ends, or fails, stops the other, and only then is the terminal ha
 
 import asyncio
 import signal
+import sys
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any, Protocol
 
 import trio
@@ -18,13 +18,23 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.keys import Keys
 from prompt_toolkit.layout import Layout, Window
 from prompt_toolkit.layout.mouse_handlers import MouseHandlers
-from prompt_toolkit.layout.screen import Char, Screen, WritePosition
+from prompt_toolkit.layout.screen import Screen, WritePosition
 from prompt_toolkit.mouse_events import MouseButton, MouseEvent, MouseEventType
 
 from pencilgames.client.boards.board import Gesture
+from pencilgames.client.terminal.fullscreen.cells import CellWriter
+from pencilgames.client.terminal.fullscreen.keyboard import open_keyboard
 from pencilgames.client.terminal.fullscreen.screen import Picture
+from pencilgames.client.terminal.keys import (
+    PAUSE_SECONDS,
+    InputEvent,
+    KeyPressed,
+    MouseReport,
+    TextTyped,
+)
 from pencilgames.protocol.text import printable
 
+# These two tables are for the older Windows console, which reports events and not sequences.
 _KEY_NAMES = {"c-m": "enter", "c-j": "enter", "c-i": "tab", "c-h": "backspace", " ": "space"}
 _GESTURES: dict[tuple[MouseEventType, MouseButton], Gesture] = {
     (MouseEventType.MOUSE_DOWN, MouseButton.LEFT): "click",
@@ -37,8 +47,6 @@ _GESTURES: dict[tuple[MouseEventType, MouseButton], Gesture] = {
 _SAVE_TITLE, _RESTORE_TITLE = "\x1b[22;0t", "\x1b[23;0t"
 #: Between these a terminal holds its picture, so a repaint never shows half done.
 _HOLD, _RELEASE = "\x1b[?2026h", "\x1b[?2026l"
-
-_cell = lru_cache(maxsize=4096)(Char)
 
 
 class TerminalContent(Protocol):
@@ -60,26 +68,36 @@ class Terminal(Window):
         self._content = content
         self._title = ""
         self._bugs: list[BaseException] = []
+        self._cursor = 0, 0
+        self._size = 0, 0
+        self._on_screen = False
+        self._suspend: Callable[[], None] = lambda: None
         bindings = KeyBindings()
         for key in (Keys.Any, Keys.SIGINT):
             bindings.add(key)(self._on_key)
+        bindings.add(Keys.Escape, Keys.Any)(lambda _: None)  # Alt with a key
         self._app: Application[None] = Application(
             Layout(self),
             key_bindings=bindings,
+            input=open_keyboard(self._on_input),
             full_screen=True,
             mouse_support=True,
             include_default_pygments_style=False,
             terminal_size_polling_interval=None if hasattr(signal, "SIGWINCH") else 0.5,
             before_render=lambda _: self._send(_HOLD),
-            after_render=lambda _: self._send(_RELEASE),
+            after_render=lambda _: self._end_paint(),
         )
-        self._app.ttimeoutlen = 0.05  # how long Esc waits to see whether it begins an arrow key
+        self._app.ttimeoutlen = self._app.timeoutlen = PAUSE_SECONDS
+        #: The older Windows console would print an escape sequence as text.
+        self._escapes = type(self._app.output).__name__ != "Win32Output"
+        self._cells = CellWriter(self._escapes)
 
     def repaint(self) -> None:
         self._app.invalidate()
 
     def ring(self) -> None:
-        self._send("\a")
+        self._app.output.write_raw("\a")
+        self._app.output.flush()
 
     def run(self, main: Callable[[], Awaitable[None]]) -> None:
         """Run a trio function with the screen taken over."""
@@ -114,38 +132,64 @@ class Terminal(Window):
                 loop.add_signal_handler(getattr(signal, name), running.cancel)
         ended.add_done_callback(lambda _: self._exit())
         start_guest()
-        self._send(_SAVE_TITLE)
+        self._set_on_screen(True)
         try:
             with suppress(EOFError):  # the terminal has gone
-                await self._app.run_async(set_exception_handler=False)
+                await self._app.run_async(self._start_job_control, set_exception_handler=False)
         finally:
             running.cancel()
             with suppress(OSError):
-                self._send(_RELEASE + _RESTORE_TITLE)
+                self._set_on_screen(False)
             (await ended).unwrap()
 
     def _exit(self) -> None:
         if self._app.future and not self._app.future.done():
             self._app.exit()
 
-    def _send(self, text: str) -> None:
-        self._app.output.write_raw(text)
-        self._app.output.flush()
+    def _start_job_control(self) -> None:
+        if sys.platform != "win32":
+            from pencilgames.client.terminal.fullscreen.job_control import JobControl
+
+            self._suspend = JobControl(self._app, self._set_on_screen).suspend
+
+    def _set_on_screen(self, on: bool) -> None:
+        if on != self._on_screen:
+            self._on_screen, self._title = on, ""
+            self._send(_SAVE_TITLE if on else _RELEASE + _RESTORE_TITLE)
+
+    def _end_paint(self) -> None:
+        """Place the cursor by number, since text of unsure width may have left it elsewhere."""
+        x, y = self._cursor
+        self._send(("" if self._app.is_done else f"\x1b[{y + 1};{x + 1}H") + _RELEASE)
+
+    def _send(self, sequence: str) -> None:
+        if self._escapes:
+            self._app.output.write_raw(sequence)
+            self._app.output.flush()
+
+    def _on_input(self, event: InputEvent) -> None:
+        match event:
+            case KeyPressed("c-z"):
+                self._suspend()
+            case KeyPressed("c-l"):
+                self._app.renderer.clear()
+                self.repaint()
+            case KeyPressed(name):
+                self._content.press(name)
+            case TextTyped(text):
+                self._content.type(text)
+            case MouseReport(gesture, x, y) if 0 <= x < self._size[0] and 0 <= y < self._size[1]:
+                self._content.mouse(gesture, x, y)
 
     def _on_key(self, event: KeyPressEvent) -> Any:
         key = event.key_sequence[-1].key
-        name = key.value if isinstance(key, Keys) else key
+        name = "c-c" if key == Keys.SIGINT else key.value if isinstance(key, Keys) else key
         if key == Keys.BracketedPaste:
-            self._content.type(printable(event.data).strip())
-        elif key == Keys.SIGINT:
-            self._content.press("c-c")
-        elif name == "c-l":
-            self._app.renderer.clear()
-            return None
+            self._on_input(TextTyped(printable(event.data).strip()))
         elif len(name) > 1 or name == " ":
-            self._content.press(_KEY_NAMES.get(name, name))
+            self._on_input(KeyPressed(_KEY_NAMES.get(name, name)))
         else:
-            self._content.type(printable(name))
+            self._on_input(TextTyped(printable(name)))
         return NotImplemented  # the content asks for a repaint once it has dealt with the key
 
     def _on_mouse(self, event: MouseEvent) -> Any:
@@ -162,29 +206,16 @@ class Terminal(Window):
         erase_bg: bool,
         z_index: int | None,
     ) -> None:
-        width, height = write_position.width, write_position.height
+        width, height = self._size = write_position.width, write_position.height
         screen.height = height
         mouse_handlers.set_mouse_handler_for_range(0, width, 0, height, self._on_mouse)
         if self._content.running.cancel_called:
             return
         picture = self._content.draw(width, height)
-        for y, line in enumerate(picture.lines[:height]):
-            row, x, base = screen.data_buffer[y], 0, 0
-            for style, text in line:
-                if not style and text.isspace():
-                    x += len(text)
-                    continue
-                for character in printable(text):
-                    cell = _cell(character, style)
-                    if not cell.width:  # an accent, which joins the letter before it
-                        row[base] = _cell(row[base].char + character, style)
-                    elif x + cell.width <= width:
-                        row[base := x] = cell
-                        if cell.width == 2:
-                            row[x + 1] = _cell("", "")
-                        x += cell.width
+        self._cells.write(screen, picture.lines[:height], width)
+        self._cursor = picture.cursor or (0, 0)
         screen.show_cursor = picture.cursor is not None
-        screen.set_cursor_position(self, Point(*picture.cursor or (0, 0)))
+        screen.set_cursor_position(self, Point(*self._cursor))
         if picture.title != self._title:
             self._title = picture.title
             self._app.output.set_title(printable(picture.title))

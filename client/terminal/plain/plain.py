@@ -1,7 +1,7 @@
 """The line-by-line interface, for screen readers and pipes. It only ever adds lines."""
 
 import signal
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import nullcontext
 from typing import TypeVar
 
@@ -10,7 +10,10 @@ import trio
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.terminal.base import TerminalInterface
 from pencilgames.client.terminal.plain.console import Console
+from pencilgames.client.terminal.plain.echo import unechoed
+from pencilgames.client.terminal.plain.numbering import Numbering
 from pencilgames.client.terminal.plain.room import PlainRoom
+from pencilgames.client.ui.announcements import Announcer
 from pencilgames.client.ui.interface import Item, Menu, Question
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
@@ -21,10 +24,12 @@ T = TypeVar("T")
 
 class Plain(TerminalInterface):
     console: Console
+    _announcer: Announcer
 
     def run(self, main: Callable[[], Awaitable[None]]) -> None:
         async def supervise() -> None:
             self.console = Console(self.ascii, self.running)
+            self._announcer = Announcer()
             with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals, self.running:
                 async with open_tasks() as nursery:
 
@@ -45,15 +50,22 @@ class Plain(TerminalInterface):
         self.console.write(text)
 
     def refresh(self) -> None:
+        self.console.write(*filter(None, [self._announcer.connection(self.client)]))
         self.console.wake()
 
     async def choose(self, menu: Menu[T]) -> T | None:
+        numbering = Numbering[T]()
+        items: dict[int, Item[T]] = {}
         shown: list[str] = []
         while True:
-            items = menu.items()
+            before, items = items, numbering.update(menu.items())
             page = _page(menu, items)
-            whole = len(page) != len(shown)
-            self.console.write(*(line for line in page if whole or line not in shown))
+            if not shown:  # the corner is said only here, since it counts tries to reconnect
+                self.console.write("", *filter(None, [menu.title, menu.corner()]))
+            self.console.write(
+                *(f"Gone: {n}. {item.label}." for n, item in before.items() if n not in items),
+                *(line for line in page if line not in shown),
+            )
             shown = page
             if menu.notice:
                 self.console.write(menu.notice)
@@ -65,12 +77,20 @@ class Plain(TerminalInterface):
             word, _, value = received[0].strip().lower().partition(" ")
             if word == "back":
                 return None
+            number = int(word) if word.isdecimal() and len(word) < 9 else 0 if word else 1
             if word == "quit":
                 await self.quit()
+            elif word == "list":
+                shown = []
+            elif word == "hash":
+                self.console.write_hashes()
             elif menu.typed and word and not word.isdecimal():
                 return menu.typed(received[0])
-            elif not (item := _find(items, word)):
-                menu.notice = f"Type a number from 1 to {len(items)}, back or quit."
+            elif number not in numbering.announced:
+                menu.notice = f"Type a number from 1 to {max(items)}, list, back or quit."
+            elif not (item := numbering.update(menu.items()).get(number)):
+                gone = numbering.announced[number].label
+                menu.notice = f"{gone} is no longer there. Type list to hear what is."
             elif item.step:
                 menu.notice = _set(item, value.strip()) or menu.notice
             else:
@@ -82,7 +102,7 @@ class Plain(TerminalInterface):
 
     async def ask(self, question: Question) -> str | None:
         kept = question.answer if not question.notice else ""
-        with self.console.unechoed() if question.secret else nullcontext():
+        with unechoed() if question.secret else nullcontext():
             self.console.write(*filter(None, [question.notice or question.text]))
             self.console.write(
                 f"{question.label}? An empty line {f'is {kept}' if kept else 'goes back'}."
@@ -91,7 +111,7 @@ class Plain(TerminalInterface):
         return (line if question.secret else line.strip()) or kept or None
 
     async def show_room(self, local: LocalPlayers) -> None:
-        await PlainRoom(self, self.console, local).run()
+        await PlainRoom(self, self.console, local, self._announcer).run()
 
     async def show_replay(self, playback: Playback) -> None:
         write, record = self.console.write, playback.record
@@ -107,6 +127,9 @@ class Plain(TerminalInterface):
             word = (await self.console.read_or_quit()).strip().lower() if steps else ""
             if word == "quit":
                 return
+            if word == "hash":
+                self.console.write_hashes(*playback.board(self.ascii).plain())
+                continue
             steps = steps and word != "all"
             to = playback.at + {"back": -1, "board": 0}.get(word, 1)
             playback.go(int(word) if word.isdecimal() and len(word) < 9 else to)
@@ -119,20 +142,16 @@ class Plain(TerminalInterface):
         write(*playback.board(self.ascii).plain(), f"{playback.result()}.")
 
 
-def _page(menu: Menu[T], items: Sequence[Item[T]]) -> list[str]:
-    lines = [menu.title, menu.corner(), *(line.strip() for line in menu.intro()), *menu.example]
-    for number, item in enumerate(items, 1):
+def _page(menu: Menu[T], items: Mapping[int, Item[T]]) -> list[str]:
+    lines = [*(line.strip() for line in menu.intro()), *menu.example]
+    for number, item in items.items():
         detail = f": {' '.join(item.detail.split())}" if item.detail else ""
         lines.append(f"{number}. {item.label}{detail.rstrip('.')}. {item.help}".strip())
     if items:
-        setting = " For a setting, add its new value." if any(item.step for item in items) else ""
+        settings = any(item.step for item in items.values())
+        setting = " For a setting, add its new value." if settings else ""
         lines.append(f"Type a number, back or quit.{setting}")
-    return ["", *filter(None, lines)]
-
-
-def _find(items: Sequence[Item[T]], word: str) -> Item[T] | None:
-    """By its number. An empty line takes the first."""
-    return next((item for n, item in enumerate(items, 1) if str(n) == (word or "1")), None)
+    return list(filter(None, lines))
 
 
 def _set(item: Item[T], value: str) -> str:

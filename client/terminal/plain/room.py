@@ -13,6 +13,7 @@ import trio
 from pencilgames.client.boards.board import Action, Board
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.terminal.plain.console import Console
+from pencilgames.client.ui.announcements import CLOCK_CHECK_SECONDS, CONNECTION_BACK, Announcer
 from pencilgames.client.ui.commands import commands, find_command
 from pencilgames.client.ui.interface import UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers
@@ -24,7 +25,10 @@ _WIPE = "\x1b[H\x1b[2J\x1b[3J"
 
 
 class PlainRoom:
-    def __init__(self, ui: UserInterface, console: Console, local: LocalPlayers) -> None:
+    def __init__(
+        self, ui: UserInterface, console: Console, local: LocalPlayers, announcer: Announcer
+    ) -> None:
+        self._announcer = announcer
         self.ui, self.console, self.local, self.write = ui, console, local, console.write
         self.board: Board[Any] | None = None
         #: How much of each kind has been printed.
@@ -32,11 +36,14 @@ class PlainRoom:
         self._stage: object = None
         self._news = ""
         self._busy = 0
+        self._position: object = None
 
     async def run(self) -> None:
         ui, local = self.ui, self.local
         self.write("", f"{local.title}. Type help for what you can do.")
         async with open_tasks() as self._nursery:
+            if local.room.info.clock:
+                self._nursery.start_soon(self._watch_clock)
             while local.showing:
                 await self._wait_until(self._takes_input)
                 if not (received := await self.console.unless_woken(self.console.read)):
@@ -77,6 +84,13 @@ class PlainRoom:
 
     # Output
 
+    async def _watch_clock(self) -> None:
+        while True:
+            await trio.sleep(CLOCK_CHECK_SECONDS)
+            if warning := self._announcer.low_clock(self.local.room):
+                self.write(warning)
+                self.console.control("\a")
+
     def _print_changes(self) -> None:
         local = self.local
         self.board = board = local.catch_up(self.ui.ascii)
@@ -94,8 +108,9 @@ class PlainRoom:
         for number, name, text in room.chat if not local.solo else ():
             if number > self._chat_number:
                 self._chat_number = number
-                self.write(f"Chat from {name}: {text}" if name else text)
-        if (news := local.news()) != self._news:
+                if name or text != CONNECTION_BACK:  # the interface has said that
+                    self.write(f"Chat from {name}: {text}" if name else text)
+        if not room.client.lost and (news := local.news()) != self._news:
             urgent = [c.word for c in commands(self.ui, local) if c.urgent and not c.asks]
             words = f"Type {' or '.join(urgent)}." if news and urgent else ""
             self.write(*filter(None, [f"{news} {words}".strip()]))
@@ -120,7 +135,11 @@ class PlainRoom:
             self.write(f"Pass the keyboard to {room.session.welcome.name}, who presses Enter.")
             return
         if room.my_turn or not room.playing:
-            self.write(*board.plain())
+            # A fleet that is being placed is not read again because the other player is ready.
+            position = update.number, update.seat, update.turn, board.plain()
+            if position != self._position:
+                self.write(*board.plain())
+            self._position = position
         self.write(self._status(board))
         if room.my_turn and not local.solo:
             self.console.control("\a")
@@ -149,6 +168,8 @@ class PlainRoom:
             self._help()
         elif word == "board" and board:
             self.write(*board.plain(), f"Players: {self._players()}.", self._status(board))
+        elif word == "hash":
+            self.console.write_hashes(*board.plain() if board else ())
         elif word == "picture" and board:
             self.write(*board.diagram().splitlines())
         elif command := find_command(self.ui, self.local, line):
@@ -162,6 +183,8 @@ class PlainRoom:
                 send = partial(room.move, room.begin_move(), action.move)
                 self._nursery.start_soon(self._move, send)
                 self._busy += 1
+                if room.client.lost:
+                    self.write("Your move will be sent.")
 
     async def _move(self, send: Callable[[], Awaitable[None]]) -> None:
         await self._attempt(send)
@@ -180,6 +203,7 @@ class PlainRoom:
             f"Type a move. {game.notation if game else ''}",
             "board: The position in words, the players and whose turn it is.",
             "picture: The position as a diagram.",
+            "hash: Any hash that was left unread, such as that of the game's seed.",
             *(["say TEXT: Chat."] if not self.local.solo else []),
             *(f"{command.word}: {command.label}." for command in commands(self.ui, self.local)),
         )
