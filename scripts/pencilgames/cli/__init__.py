@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 from io import TextIOWrapper
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from typer import Typer
 
@@ -22,9 +22,12 @@ def load_app() -> Typer:
 
 def main() -> NoReturn:
     if isinstance(sys.stdout, TextIOWrapper):  # a name may not fit the terminal's encoding
-        sys.stdout.reconfigure(errors="replace")
+        # JSON is UTF-8 even where a pipe's text is not, as on Windows.
+        sys.stdout.reconfigure(encoding="utf-8" if "--json" in sys.argv else None, errors="replace")
     try:
-        status = load_app()(standalone_mode=False)
+        # On Windows, Typer would expand the * in a password or an announcement into file names.
+        run = load_app()
+        status = run(prog_name="pencilgames", standalone_mode=False, windows_expand_args=False)
     except Exception as error:
         while isinstance(error, ExceptionGroup):
             error = error.exceptions[0]
@@ -33,9 +36,21 @@ def main() -> NoReturn:
         # A mistake in the arguments. Typer has moved these classes between its releases.
         if hasattr(error, "format_message"):
             command = getattr(getattr(error, "ctx", None), "command_path", "pencilgames")
-            _fail(f"{error.format_message().rstrip('.')}. See `{command} --help`.", 2)
+            _fail(f"{_explain(error)}. See `{command} --help`.", 2)
         raise
     sys.exit(status)
+
+
+def _explain(mistake: Any) -> str:
+    """Typer's words for a mistake in the arguments, except where they name Python's types."""
+    parameter = getattr(mistake, "param", None)
+    kind = parameter.type.name if parameter and mistake.message else ""
+    if not parameter or not kind.startswith(("int", "float")):
+        return str(mistake.format_message()).rstrip(".")
+    least, most = (getattr(parameter.type, end, None) for end in ("min", "max"))
+    number = "a whole number" if kind.startswith("int") else "a number"
+    bounds = f" from {least}" * (least is not None) + f" up to {most}" * (most is not None)
+    return f"{parameter.opts[0]} takes {number}{bounds}"
 
 
 def _fail(message: str, status: int) -> NoReturn:
