@@ -2,9 +2,13 @@
 
 import json
 from ipaddress import ip_interface
+from types import SimpleNamespace
 
+import ifaddr
 import pytest
+import trio
 
+from pencilgames.client.net import discovery
 from pencilgames.client.net.discovery import NetworkLink, usable_addresses
 
 pytest_plugins = ["tests.network"]
@@ -61,6 +65,58 @@ def test_a_network_that_comes_up_later_is_used(machine):
     assert "not on a network" in hear(browser, str)
     host.cable(guest, "eth0", "192.0.2.1/24", "192.0.2.2/24")
     assert hear(browser, dict) == {"Ada": ["192.0.2.1:7000"]}
+
+
+def test_the_announcement_follows_a_new_address_under_the_same_key(machine):
+    host, guest = machine(), machine()
+    host.cable(guest, "eth0", "192.0.2.1/24", "192.0.2.2/24")
+    announcing(host)
+    browser = guest.python(BROWSE.replace("found.name", "found.key"))
+    ((key, addresses),) = hear(browser, dict).items()
+    assert addresses == ["192.0.2.1:7000"]
+    host.ip("address del 192.0.2.1/24 dev eth0", "address add 192.0.2.7/24 dev eth0")
+    assert hear(browser, dict) == {key: ["192.0.2.7:7000"]}
+
+
+def have_adapters(monkeypatch, *adapters):
+    found = [
+        ifaddr.Adapter(f"{{GUID-{index}}}", name, [ifaddr.IP(ip, 24, name)], index)
+        for index, (name, ip) in enumerate(adapters, 1)
+    ]
+    monkeypatch.setattr(ifaddr, "get_adapters", lambda: found)
+
+
+@pytest.mark.parametrize(
+    "name", ["Hyper-V Virtual Ethernet Adapter", "TAP-Windows Adapter V9", "bridge100", "docker0"]
+)
+def test_a_virtual_network_is_named_last(name, monkeypatch):
+    have_adapters(monkeypatch, (name, "172.17.0.1"), ("Intel(R) Wi-Fi 6 AX201", "192.0.2.1"))
+    assert discovery.lan_addresses() == ["192.0.2.1", "172.17.0.1"]
+
+
+@pytest.mark.parametrize(
+    ("system", "ips", "joined"),
+    [
+        ("darwin", ["192.0.2.1", ("2001:db8::1", 0, 0)], {"192.0.2.1"}),
+        ("darwin", [("2001:db8::1", 0, 0)], {1}),
+        ("win32", ["192.0.2.1", ("2001:db8::1", 0, 0)], {"192.0.2.1", 2}),
+    ],
+)
+async def test_a_mac_uses_one_family_and_no_usable_interface_is_no_crash(
+    system, ips, joined, monkeypatch, nursery
+):
+    def refuse(interfaces):
+        asked.update(interfaces)
+        raise RuntimeError("No interfaces to listen on")
+
+    asked = set()
+    have_adapters(monkeypatch, *(("en0", ip) for ip in ips))
+    monkeypatch.setattr("zeroconf.Zeroconf", refuse)
+    monkeypatch.setattr(discovery, "sys", SimpleNamespace(platform=system))
+    report, results = trio.open_memory_channel(9)
+    nursery.start_soon(discovery.browse, report.send_nowait)
+    assert "Cannot look for games" in (await results.receive()).problem
+    assert asked == joined
 
 
 def test_a_server_on_loopback_announces_nothing(machine):

@@ -1,0 +1,30 @@
+import os
+import shutil
+import subprocess
+
+from pencilgames.client.runner.child import JobChild
+from tests.windows import Libraries
+
+
+def test_a_windows_bot_runs_only_once_it_is_in_a_job_that_ends_with_it(monkeypatch):
+    cat, popen, started = shutil.which("cat"), subprocess.Popen, []
+
+    def start(command, creationflags, **settings):
+        started.extend([command, creationflags])
+        return popen(command, **settings)
+
+    monkeypatch.setattr(subprocess, "Popen", start)
+    monkeypatch.setattr(shutil, "which", {"bot": cat}.get)  # as it finds bot.cmd
+    windows = Libraries(monkeypatch, CreateJobObjectW=lambda *_: 77)
+    child = JobChild(["bot", "-u"], os.environ)
+    assert started == [[cat, "-u"], 0x204]
+    order = list(windows.calls)
+    assert order.index("AssignProcessToJobObject") < order.index("NtResumeProcess")
+    assert windows.calls["OpenProcess"][2] == child.pid
+    _, _, limits, size = windows.calls["SetInformationJobObject"]
+    assert (limits._obj.flags, size) == (0x2000, 144)
+    assert child.exchange(b"a1", 30) == b"a1"
+    child.kill()
+    assert windows.calls["TerminateJobObject"][0].value == 77
+    child.close()
+    assert windows.calls["CloseHandle"][0].value == 77
