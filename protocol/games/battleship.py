@@ -151,9 +151,8 @@ class Battleship(Game[BattleshipState, Placing | Firing, BattleshipView]):
             if move.doubtful and state.sides[seat].ships is not None:
                 ends = " ".join(SQUARES[ship[end]] for ship in move.fleet for end in (0, -1))
                 whole = " ".join(SQUARES[square] for ship in move.fleet for square in ship)
-                if ends != whole:
-                    raise two_meanings(move.doubtful, f"the shots {ends}", whole)
-                return self.apply(state, seat, Firing(tuple(sorted(sum(move.fleet, ())))))
+                other = whole if whole != ends else "part of a fleet"
+                raise two_meanings(move.doubtful, f"the shots {ends}", other)
             return _place(state, seat, move.fleet), None
         return _fire(state, seat, tuple([SQUARES[square] for square in move.squares]))
 

@@ -5,14 +5,11 @@ Each figure is CPU time, and the best of seven runs over the same seeded random 
 
 import time
 from collections.abc import Callable
-from functools import partial
 from random import Random
-from typing import Any
 
 import msgspec
 
-from pencilgames.client.runner.turn import Turn
-from pencilgames.client.runner.view import make_view
+from pencilgames.client import Position
 from pencilgames.protocol.games import find_game
 
 CASES: list[tuple[str, dict[str, int], int]] = [
@@ -59,17 +56,16 @@ def measure(name: str, asked: dict[str, int], count: int) -> dict[str, float]:
         for state in states:
             msgspec.msgpack.encode(game.view(state, 0))
 
-    def search(opening: Any) -> None:
+    def search() -> None:
         for moves in games:
-            position = opening
+            position = Position(game, options, start)
             for move in moves:
                 assert position.legal_moves
                 position = position.play(move)
 
     works: dict[str, Callable[[], None]] = {"play": play, "encoded view": view}
     if game.open_information:
-        turn = Turn(name, "", 0, options, msgspec.to_builtins(game.view(start, 0)), None, 1, 0)
-        works["view.state"] = partial(search, make_view(turn).state)
+        works["view.state"] = search
     return {what: 1e6 * best_seconds(work) / len(states) for what, work in works.items()}
 
 

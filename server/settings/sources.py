@@ -1,28 +1,28 @@
 """Where settings come from: the config file, then the environment, then flags."""
 
-import codecs
 import os
 import re
-import tomllib
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from platformdirs import user_config_path
 
-from pencilgames.protocol.errors import Failure, nearest, quote
+from pencilgames.protocol.errors import Failure, likely, quote
 from pencilgames.server.settings import urls
-from pencilgames.server.settings.keys import KEYS, VERSION, Settings, as_toml, assemble
-from pencilgames.server.settings.values import TRUTH, read_value
+from pencilgames.server.settings.keys import KEYS, VERSION, Settings, assemble
+from pencilgames.server.settings.toml_file import read_toml
+from pencilgames.server.settings.values import read_value
 
 _PREFIX = "PENCILGAMES_"
 _FILE_VARIABLE = _PREFIX + "CONFIG"
 _VARIABLES = {_PREFIX + key.upper().replace(".", "_"): key for key in KEYS}
 _BY_LAST_WORD = {key.removeprefix("limits."): key for key in KEYS}
-_LARGEST = 2**20
-#: Text copied from a web page has no-break spaces. Inside a value they are left alone.
-_BEFORE_VALUE = re.compile(r"^[^\"'\n]*", re.M)
-_SWITCH = re.compile(rf"^([ \t]*[\w.-]+[ \t]*=[ \t]*)({'|'.join(TRUTH)})\b", re.I | re.M | re.A)
+#: Kubernetes describes each service in variables named after it, so one called pencilgames or
+#: pencilgames-metrics sets some of ours. This matches them as NAME=VALUE.
+_SERVICE_LINK = re.compile(
+    r"\w*_(?:SERVICE_(?:HOST|PORT\w*)=|PORT_[0-9]+_(?:TCP|UDP|SCTP)\w*=|PORT=(?:tcp|udp|sctp)://)"
+)
 
 
 class Reading(NamedTuple):
@@ -50,12 +50,17 @@ def read(file: Path | None, flags: Mapping[str, object]) -> Reading:
     warnings = list(_exposure(file, values)) if file else []
     variables = {}
     for name, text in sorted(os.environ.items()):
+        if not name.startswith(_PREFIX) or _SERVICE_LINK.match(f"{name}={text}"):
+            continue
+        key = _VARIABLES.get(name)
         # An empty variable is mostly an accident, which must not take a password away.
-        if (key := _VARIABLES.get(name)) and text:
+        if key and text and flags.get(key) is None:
             values[key], variables[key] = read_value(key, text, name, Path()), name
-        elif not key and name.startswith(_PREFIX) and name != _FILE_VARIABLE:
-            guess = nearest(name, map(str.lower, _VARIABLES)).upper()
-            warnings.append(f"The server has no use for {name}. Did you mean {guess}?")
+        elif not key and name != _FILE_VARIABLE:
+            known = (each.removeprefix(_PREFIX) for each in (*_VARIABLES, _FILE_VARIABLE))
+            guess = likely(name.removeprefix(_PREFIX), known)
+            advice = f" Did you mean {_PREFIX}{guess}?" if guess else ""
+            warnings.append(f"The server has no use for {name}.{advice}")
     for key, flag in flags.items():
         if flag is not None:
             values[key] = read_value(key, str(flag), f"--{key}", Path())
@@ -63,7 +68,7 @@ def read(file: Path | None, flags: Mapping[str, object]) -> Reading:
 
 
 def _read_file(file: Path) -> dict[str, Any]:
-    entries = list(_entries(_parse(file)))
+    entries = list(_entries(read_toml(file)))
     # The version comes first, since a newer file is likely to have keys that are unknown here.
     for key, version in entries:
         if key == "version" and str(version).strip() not in (str(VERSION), f"{VERSION}.0"):
@@ -80,31 +85,6 @@ def _read_file(file: Path) -> dict[str, Any]:
         elif key != "version":
             raise Failure(f"{file}: {_set_right(key)}")
     return values
-
-
-def _parse(file: Path) -> dict[str, Any]:
-    try:
-        with file.open("rb") as stream:
-            data = stream.read(_LARGEST + 1)
-    except FileNotFoundError:
-        raise Failure(f"There is no {file}. Make one with `pencilgames config write`.") from None
-    except OSError as error:
-        raise Failure(f"Cannot read {file}: {error.strerror}.") from None
-    if len(data) > _LARGEST:
-        raise Failure(f"{file} is too large for a config file. Check the path.")
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", "replace")
-    else:  # another encoding does no harm in a comment, and is refused in a value
-        text = data.decode("utf-8", "surrogateescape")
-    text = re.sub("\r+\n|\r", "\n", text.lstrip("\ufeff").rstrip("\x1a"))
-    text = _BEFORE_VALUE.sub(lambda match: match[0].replace("\xa0", " "), text)
-    try:
-        return tomllib.loads(_SWITCH.sub(lambda m: m[1] + as_toml(TRUTH[m[2].lower()]), text))
-    except (ValueError, RecursionError) as error:
-        raise Failure(
-            f"{file} is not valid TOML: {error}. Set each key once, as key = value, with text in "
-            "straight \"quotes\", or in 'single quotes' if it has backslashes."
-        ) from None
 
 
 def _entries(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -124,7 +104,8 @@ def _set_right(key: str) -> str:
     if key == "limits":
         return "limits is a section. Write [limits] on a line of its own."
     meant = key.replace(".", "_") if section not in ("", "limits") else word
-    guess = nearest(meant, [*_BY_LAST_WORD, "version"])
+    if not (guess := likely(meant, [*_BY_LAST_WORD, "version"])):
+        return f"there is no setting {quote(key)}. `pencilgames config write -` lists them."
     is_limit = "." in _BY_LAST_WORD.get(guess, "")
     place = "under [limits]" if is_limit else "above [limits]"
     if guess == word:

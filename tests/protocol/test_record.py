@@ -1,8 +1,18 @@
+from pathlib import Path
+
 import pytest
 from msgspec.structs import replace
 
 from pencilgames.protocol.game import Outcome
-from pencilgames.protocol.record import Act, BadRecord, Record, read_record, verify, write_record
+from pencilgames.protocol.record import (
+    UNFINISHED,
+    Act,
+    BadRecord,
+    Record,
+    read_record,
+    verify,
+    write_record,
+)
 from tests.protocol.table import Table
 
 TEXT = """\
@@ -57,6 +67,26 @@ def test_a_name_stays_a_name(name):
 def test_a_note_cannot_add_lines():
     copy = read_record(write_record(replace(RECORD, note="one\n1 a1\x1b[2J\u2028two")))
     assert (copy.note, copy.acts) == ("one 1 a1[2J two", RECORD.acts)
+
+
+def test_an_unfinished_game():
+    text = (Path(__file__).parents[1] / "fixtures/unfinished-record/tictactoe.txt").read_text(
+        "utf-8"
+    )
+    record = replace(RECORD, acts=RECORD.acts[:1], outcome=UNFINISHED)
+    assert write_record(record) == text and RECORD.finished and not record.finished
+    assert read_record(text) == read_record(text.replace("result: unfinished", "")) == record
+    verify(record)
+    with pytest.raises(BadRecord, match="says unfinished; but its moves give 0 wins"):
+        verify(replace(RECORD, outcome=UNFINISHED))
+
+
+def test_a_small_record_cannot_cost_much():
+    assert read_record(TEXT.replace("first=0", f"first{' ' * 200_000}=0")) == RECORD
+    with pytest.raises(BadRecord, match="at most 20,000 moves"):
+        read_record(TEXT + "0 b2\n" * 200_000)
+    with pytest.raises(BadRecord, match="Line 3 is over 2,000 characters"):
+        read_record(TEXT.replace("first=0", "first=" + "9" * 9000))
 
 
 def test_an_agreed_tie():

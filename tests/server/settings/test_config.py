@@ -168,12 +168,47 @@ def test_the_file_is_the_flags_then_the_variables_then_the_usual_one(file, tmp_p
         ('tls_certificate = "missing.pem"', "missing.pem: No such file"),
         ("version = 2\nnovelty = 1", "Upgrade pencilgames"),
         (bytes(range(256)), "not valid TOML"),
+        ("colour = 1", "no setting 'colour'. `pencilgames config write -` lists them"),
+        ("port = 1\nport = 2", "line 2 sets something a second time"),
     ],
 )
 def test_a_mistake_gets_one_line_with_the_remedy_and_no_password(file, text, complaint):
     file.write_bytes(text if isinstance(text, bytes) else text.encode())
     said = pencilgames("config", "check", file).complaint
     assert complaint in said and "hunter2" not in said
+
+
+COSTLY = {
+    "dotted": ("a." * 12_000 + "a = 1", "far more keys"),
+    "quoted parts": ('"#".' * 12_000 + "a = 1", "far more keys"),
+    "deep value": ("port" + ".a" * 3000 + " = 1", "far more keys"),
+    "less deep value": ("port" + ".a" * 390 + " = 1", "port should be"),
+    "deep section": ("[" + "a." * 12_000 + "a]", "far more keys"),
+    "deep list": ("port = " + "[" * 5000, "far more keys"),
+    "long list": ("port = [" + "1," * 100_000 + "]", "far more keys"),
+    "hexadecimal": ("port = 0x" + "f" * 9000, "line 1 has a number or name"),
+    "version": ("\nversion = " + "9" * 9000, "line 2 has a number or name"),
+    "open quotes": ('host = "' + '\\"' * 100_000, "not valid TOML"),
+    "large": ("#" * 300_000, "over 256 KiB"),
+}
+
+
+@pytest.mark.parametrize("kind", COSTLY)
+def test_a_small_file_cannot_cost_much(file, kind):
+    text, complaint = COSTLY[kind]
+    with pytest.raises(Failure, match=complaint):
+        read(file, text)
+
+
+def test_what_kubernetes_sets_is_ignored_and_a_flag_overrides_a_bad_variable(file, monkeypatch):
+    for service in ("PENCILGAMES", "PENCILGAMES_METRICS", "PENCILGAMES_DB"):
+        for name in ("PORT", "PORT_7414_TCP"):
+            monkeypatch.setenv(f"{service}_{name}", "tcp://127.0.0.7:7414")
+        for name in ("SERVICE_HOST", "SERVICE_PORT", "SERVICE_PORT_GAME", "PORT_7414_TCP_ADDR"):
+            monkeypatch.setenv(f"{service}_{name}", "7")
+    assert sources.read(file, {}) == (Settings(), file, {}, [])
+    monkeypatch.setenv("PENCILGAMES_PORT", "many")
+    assert read(file, "", port=0).port == 0
 
 
 def test_a_missing_file_or_a_bad_variable_is_named(tmp_path, monkeypatch):
