@@ -72,6 +72,7 @@ class Position(_FieldAccess):
 
     def __init__(self, game: AnyGame, options: Mapping[str, Any], state: State) -> None:
         self._game, self._options, self._state = game, options, state
+        self._moves: tuple[str, ...] | None = None
 
     @cached_property
     def fields(self) -> Any:
@@ -88,7 +89,9 @@ class Position(_FieldAccess):
 
     @property
     def legal_moves(self) -> tuple[str, ...]:
-        return tuple(self._game.legal_moves_in(self._state) or ())
+        if (moves := self._moves) is None:  # `cached_property` would take a lock each time
+            moves = self._moves = tuple(self._game.legal_moves_in(self._state) or ())
+        return moves
 
     def random_move(self) -> str:
         return self._game.random_move(self.fields, self.to_move or 0, CHANCE)

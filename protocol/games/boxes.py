@@ -18,6 +18,8 @@ Line = tuple[Dot, Dot]
 
 _SIZE = re.compile(r"([0-9]{1,9})(?: ?(?:x|\*|by) ?([0-9]{1,9}))?")
 _SYNONYMS = {"height": "rows", "width": "cols", "columns": "cols", "column": "cols"}
+#: The dots of each line in the grids made so far, by its name.
+_ENDS: dict[str, Line] = {}
 
 
 def dot_name(dot: Dot) -> str:
@@ -44,13 +46,15 @@ class Grid(Struct, frozen=True):
 
 @lru_cache(maxsize=32)
 def grid(rows: int, cols: int) -> Grid:
-    beside: dict[str, tuple[str, ...]] = {
-        line_name(((r, c), end)): ()
+    ends = {
+        line_name(((r, c), end)): ((r, c), end)
         for r in range(rows)
         for c in range(cols)
         for end in ((r, c + 1), (r + 1, c))
         if end[0] < rows and end[1] < cols
     }
+    _ENDS.update(ends)
+    beside: dict[str, tuple[str, ...]] = dict.fromkeys(ends, ())
     sides = {}
     for r in range(rows - 1):
         for c in range(cols - 1):
@@ -136,7 +140,10 @@ class Boxes(RotationGame[BoxesState, Line, BoxesView]):
         return BoxesState(board, (), free, {}, every, scores=(0,) * seats, to_move=(first,))
 
     def parse(self, text: str) -> Line:
-        return _read_line(text)
+        return _ENDS.get(text) or _read_line(text)
+
+    def read(self, text: str) -> Line:
+        return _ENDS.get(text) or super().read(text)
 
     def spell(self, move: Line) -> str:
         return line_name(move)
@@ -205,7 +212,6 @@ class Boxes(RotationGame[BoxesState, Line, BoxesView]):
         )
 
 
-@lru_cache(maxsize=2048)  # the largest board has 760 lines
 def _read_line(text: str) -> Line:
     dots = sorted((point.number - 1, ord(point.letter) - ord("a")) for point in read_points(text))
     if len(dots) != 2:

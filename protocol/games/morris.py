@@ -11,7 +11,6 @@ a1 ------- d1 ------- g1
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -30,7 +29,7 @@ from pencilgames.protocol.games.morris_bits import (
     flights_to,
     mill_points,
     points_of,
-    steps_to,
+    step_tables,
 )
 from pencilgames.protocol.notation import read_points, tidy
 from pencilgames.protocol.options import Options, Switch
@@ -114,6 +113,8 @@ class MorrisResult(Result, frozen=True):
 
 
 _NO_MILL = MorrisResult(False, None)
+#: The moves read so far, by their canonical spelling. There are 15,000 in all.
+_SPELT: dict[str, MorrisMove] = {}
 
 
 def _men(bits: int) -> Men:
@@ -137,29 +138,32 @@ def legal(state: MorrisState, seat: int) -> tuple[str, ...]:
     closing = mill_points(mine) & free
     if state.in_hand[seat]:
         places = points_of(free)
-        return tuple(_with_captures(state, seat, places, closing)) if closing else places
-    flies = state.flies(seat)
-    moves: list[str] = []
-    for source in points_of(mine):
-        if targets := free if flies else REACH[source] & free:
-            steps = flights_to(source, targets) if flies else steps_to(source, targets)
-            if targets & closing and (mills := targets & mill_points(mine ^ BIT[source])):
-                moves += _with_captures(state, seat, steps, mills)
-            else:
-                moves += steps
-    return tuple(moves)
-
-
-def _with_captures(state: MorrisState, seat: int, steps: tuple[str, ...], mills: int) -> list[str]:
-    """The steps, with one that ends on a point of `mills` given once for each man it may take."""
-    victims = takeable(state, 1 - seat)
-    moves = []
-    for step in steps:
-        if victims and BIT[step[-2:]] & mills:
-            moves += [f"{step}x{victim}" for victim in victims]
+        return _with_captures(state, seat, places, free, closing) if closing else places
+    moves: tuple[str, ...] = ()
+    if mine.bit_count() == 3 and not state.no_flying:
+        for source in points_of(mine):
+            mills = closing and free & mill_points(mine ^ BIT[source])
+            moves += _with_captures(state, seat, flights_to(source, free), free, mills)
+        return moves
+    for bit, reach, steps in step_tables(mine):
+        if reach & closing and (mills := reach & closing & mill_points(mine ^ bit)):
+            moves += _with_captures(state, seat, steps[reach & free], reach & free, mills)
         else:
-            moves.append(step)
+            moves += steps[reach & free]
     return moves
+
+
+def _with_captures(
+    state: MorrisState, seat: int, steps: tuple[str, ...], targets: int, mills: int
+) -> tuple[str, ...]:
+    """The steps to `targets`, each that ends on `mills` given once for each man it may take."""
+    if mills and (victims := takeable(state, 1 - seat)):
+        while mills:  # from the last, so that those before it keep their places
+            bit = 1 << mills.bit_length() - 1
+            at, mills = (targets & bit - 1).bit_count(), mills ^ bit
+            takes = steps[at] + "x"
+            steps = (*steps[:at], *[takes + victim for victim in victims], *steps[at + 1 :])
+    return steps
 
 
 class Morris(Game[MorrisState, MorrisMove, MorrisView]):
@@ -201,6 +205,13 @@ class Morris(Game[MorrisState, MorrisMove, MorrisView]):
 
     def parse(self, text: str) -> MorrisMove:
         return _read_move(text)
+
+    def read(self, text: str) -> MorrisMove:
+        if (move := _SPELT.get(text)) is None:
+            move = super().read(text)
+            if len(move.captures) < 2:
+                _SPELT[self.spell(move)] = move
+        return move
 
     def spell(self, move: MorrisMove) -> str:
         source, target, captures = move
@@ -288,7 +299,6 @@ class Morris(Game[MorrisState, MorrisMove, MorrisView]):
         )
 
 
-@lru_cache(maxsize=2**14)  # room for every move there is
 def _read_move(text: str) -> MorrisMove:
     """Two points are a step, and a third is the man that it takes."""
     parts = [read_points(part) for part in _TAKES.split(tidy(text))]
@@ -324,13 +334,14 @@ def _check_step(state: MorrisState, seat: int, move: MorrisMove) -> None:
 
 def _judge(state: MorrisState, seat: int) -> Outcome | None:
     """Whether the game ends as it comes to this seat's turn."""
-    if state.count(seat) < 3:
-        return Outcome((1 - seat,), "two_men")
     zero, one = state.bits
-    if not state.in_hand[seat]:
+    mine, in_hand = one if seat else zero, state.in_hand[seat]
+    if mine.bit_count() + in_hand < 3:
+        return Outcome((1 - seat,), "two_men")
+    if not in_hand:
         free = BOARD ^ zero ^ one
-        for man in points_of(one if seat else zero):
-            if REACH[man] & free:
+        for _, reach, _ in step_tables(mine):
+            if reach & free:
                 break
         else:
             if not state.flies(seat):

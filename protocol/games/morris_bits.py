@@ -54,11 +54,32 @@ def mill_points(men: int) -> int:
 
 
 @cache
-def steps_to(source: str, targets: int) -> tuple[str, ...]:
+def _steps_to(source: str, targets: int) -> tuple[str, ...]:
     """A man's steps as text. `targets` are among its neighbours, or within one byte."""
     return tuple(f"{source}-{target}" for target in points_of(targets))
 
 
 def flights_to(source: str, targets: int) -> tuple[str, ...]:
     low, middle, high = targets & 0xFF, targets & 0xFF00, targets & 0xFF0000
-    return steps_to(source, low) + steps_to(source, middle) + steps_to(source, high)
+    return _steps_to(source, low) + _steps_to(source, middle) + _steps_to(source, high)
+
+
+#: A man's bit, its neighbours, and its steps for each set of them that is free.
+StepTable = tuple[int, int, dict[int, tuple[str, ...]]]
+
+
+@cache
+def _step_table(source: str) -> StepTable:
+    subsets = [0]
+    for neighbour in NEIGHBOURS[source]:
+        subsets += [subset | BIT[neighbour] for subset in subsets]
+    return BIT[source], REACH[source], {free: _steps_to(source, free) for free in subsets}
+
+
+@cache
+def _half_step_tables(men: int) -> tuple[StepTable, ...]:
+    return tuple(map(_step_table, points_of(men)))
+
+
+def step_tables(men: int) -> tuple[StepTable, ...]:
+    return _half_step_tables(men & _LOW) + _half_step_tables(men & _HIGH)

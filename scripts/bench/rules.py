@@ -1,6 +1,6 @@
 """How fast the rules are. To compare releases, run this file with the Python of each.
 
-Each figure is CPU time, and the best of seven runs over the same seeded random games.
+Each figure is CPU time, and the best of 15 runs over the same seeded random games.
 """
 
 import time
@@ -24,7 +24,7 @@ CASES: list[tuple[str, dict[str, int], int]] = [
 
 def best_seconds(work: Callable[[], object]) -> float:
     times = []
-    for _ in range(7):
+    for _ in range(15):
         began = time.process_time()
         work()
         times.append(time.process_time() - began)

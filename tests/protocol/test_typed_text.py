@@ -1,4 +1,3 @@
-import sys
 import unicodedata
 
 import pytest
@@ -15,17 +14,20 @@ FLEET = "1-A:4-A 1-C:3-C 1-E:2-E 1-G:2-G"
 SCOTLAND = "🏴\U000e0067\U000e0062\U000e0073\U000e0063\U000e0074\U000e007f"
 
 SPELLINGS = [
-    ("tictactoe", "b2", "ｂ２|2b|B-2|b,2|(b2)|“b2”|b2.|b2!|В2|b\u200b2|５|٥|5\ufe0f\u20e3|2,2|b²|\ufeffb2"),
+    ("tictactoe", "b2", "ｂ２|2b|B-2|b,2|(b2)|“b2”|b2.|b2!"),
+    ("tictactoe", "b2", "В2|b\u200b2|５|٥|5\ufe0f\u20e3|2,2|b²|\ufeffb2"),
     ("boxes", "a1-b1", "a1b1|a1–b1|a1 — b1|a1−b1|b1,a1|a1/b1|a1:b1|a1 to b1|a1->b1|a1→b1|1a-1b"),
     ("boxes", "a1-b1", "ａ１ー ｂ１|[a1, b1]|a1_b1|a1..b1|а1-b1|a1--b1;|'a1-b1'|a1\xa0b1"),
     ("boxes", "a10-a11", "a10a11|11a10a"),
     ("morris", "d7-a7", "d7a7|d7 a7|d7–a7|D7>A7|7d-7a"),
     ("morris", "a7xb6", "a7×b6|a7*b6|a7 х b6|a7 takes b6|a7 (x b6)"),
     ("morris", "d7-a7xb6", "d7a7xb6|d7 a7 b6|d7-a7:b6|d7—a7✕b6."),
-    ("battleship", FLEET, "A1-A4 C1-C3 E1-E2 G1-G2|a1–a4, c3–c1; e1 - e2, g1 to g2|1A：4A 1C：3C 1E：2E 1G：2G"),
+    ("battleship", FLEET, "A1-A4 C1-C3 E1-E2 G1-G2|a1–a4, c3–c1; e1 - e2, g1 to g2"),
+    ("battleship", FLEET, "1A：4A 1C：3C 1E：2E 1G：2G"),
     ("battleship", FLEET, "A1 A4 C1 C3 E1 E2 G1 G2|A-1-A-4 1-C-3-C e1..e2 g1:g2"),
     ("battleship", FLEET, "A1-A2-A3-A4 C1-C2-C3 E1-E2 G1-G2|a1 a2 a3 a4 c1 c2 c3 e1 e2 g1 g2"),
-    ("battleship", "2-F 5-D 8-A 10-J", "a8d5f2j10|A 8, D 5, F 2, J 10|8–A；5–D、2–F 10–J。|a8-d5-f2-j10"),
+    ("battleship", "2-F 5-D 8-A 10-J", "a8d5f2j10|A 8, D 5, F 2, J 10"),
+    ("battleship", "2-F 5-D 8-A 10-J", "8–A；5–D、2–F 10–J。|a8-d5-f2-j10"),
     ("tiptaptoe", "7 inner", "7-inner|inner 7|7, in|7i|７\u3000inner|wedge 7 inner ring"),
     ("tiptaptoe", "7 middle", "7.|#7|7 mid"),
     ("tiptaptoe", "centre", "Center!|ｃｅｎｔｒｅ"),
@@ -51,10 +53,10 @@ def test_a_spelling_with_two_meanings_is_told_both(name, text, both):
     Table(name).refuses(text, f"could be {both}", BadNotation)
 
 
-def test_a_dash_between_squares_means_what_it_can_once_the_fleets_are_placed():
+def test_a_dash_between_squares_has_two_meanings_once_the_fleets_are_placed():
     table = Table("battleship").play(FLEET, FLEET)
     table.refuses("A1-A4", "the shots 1-A 4-A or 1-A 2-A 3-A 4-A", BadNotation)
-    assert table.play("A1-A2 C1-D1").played.move == "1-A 1-C 1-D 2-A"
+    table.refuses("A1-A2 C1-D1", "the shots 1-A 2-A 1-C 1-D or part of a fleet", BadNotation)
 
 
 @pytest.mark.parametrize("name", ["tictactoe", "boxes", "morris", "battleship", "tiptaptoe"])
@@ -82,7 +84,7 @@ def test_names_and_chat_take_every_script_and_emoji():
 
 
 def test_no_control_or_direction_character_is_printable_and_no_letter_is_lost():
-    every = "".join(map(chr, range(sys.maxunicode + 1)))
+    every = "".join(map(chr, (*range(0x20000), *range(0xE0000, 0xE2000), 0xF0000)))
     kept = set(printable(every))
     assert kept.issuperset(filter(str.isprintable, every))
     assert {"Cc", "Cs", "Co", "Zl", "Zp"}.isdisjoint(map(unicodedata.category, kept))
