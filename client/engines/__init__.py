@@ -10,9 +10,10 @@ from importlib.util import find_spec
 from pkgutil import resolve_name
 
 from pencilgames.client.engines.level import AnyLevel, Level, RandomLevel
-from pencilgames.protocol.errors import Failure, nearest, quote
+from pencilgames.protocol.errors import Failure, did_you_mean, quote
 from pencilgames.protocol.game import AnyGame
 from pencilgames.protocol.games import load_part, load_subclass
+from pencilgames.protocol.notation import fold
 
 NAMED_LEVELS = ("random", "easy", "medium", "hard", "best")
 NUMBERED_LEVELS = tuple(f"level{number}" for number in range(1, 11))
@@ -46,10 +47,10 @@ def installed_levels() -> tuple[str, ...]:
 
 def check_level(name: str) -> str:
     """A level's name as typed, in its proper spelling, or a failure. Imports no engine."""
-    level = re.sub(r"^(level)?[ _-]?(?=\d+$)", "level", name.strip().lower())
+    level = re.sub(r"^(level)?[ _-]?(?=\d+$)", "level", fold(name))
     if level not in LEVELS:
         raise Failure(
-            f"There is no level {quote(name)}. Did you mean {nearest(level, LEVELS)}? "
+            f"There is no level {quote(name)}.{did_you_mean(level, LEVELS)} "
             f"The levels are: {', '.join(NAMED_LEVELS)}, and level1 to level10."
         )
     if level not in installed_levels():

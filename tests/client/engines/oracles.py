@@ -12,6 +12,7 @@ from pencilgames.client.engines.boxes.position import BoxesPosition
 from pencilgames.client.engines.morris import bits
 from pencilgames.client.engines.morris.endgames import entry, load_tables
 from pencilgames.client.engines.playouts import compiled_playouts
+from pencilgames.protocol.games.morris import POINTS
 from tests.protocol.table import Table
 
 #: The opener's published margin in Boxes under perfect play, by rows and columns of boxes.
@@ -103,7 +104,8 @@ def morris_table(own, other, **options):
     men = tuple(
         frozenset(side.split() if isinstance(side, str) else _named(side)) for side in (own, other)
     )
-    table.state = replace(table.state, men=men, in_hand=(0, 0))
+    both = tuple(sum(1 << POINTS.index(point) for point in side) for side in men)
+    table.state = replace(table.state, bits=both, in_hand=(0, 0))
     return table
 
 
