@@ -42,7 +42,7 @@ class Window(NamedTuple):
 
 
 @cache  # bounded by the lines of the largest board
-def _place(line: str) -> Place:
+def place_of(line: str) -> Place:
     (r0, c0), (r1, c1) = _RULES.parse(line)
     return c0 + c1, r0 + r1
 
@@ -67,7 +67,11 @@ class BoxesBoard(Board[BoxesView]):
         self.moved_on(0)
 
     def moved_on(self, made: int) -> None:
-        self._sought = _place(self.view.lines[-1]) if self.view.lines else None
+        self._sought = place_of(self.view.lines[-1]) if self.view.lines else None
+
+    @property
+    def line_at_cursor(self) -> str:
+        return _line(self.cursor)
 
     # Drawing
 
@@ -76,9 +80,9 @@ class BoxesBoard(Board[BoxesView]):
         self._paint_grid(canvas, self.window)
         self._paint_scroll_bars(canvas)
         if self.hint in self.view.legal:
-            self._paint_line(canvas, self.window, _place(self.hint), "**", GOOD)
+            self._paint_line(canvas, self.window, place_of(self.hint), "**", GOOD)
         if self.playing:
-            line, drawn = _line(self.cursor), self.view.lines
+            line, drawn = self.line_at_cursor, self.view.lines
             glyphs = "━┃" if line in drawn[-1:] else "─│" if line in drawn else "╌╎"
             style = CURSOR if self.my_turn else f"{FAINT} reverse"
             glyphs = "**" if line == self.hint else glyphs
@@ -134,11 +138,11 @@ class BoxesBoard(Board[BoxesView]):
                     canvas.down(x + 1, range(y + 1, y + scale), " " * (2 * scale - 1), style)
                     canvas.centre(x + scale, y + scale // 2, initials[owner], style)
         for line in view.lines:
-            self._paint_line(canvas, window, _place(line), "─│", "")
+            self._paint_line(canvas, window, place_of(line), "─│", "")
         if view.lines:
             last = self.scene.update.last
             style = f"{seat_style(last.seat) if last else ''} bold"
-            self._paint_line(canvas, window, _place(view.lines[-1]), "━┃", style)
+            self._paint_line(canvas, window, place_of(view.lines[-1]), "━┃", style)
 
     def _paint_line(
         self, canvas: Canvas, window: Window, place: Place, glyphs: str, style: str
@@ -184,7 +188,7 @@ class BoxesBoard(Board[BoxesView]):
         lines = [f"Dots a1 to {dot_name((view.rows - 1, view.cols - 1))}."]
         fewer = min(("Drawn", view.lines), ("Free", view.legal), key=lambda pair: len(pair[1]))
         lines.append(
-            f"{fewer[0]} lines: {listed(sorted(fewer[1], key=lambda n: _place(n)[::-1]))}."
+            f"{fewer[0]} lines: {listed(sorted(fewer[1], key=lambda n: place_of(n)[::-1]))}."
         )
         open_sides = (sides & free for sides in grid(view.rows, view.cols).sides.values())
         if closing := sorted({min(sides) for sides in open_sides if len(sides) == 1}):
@@ -217,7 +221,7 @@ class BoxesBoard(Board[BoxesView]):
 
     def keys(self) -> list[KeyHelp]:
         if self.my_turn:
-            line = _line(self.cursor)
+            line = self.line_at_cursor
             does = f"draw {line}" if line in self.view.legal else "draw"
             return [KeyHelp("Arrows", "move"), KeyHelp("Enter", does, "enter")]
         whole = self.window.columns >= self.view.cols - 1 and self.window.rows >= self.view.rows - 1
@@ -229,7 +233,7 @@ class BoxesBoard(Board[BoxesView]):
         with suppress(BadNotation):
             line = line_name(_RULES.read(move))
             if line in grid(self.view.rows, self.view.cols).beside:
-                self.cursor = self._sought = _place(line)
+                self.cursor = self._sought = place_of(line)
 
     def _nearest_in_sight(self, x: float, y: float) -> Place:
         """The line in sight that is nearest to a place with fractions."""
@@ -256,7 +260,7 @@ class BoxesBoard(Board[BoxesView]):
             self.cursor = self._sought = x, y
             return Action(text="")
         if key in ("enter", "space") and self.playing:
-            return Action(move=_line(self.cursor))
+            return Action(move=self.line_at_cursor)
         return None
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
@@ -276,5 +280,5 @@ class BoxesBoard(Board[BoxesView]):
         down = 2 * window.row + 2 * (y - window.y) / window.scale
         before, self.cursor = self.cursor, self._nearest_in_sight(across, down)
         if gesture == "click":
-            return Action(text="", move=_line(self.cursor))
+            return Action(text="", move=self.line_at_cursor)
         return None if self.cursor == before else Action()

@@ -15,7 +15,7 @@ _MEN = "●○"
 _LARGE_MEN = (("▄███▄", "█████", "▀███▀"), ("▄▀▀▀▄", "█   █", "▀▄▄▄▀"))
 _PARTS = re.compile(r"(?:([a-g][1-7])-)?([a-g][1-7])?(?:x([a-g][1-7])?)?")
 #: Column and row from the top left.
-_AT = {point: (ord(point[0]) - ord("a"), 7 - int(point[1])) for point in POINTS}
+GRID_PLACES = {point: (ord(point[0]) - ord("a"), 7 - int(point[1])) for point in POINTS}
 
 
 class Parts(NamedTuple):
@@ -26,7 +26,7 @@ class Parts(NamedTuple):
     victim: str | None = None
 
 
-def _parts(text: str | None) -> Parts:
+def parts_of(text: str | None) -> Parts:
     match = _PARTS.match((text or "").lower().replace(" ", ""))
     return Parts(*match.groups()) if match else Parts()
 
@@ -40,20 +40,20 @@ class MorrisBoard(Board[MorrisView]):
     cursor = "d7"
 
     def _legal(self) -> list[Parts]:
-        return [_parts(move) for move in self.view.legal] if self.my_turn else []
+        return [parts_of(move) for move in self.view.legal] if self.my_turn else []
 
-    def _draft(self) -> Parts:
+    def draft(self) -> Parts:
         """What the prompt holds of a legal move, short of its last part."""
-        source, target, _ = _parts(self.typed)
+        source, target, _ = parts_of(self.typed)
         legal = self._legal()
         if any(move[:2] == (source, target) and move.victim for move in legal):
             return Parts(source, target)
         source = source or target
         return Parts(source) if any(move.source == source for move in legal) else Parts()
 
-    def _choices(self) -> list[str]:
+    def choices(self) -> list[str]:
         """The points that would take the draft further."""
-        draft, legal = self._draft(), self._legal()
+        draft, legal = self.draft(), self._legal()
         if draft.target:
             points = {move.victim for move in legal if move[:2] == draft[:2]}
         elif draft.source:
@@ -70,9 +70,9 @@ class MorrisBoard(Board[MorrisView]):
         large = rows >= 4 and canvas.height >= 6 * rows + 8 and not canvas.ascii
         left = (canvas.width - 6 * columns) // 2 + 1
         top = (canvas.height - 6 * rows - 2) // 2
-        cells = {p: (left + x * columns, top + y * rows) for p, (x, y) in _AT.items()}
+        cells = {p: (left + x * columns, top + y * rows) for p, (x, y) in GRID_PLACES.items()}
         self._paint_lines(canvas, cells, 1 + large)
-        draft, choices = self._draft(), self._choices()
+        draft, choices = self.draft(), self.choices()
         for point, (x, y) in cells.items():
             canvas.region(x - columns // 2, y - rows // 2, columns, rows, point)
             self._paint_point(canvas, point, x, y, large, draft, point in choices)
@@ -96,7 +96,7 @@ class MorrisBoard(Board[MorrisView]):
     def _paint_point(
         self, canvas: Canvas, point: str, x: int, y: int, large: bool, draft: Parts, choice: bool
     ) -> None:
-        last = _parts(self.moves[-1].move if self.moves else None)
+        last = parts_of(self.moves[-1].move if self.moves else None)
         owner = self.view.board.get(point)
         if draft.target and point in draft:
             owner = self.seat if point == draft.target else None
@@ -113,7 +113,7 @@ class MorrisBoard(Board[MorrisView]):
             sides, accent = "><", BAD
         elif point in draft and owner is not None:
             sides, accent = "()", GOOD
-        elif point in _parts(self.hint):
+        elif point in parts_of(self.hint):
             sides, accent = "**", GOOD
         elif point == last.target:
             sides, accent = "‹›", NOTE
@@ -150,7 +150,7 @@ class MorrisBoard(Board[MorrisView]):
 
     def diagram(self) -> str:
         canvas = Canvas(29, 14, ascii=True)
-        cells = {point: (4 + 4 * x, 2 * y) for point, (x, y) in _AT.items()}
+        cells = {point: (4 + 4 * x, 2 * y) for point, (x, y) in GRID_PLACES.items()}
         self._paint_lines(canvas, cells, 1)
         for point, (x, y) in cells.items():
             canvas.put(x, y, _MEN[self.view.board[point]] if point in self.view.board else "•")
@@ -189,7 +189,7 @@ class MorrisBoard(Board[MorrisView]):
         return lines[-height:] if lines and height > 0 else super().panel(width, height)
 
     def sentence(self, last: Last) -> str:
-        source, target, victim = _parts(last.move)
+        source, target, victim = parts_of(last.move)
         step = f"moved {source} to {target}" if source else f"placed {target}"
         mill = f", made a mill and took {victim}" if victim else " and made a mill"
         return f"{self.scene.names[last.seat]} {step}{mill if last.result.mill else ''}."
@@ -197,7 +197,7 @@ class MorrisBoard(Board[MorrisView]):
     def task(self) -> str:
         if self.seat is None:
             return ""
-        if self._draft().target:
+        if self.draft().target:
             return "take a man"
         if self.view.in_hand[self.seat]:
             return "place a man"
@@ -212,7 +212,7 @@ class MorrisBoard(Board[MorrisView]):
     def keys(self) -> list[KeyHelp]:
         if not self.my_turn:
             return []
-        draft, moving = self._draft(), "-" in self.view.legal[0]
+        draft, moving = self.draft(), "-" in self.view.legal[0]
         does = "take" if draft.target else "pick up" if moving and not draft.source else "place"
         keys = [KeyHelp("Arrows", "move"), KeyHelp("Enter", does, "enter")]
         if moving or draft.target:
@@ -222,7 +222,7 @@ class MorrisBoard(Board[MorrisView]):
     # Input
 
     def point_at(self, move: str) -> None:
-        source, target, victim = _parts(move)
+        source, target, victim = parts_of(move)
         point = source or target if move == self.hint else victim or target or source
         self.cursor = point if point in POINTS else self.cursor
 
@@ -234,7 +234,7 @@ class MorrisBoard(Board[MorrisView]):
             return Action()
         if key in ("enter", "space"):
             return self._choose(self.cursor)
-        draft, choices = self._draft(), self._choices()
+        draft, choices = self.draft(), self.choices()
         if key == "f2" and choices:
             later = [point for point in choices if POINTS.index(point) > POINTS.index(self.cursor)]
             self.cursor = (later or choices)[0]
@@ -258,7 +258,7 @@ class MorrisBoard(Board[MorrisView]):
     def _choose(self, point: str) -> Action:
         if not self.my_turn:
             return Action(notice="It is not your turn yet.")
-        draft, legal = self._draft(), self._legal()
+        draft, legal = self.draft(), self._legal()
         if point == (draft.target or draft.source):
             return self.press("backspace") or Action()
         if draft.target:
@@ -278,8 +278,8 @@ class MorrisBoard(Board[MorrisView]):
 
 def _step(point: str, dx: int, dy: int) -> str:
     """The next point in a direction: straight ahead if there is one, or else the nearest."""
-    x, y = _AT[point]
-    offsets = {other: (at[0] - x, at[1] - y) for other, at in _AT.items()}
+    x, y = GRID_PLACES[point]
+    offsets = {other: (at[0] - x, at[1] - y) for other, at in GRID_PLACES.items()}
     ahead = [
         (bool(ox * dy - oy * dx), abs(ox) + abs(oy), other)
         for other, (ox, oy) in offsets.items()

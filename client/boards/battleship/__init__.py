@@ -55,7 +55,7 @@ class BattleshipBoard(Board[BattleshipView]):
         self.moved_on(0)
 
     def moved_on(self, made: int) -> None:
-        self.label = "Fleet" if self._placing else "Salvo"
+        self.label = "Fleet" if self.is_placing else "Salvo"
 
     @property
     def _near(self) -> int:
@@ -63,20 +63,20 @@ class BattleshipBoard(Board[BattleshipView]):
         return self.seat or 0
 
     @property
-    def _placing(self) -> bool:
+    def is_placing(self) -> bool:
         return self.playing and not self.view.placed[self._near]
 
-    def _aimed(self) -> list[str]:
+    def aimed(self) -> list[str]:
         return [square for square in squares_in(self.typed) if square in self.view.unfired]
 
     # Drawing
 
     def paint(self, canvas: Canvas) -> None:
-        if self._placing:
+        if self.is_placing:
             self.editor.paint(canvas, self.typed)
             return
         both = near, far = chart.lay_out(canvas.width, canvas.height)
-        aimed = self._aimed()
+        aimed = self.aimed()
         cursor = self.cursor if self.playing else None
         notes = chart.Annotations(self.marks, aimed, squares_in(self.hint or ""), cursor)
         titles = [f"{clip(self.scene.names[s], 11)}'s fleet" for s in (self._near, 1 - self._near)]
@@ -112,7 +112,7 @@ class BattleshipBoard(Board[BattleshipView]):
     # Words
 
     def plain(self) -> list[str]:
-        if self._placing:
+        if self.is_placing:
             return self.editor.plain()
         view, lines = self.view, []
         for seat, name in enumerate(self.scene.names):
@@ -160,10 +160,10 @@ class BattleshipBoard(Board[BattleshipView]):
         return f"{name} fired {last.move}, {announced(last.result)}."
 
     def task(self) -> str:
-        return "place your fleet" if self._placing else counted(self.view.shots, "shot")
+        return "place your fleet" if self.is_placing else counted(self.view.shots, "shot")
 
     def advice(self) -> str:
-        if self._placing:
+        if self.is_placing:
             return "Enter keeps this fleet. To type a ship, give its ends: 1-A:4-A."
         if self.my_turn:
             example = " ".join(self.view.unfired[: self.view.shots])
@@ -171,7 +171,7 @@ class BattleshipBoard(Board[BattleshipView]):
         return "You can aim your next salvo while you wait." if self.playing else ""
 
     def keys(self) -> list[KeyHelp]:
-        if self._placing:
+        if self.is_placing:
             return placing.KEYS
         if not self.playing:
             return []
@@ -182,15 +182,15 @@ class BattleshipBoard(Board[BattleshipView]):
     # Input
 
     def point_at(self, move: str) -> None:
-        if self._placing and move == self.hint:
+        if self.is_placing and move == self.hint:
             self.editor.ships = self.editor.moved(move) or self.editor.ships
 
     def press(self, key: Key) -> Action | None:
-        if self._placing:
+        if self.is_placing:
             return self.editor.press(key)
         if not self.playing:
             return None
-        aimed = self._aimed()
+        aimed = self.aimed()
         if key in STEPS:
             self.cursor = stepped(self.cursor, *STEPS[key])
             return Action()
@@ -206,8 +206,11 @@ class BattleshipBoard(Board[BattleshipView]):
         return self._pick() if key in ("space", "enter") else None
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
-        name = self.canvas.under(x, y)
-        if self._placing:
+        return self.touch(gesture, self.canvas.under(x, y))
+
+    def touch(self, gesture: Gesture, name: str | None) -> Action | None:
+        """The mouse or a finger at a square, or at a button by its label."""
+        if self.is_placing:
             return self.editor.mouse(gesture, name)
         if not name or not self.playing:
             return None
@@ -222,7 +225,7 @@ class BattleshipBoard(Board[BattleshipView]):
         return self._pick() if picking else self.press("f2")
 
     def submit(self, text: str) -> Action:
-        if self._placing:
+        if self.is_placing:
             return self.editor.submit(text)
         word, _, rest = text.strip().lower().partition(" ")
         if word not in (*chart.MARKS, "unmark"):
@@ -238,7 +241,7 @@ class BattleshipBoard(Board[BattleshipView]):
 
     def _pick(self) -> Action:
         """Aim at the cursor's square, or stop aiming at it. A full salvo gives up its oldest."""
-        aimed = self._aimed()
+        aimed = self.aimed()
         if self.cursor not in self.view.unfired:
             return Action(notice=f"You have fired at {self.cursor} already.")
         if self.cursor in aimed:
@@ -248,7 +251,7 @@ class BattleshipBoard(Board[BattleshipView]):
         return Action(text=_salvo_text(aimed))
 
     def _fire(self) -> Action:
-        aimed = self._aimed()
+        aimed = self.aimed()
         if (short := self.view.shots - len(aimed)) > 0:
             return Action(notice=f"Pick {counted(short, 'more square')} first.")
         return Action(move=" ".join(aimed))
@@ -260,7 +263,7 @@ class BattleshipBoard(Board[BattleshipView]):
             self.marks.pop(square, None)
 
     def private(self) -> Any:
-        if self._placing:
+        if self.is_placing:
             return {"fleet": [list(ship) for ship in self.editor.ships]}
         return {"marks": dict(self.marks)} if self.marks else None
 

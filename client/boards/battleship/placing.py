@@ -42,17 +42,24 @@ class FleetEditor:
         if tuple(map(len, ships)) == LENGTHS and all(s in fleet.berths(len(s)) for s in ships):
             self.ships = ships
 
+    def crowded(self, ships: list[Ship]) -> set[int]:
+        """The places in `ships` of those that lie too close to another."""
+        pairs = combinations(range(len(ships)), 2)
+        close = (p for p in pairs if fleet.touching((ships[p[0]], ships[p[1]]), self.corner_touch))
+        return {at for pair in close for at in pair}
+
+    @property
+    def spacing_rule(self) -> str:
+        rule = "meet only at corners" if self.corner_touch else "may not touch, even at corners"
+        return f"Ships {rule}."
+
     def paint(self, canvas: Canvas, typed: str) -> None:
         rows = max(1, min((canvas.height - 5) // SIZE, (canvas.width - 26) // (2 * SIZE), 3))
         columns = max(3, 2 * rows)
         left = (canvas.width - 9 * columns - 25) // 2 + 5
         waters = Waters(left, (canvas.height - 9 * rows - 5) // 2 + 2, columns, rows)
         ships = self.moved(typed) or self.ships
-        pairs = combinations(range(len(ships)), 2)
-        close = [
-            (a, b) for a, b in pairs if fleet.touching((ships[a], ships[b]), self.corner_touch)
-        ]
-        crowded = {at for pair in close for at in pair}
+        crowded = self.crowded(ships)
         canvas.put(left, waters.y - 2, "Hide your fleet", STRONG)
         waters.paint(canvas, {})
         waters.paint_numbers(canvas, left - 4)
@@ -75,8 +82,7 @@ class FleetEditor:
             style = "" if word != "Ready" else FAINT if crowded else GOOD
             canvas.button(x + 2, waters.y + 5 + 2 * y, word, style)
         if crowded:
-            rule = "meet only at corners" if self.corner_touch else "may not touch, even at corners"
-            canvas.put(left - 3, waters.bottom + 2, f"Ships {rule}.", BAD)
+            canvas.put(left - 3, waters.bottom + 2, self.spacing_rule, BAD)
         else:
             advice = "Drag a ship, or click it and then open water."
             canvas.put(left - 3, waters.bottom + 2, advice, FAINT)

@@ -50,7 +50,7 @@ class TipTapToeBoard(Board[TipTapToeView]):
         if self.shut is None and owners[self.wedge] is not None and None in owners:
             self.wedge = max(at for at, owner in enumerate(owners) if owner is None)
 
-    def _aim(self) -> str:
+    def aim(self) -> str:
         return "centre" if self.ring == "centre" else f"{self.view.wedges[self.wedge]} {self.ring}"
 
     def point_at(self, move: str) -> None:
@@ -108,7 +108,7 @@ class TipTapToeBoard(Board[TipTapToeView]):
             last = self.landings[0]
             line = [(f"{seat_style(last.seat)} bold", self.sentence(last))]
         elif self.my_turn:
-            line = [(FAINT, "Aiming at "), (STRONG, self._aim())]
+            line = [(FAINT, "Aiming at "), (STRONG, self.aim())]
             line += [(GOOD, f" · hint: {self.hint}")] if self.hint else []
         else:
             line = [(FAINT, "The centre wins at once")] * (self.scene.update.outcome is None)
@@ -123,12 +123,15 @@ class TipTapToeBoard(Board[TipTapToeView]):
         view = self.view
         wedges = (str(n) for at, n in enumerate(view.wedges) if view.owners[at] is None)
         scores = (f"{name} {n}" for name, n in zip(self.scene.names, view.scores, strict=False))
-        lines = [f"{self._round()}. Open wedges: {listed(wedges)}.", f"Scores: {listed(scores)}."]
+        lines = [
+            f"{self.round_in_words()}. Open wedges: {listed(wedges)}.",
+            f"Scores: {listed(scores)}.",
+        ]
         if view.seed or view.round == 1:
             lines.append(f"The seed's SHA-256: {view.seed_hash}")
         return [*lines, f"The seed: {view.seed}"] if view.seed else lines
 
-    def _round(self) -> str:
+    def round_in_words(self) -> str:
         return f"Round {self.view.round}" + (f" of {self.view.rounds}" if self.view.rounds else "")
 
     def badge(self, seat: int) -> Line:
@@ -141,7 +144,10 @@ class TipTapToeBoard(Board[TipTapToeView]):
         return counted(score, "pebble" if self.beach else "point")
 
     def panel(self, width: int, height: int) -> list[Line]:
-        head: Line = [(STRONG, self._round()), (FAINT, f" · hash {self.view.seed_hash[:6]}")]
+        head: Line = [
+            (STRONG, self.round_in_words()),
+            (FAINT, f" · hash {self.view.seed_hash[:6]}"),
+        ]
         head = head if len(text_of(head)) <= width else head[:1]
         heads = [head] if height > 1 else []
         return [*heads, *super().panel(width, height - len(heads))]
@@ -204,13 +210,13 @@ class TipTapToeBoard(Board[TipTapToeView]):
             return None
         if self.shut is not None and gesture == "hover":
             return None
-        before, (wedge, distance) = self._aim(), self.circle.locate(x, y)
+        before, (wedge, distance) = self.aim(), self.circle.locate(x, y)
         if distance <= 1.1:
             self.wedge = wedge
             self.ring = min(_DEPTHS, key=lambda depth: abs(_DEPTHS[depth] - distance))
         if gesture == "click" and (distance <= 1.1 or self.shut is not None):
             return self.press("space")
-        return None if self._aim() == before else Action()
+        return None if self.aim() == before else Action()
 
     def submit(self, text: str) -> Action:
         self.shut = None
@@ -218,7 +224,7 @@ class TipTapToeBoard(Board[TipTapToeView]):
 
     def _put_down(self) -> Action:
         self.shut = None
-        return Action(text="", move=self._aim())
+        return Action(text="", move=self.aim())
 
     @property
     def animating(self) -> bool:

@@ -1,0 +1,148 @@
+"""What a sketch is made of. Paths are SVG path data, on a sheet that is `WIDTH` across.
+
+A stroke wavers as a hand's does, but always in the same way for the same points, so that it stays
+still from one drawing to the next. A style is a list of words for a style sheet.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+from pencilgames.client.boards.board import Key
+
+#: About the pixels across a phone.
+WIDTH = 360
+
+Point = tuple[float, float]
+
+
+class Stroke(NamedTuple):
+    path: str
+    style: str
+
+
+class Label(NamedTuple):
+    """Text, centred on a point."""
+
+    x: float
+    y: float
+    text: str
+    style: str = "faint"
+    size: float = 11
+
+
+class Target(NamedTuple):
+    """An area that can be tapped."""
+
+    name: str
+    path: str
+
+
+Shape = Stroke | Label
+
+
+class Sheet(NamedTuple):
+    """One picture. `pitch` is the size of a target where a tap is a move, and otherwise 0."""
+
+    shapes: Sequence[Shape]
+    targets: tuple[Target, ...] = ()
+    height: float = WIDTH
+    title: str = ""
+    pitch: float = 0
+    draggable: bool = False
+
+
+class BoardButton(NamedTuple):
+    """It presses `key`. One that is `ready` stands out."""
+
+    label: str
+    key: Key
+    ready: bool = False
+    enabled: bool = True
+
+
+class Sketch(NamedTuple):
+    """The first sheet is the one to play on. `notes` are lines to keep beside it."""
+
+    sheets: Sequence[Sheet]
+    advice: str = ""
+    buttons: Sequence[BoardButton] = ()
+    notes: Sequence[str] = ()
+    #: What a right click does, where a finger needs a switch for it.
+    other_tool: str = ""
+    #: Stands in for the list of moves.
+    log: Sequence[str] | None = None
+
+
+def ink(seat: int) -> str:
+    return f"seat{seat % 8}"
+
+
+def _points(*points: Point) -> str:
+    return " ".join(f"{round(x, 1):g} {round(y, 1):g}" for x, y in points)
+
+
+def polygon(*corners: Point) -> str:
+    return f"M{_points(*corners)}Z"
+
+
+def rectangle(x: float, y: float, width: float, height: float) -> str:
+    return polygon((x, y), (x + width, y), (x + width, y + height), (x, y + height))
+
+
+def dot(x: float, y: float) -> str:
+    """As large as its style's line is wide."""
+    return f"M{_points((x, y))}h.1"
+
+
+def disc(x: float, y: float, radius: float) -> str:
+    arc = f"a{_points((radius, radius))} 0 1 0 "
+    return f"M{_points((x - radius, y))}{arc}{2 * radius:.1f} 0{arc}{-2 * radius:.1f} 0"
+
+
+@lru_cache(maxsize=4096)
+def line(start: Point, end: Point) -> str:
+    rng = Random(f"{start}{end}")
+    reach = min(2.6, math.dist(start, end) / 22)
+
+    def near(share: float, slack: float) -> Point:
+        x, y = (a + (b - a) * share for a, b in zip(start, end, strict=True))
+        return x + rng.uniform(-slack, slack), y + rng.uniform(-slack, slack)
+
+    curve = _points(near(0.3, reach), near(0.7, reach), near(1, reach / 3))
+    return f"M{_points(near(0, reach / 3))}C{curve}"
+
+
+@lru_cache(maxsize=1024)
+def loop(x: float, y: float, radius: float) -> str:
+    """A circle whose end runs a little past its start."""
+    rng, steps = Random(f"{x} {y}"), 14 if radius < 60 else 28
+    begin, slack = rng.uniform(3.6, 4.8), min(1.6, radius / 22)
+    points = []
+    for step in range(steps + 3):
+        angle = begin - math.tau * step / steps
+        far = radius / math.cos(math.pi / steps) + slack * (rng.uniform(-1, 1) + 1 - step / 8)
+        points.append((x + far * math.cos(angle), y + far * math.sin(angle)))
+    middles = [
+        ((a + c) / 2, (b + d) / 2) for (a, b), (c, d) in zip(points, points[1:], strict=False)
+    ]
+    curves = (_points(*pair) for pair in zip(points[1:], middles[1:], strict=False))
+    return f"M{_points(middles[0])}Q{' '.join(curves)}"
+
+
+def cross(x: float, y: float, reach: float) -> str:
+    return "".join(line((x - way, y - reach), (x + way, y + reach)) for way in (reach, -reach))
+
+
+@lru_cache(maxsize=1024)
+def shading(x: float, y: float, size: float) -> str:
+    """A scribble that fills a square."""
+    rng, turns = Random(f"{x} {y}"), max(5, int(size / 3.5))
+    points = []
+    for turn in range(1, turns):
+        along = 2 * size * (turn + rng.uniform(-0.3, 0.3)) / turns
+        a, b = min(along, size), max(0, along - size)
+        points.append((x + a, y + b) if turn % 2 else (x + b, y + a))
+    return f"M{_points(*points)}"
