@@ -155,6 +155,10 @@ class Board(Generic[V]):
         named = fields.items() if isinstance(fields, dict) else [("view", fields)]
         return [printable(f"{name}: {_in_words(value)}") for name, value in named]
 
+    def brief(self) -> list[str]:
+        """What is read out unasked at each turn: `plain` without what is long and seldom new."""
+        return self.plain()
+
     def badge(self, seat: int) -> Line:
         """What stands for a seat on the board, to go before its name. As wide for every seat."""
         return []

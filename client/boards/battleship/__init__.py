@@ -111,6 +111,12 @@ class BattleshipBoard(Board[BattleshipView]):
 
     # Words
 
+    def brief(self) -> list[str]:
+        if self.is_placing:
+            return self.editor.plain()
+        afloat = (f"{name} {self.facts(seat)}" for seat, name in enumerate(self.scene.names))
+        return [f"Afloat: {listed(afloat)}."]
+
     def plain(self) -> list[str]:
         if self.is_placing:
             return self.editor.plain()

@@ -119,17 +119,18 @@ class TipTapToeBoard(Board[TipTapToeView]):
 
     # Words
 
-    def plain(self) -> list[str]:
+    def brief(self) -> list[str]:
         view = self.view
         wedges = (str(n) for at, n in enumerate(view.wedges) if view.owners[at] is None)
         scores = (f"{name} {n}" for name, n in zip(self.scene.names, view.scores, strict=False))
-        lines = [
+        return [
             f"{self.round_in_words()}. Open wedges: {listed(wedges)}.",
             f"Scores: {listed(scores)}.",
         ]
-        if view.seed or view.round == 1:
-            lines.append(f"The seed's SHA-256: {view.seed_hash}")
-        return [*lines, f"The seed: {view.seed}"] if view.seed else lines
+
+    def plain(self) -> list[str]:
+        lines = [*self.brief(), f"The seed's SHA-256: {self.view.seed_hash}"]
+        return [*lines, f"The seed: {self.view.seed}"] if self.view.seed else lines
 
     def round_in_words(self) -> str:
         return f"Round {self.view.round}" + (f" of {self.view.rounds}" if self.view.rounds else "")
