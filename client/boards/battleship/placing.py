@@ -14,6 +14,7 @@ from pencilgames.protocol.errors import BadMove
 from pencilgames.protocol.games import fleet
 from pencilgames.protocol.games.battleship import Battleship, Placing
 from pencilgames.protocol.games.fleet import INDEX, KINDS, LENGTHS, SIZE, SQUARES, Ship
+from pencilgames.protocol.notation import fold, read_points, tidy
 
 KEYS = [
     KeyHelp("Arrows", "move"),
@@ -141,12 +142,12 @@ class FleetEditor:
 
     def submit(self, text: str) -> Action:
         """One of `_WORDS`, up to three ships to move, or else a whole fleet to send."""
-        word = text.strip().lower()
+        word = tidy(fold(text))
         if word in _WORDS:
             action = self.press(_WORDS[word]) or Action()
             if word == "ready":
                 return action
-        elif text.count(":") < len(LENGTHS) and (ships := self.moved(text)):
+        elif len(read_points(fold(text))) < 2 * len(LENGTHS) and (ships := self.moved(text)):
             self.ships = ships
         else:
             return Action(move=text)
