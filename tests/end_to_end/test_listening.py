@@ -24,7 +24,9 @@ def heard(game, *lines):
 
 def test_the_hash_and_the_fleets_are_read_out_only_when_asked_for():
     before, _ = re.split("[0-9a-f]{64}", heard("tiptaptoe", "board", "hash"))
-    assert before.count("type hash to hear it") >= 1
+    assert before.count("type hash to hear it") == 1
+    before, _ = heard("battleship", "ready", "1A 2B 3C 4D", "board").split("Ada's fleet:")
+    assert "Afloat: Ada" in before
 
 
 def test_a_low_clock_is_told_once_at_each_mark():

@@ -136,9 +136,9 @@ class PlainRoom:
             return
         if room.my_turn or not room.playing:
             # A fleet that is being placed is not read again because the other player is ready.
-            position = update.number, update.seat, update.turn, board.plain()
+            position = update.number, update.seat, update.turn, board.brief()
             if position != self._position:
-                self.write(*board.plain())
+                self.write(*board.brief())
             self._position = position
         self.write(self._status(board))
         if room.my_turn and not local.solo:
