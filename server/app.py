@@ -1,6 +1,7 @@
 """Building a server from its parts, starting it and stopping it."""
 
 import logging
+import socket
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, ExitStack, asynccontextmanager, suppress
 
@@ -24,7 +25,8 @@ from pencilgames.server.rooms.clocks import ClockAlarms
 from pencilgames.server.rooms.computer import ComputerSeats
 from pencilgames.server.rooms.registry import RoomRegistry
 from pencilgames.server.scheduler import Scheduler
-from pencilgames.server.store import games, postgres, ratings
+from pencilgames.server.store import postgres, ratings
+from pencilgames.server.store.archive import GameArchive
 from pencilgames.server.store.base import Store
 from pencilgames.server.store.sqlite import open_sqlite
 
@@ -57,15 +59,30 @@ class Server:
         router = Router(current, limiter, presence, rooms, computer.levels if computer else ())
         self.listener = Listener(scheduler, current, limiter, router, admission)
         store.events.subscribe(AddressExpelled, self.listener.expel_address)
-        store.on_games_ended += games.add, ratings.rate_games
+        store.on_games_ended += GameArchive(current, scheduler.now).add, ratings.rate_games
         ClockAlarms(rooms)
         if computer:
             ComputerSeats(computer, rooms, presence, current)
         scheduler.spawn(expiry.sweep_hourly, rooms, current)
 
+    async def listen_for_proxy(self) -> int:
+        """Open a port on loopback whose connections begin with a PROXY header, and have no TLS."""
+        (sock,) = sockets.bind("127.0.0.1", 0, self._ports)
+        self._accepting.start_soon(self.listener.accept, sock, True)
+        port: int = sock.getsockname()[1]
+        return port
+
+    def start_accepting(
+        self, listening: list[socket.socket], ports: ExitStack, nursery: trio.Nursery
+    ) -> None:
+        self._ports, self._accepting = ports, nursery
+        for sock in listening:
+            nursery.start_soon(self.listener.accept, sock)
+
     def games_in_play(self) -> int:
         """How many games are under way with somebody connected to them."""
-        return sum(live.room.status == "playing" for live in self.rooms.live.values())
+        rooms = self.rooms.live.values()
+        return sum(live.room.status == "playing" for live in rooms if live.members.seats)
 
     async def stop(self) -> None:
         """A move whose reply this cuts off is safe to send again, wherever the client ends up."""
@@ -103,8 +120,7 @@ async def open_server(
                 stop = server.stop
                 workers.start_soon(store.run)
                 async with trio.open_nursery() as accepting:
-                    for sock in listening:
-                        accepting.start_soon(server.listener.accept, sock)
+                    server.start_accepting(listening, ports, accepting)
                     yield server
                     accepting.cancel_scope.cancel()
             finally:

@@ -48,6 +48,12 @@ class Limits(Struct, frozen=True, kw_only=True):
     wrong_rooms_per_minute: Annotated[Count, about("Wrong room codes from one address.")] = 30
     new_players_per_minute: Annotated[Count, about("New players from one address.")] = 300
     new_rooms_per_minute: Annotated[Count, about("New rooms from one address.")] = 600
+    history_mib_per_player: Annotated[
+        Count, about("Finished games kept for one player. Past this, their new ones are not kept.")
+    ] = 256
+    empty_games_per_minute: Annotated[
+        Count, about("Games in which no person moved that are kept for one player.")
+    ] = 120
     game_moves: Annotated[
         int, Meta(ge=1, le=10_000), about("A game that reaches this many moves ends as a tie.")
     ] = 3000
@@ -101,6 +107,9 @@ class Config(Struct, frozen=True, kw_only=True):
     keep_guest_days: Annotated[
         Span, about("How long a player with no seat and no rating is kept after their last visit.")
     ] = 90
+    keep_history_days: Annotated[
+        Span | None, about("How long finished games are kept. Without this, for ever.")
+    ] = None
     limits: Limits = Limits()
 
 

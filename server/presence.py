@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from functools import partial
 
 import trio
+from msgspec.structs import replace
 
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.messages import AnyPush, Error
@@ -16,6 +17,10 @@ from pencilgames.server.store import players
 from pencilgames.server.store.base import Store
 
 _REPLACED = "replaced", "You have connected from somewhere else, so this connection is closed."
+_SENT_AT_ONCE = 50
+#: A client leaves a silent server after 10 seconds, which is 5 after the other servers notice.
+_RECONNECT_SECONDS = 15
+_EXCUSE_KEPT_SECONDS = 3600
 
 
 class Presence:
@@ -25,6 +30,8 @@ class Presence:
         self.elsewhere: dict[int, int] = {}
         #: Each is called with a player who has come or gone, and the rooms that they are in.
         self.watchers: list[Callable[[int, Iterable[str]], None]] = []
+        #: For players whose server has failed, the time before which their clocks do not run.
+        self.excused: dict[int, float] = {}
         self._scheduler = scheduler
         self._store = store
         #: Sign-ins and `_reconcile` take turns, or it would sign out a player who is half-way in.
@@ -48,9 +55,12 @@ class Presence:
         self._store.publish(Delivery([player], frame(Error(code, message)), last=True))
 
     def _on_delivery(self, delivery: Delivery) -> None:
-        for player in list(self.here) if delivery.players is None else delivery.players:
+        players = list(self.here) if delivery.players is None else delivery.players
+        for player in players[:_SENT_AT_ONCE]:
             if connection := self.here.get(player):
                 (connection.close if delivery.last else connection.send)(delivery.data)
+        if rest := players[_SENT_AT_ONCE:]:
+            self._scheduler.later(partial(self._on_delivery, replace(delivery, players=rest)))
 
     @asynccontextmanager
     async def signing_in(self) -> AsyncIterator[None]:
@@ -100,6 +110,8 @@ class Presence:
         return max(own, self.elsewhere.get(player, 0))
 
     def _changed(self, player: int, rooms: Iterable[str]) -> None:
+        if player in self.excused and self.is_connected(player):
+            self.excused[player] = min(self.excused[player], self._scheduler.now())
         for watcher in self.watchers:
             watcher(player, rooms)
 
@@ -110,6 +122,8 @@ class Presence:
         if self._latest_visit(player) > event.visit:
             return
         was_connected = self.is_connected(player)
+        if event.server_failed:
+            self._excuse(player)
         if not event.connected:
             self.elsewhere.pop(player, None)
         elif own is None or own.visit != event.visit:
@@ -118,6 +132,14 @@ class Presence:
                 own.expel(*_REPLACED)
         if self.is_connected(player) != was_connected:
             self._changed(player, event.rooms)
+
+    def _excuse(self, player: int) -> None:
+        def forget() -> None:
+            if self.excused.get(player, until) <= until:
+                self.excused.pop(player, None)
+
+        self.excused[player] = until = self._scheduler.now() + _RECONNECT_SECONDS
+        self._scheduler.at(until + _EXCUSE_KEPT_SECONDS, forget)
 
     async def _reconcile(self) -> None:
         """Make the store and this server agree on who is connected, after being out of touch."""

@@ -1,13 +1,19 @@
-"""The server's time, and work put off until later. A bug in one piece of work stops only that."""
+"""The server's time, and work put off until later. A bug in one piece of work stops only that.
+
+Work that can wait goes in a background queue. That gets two milliseconds between one look at the
+sockets and the next, and the addresses that caused it take turns.
+"""
 
 import heapq
 import logging
 import math
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections import deque
+from collections.abc import Awaitable, Callable, Generator, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import count
-from typing import Generic, TypeVar
+from typing import Generic, Protocol, TypeVar
 
 import trio
 
@@ -15,6 +21,21 @@ logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 Work = Callable[[], object]
+#: Works until the given `time.perf_counter`, and returns whether there is more to do.
+_BackgroundJob = Callable[[float], bool]
+
+_BACKGROUND_SECONDS = 0.002
+_SLICE_SECONDS = 0.001
+
+
+class Payer(Protocol):
+    address: str
+
+    def charge(self, seconds: float) -> None: ...
+
+
+#: The client for whom the current task works.
+payer: ContextVar[Payer | None] = ContextVar("payer", default=None)
 
 
 class Promise(Generic[T]):
@@ -44,6 +65,7 @@ class Scheduler:
         self._offset = time.time() - self._clock()
         self._soon: list[Work] = []
         self._alarms: list[tuple[float, int, Work]] = []
+        self._background: dict[str, deque[_BackgroundJob]] = {}
         self._order = count()
         self._sleep: trio.CancelScope | None = None
 
@@ -75,7 +97,7 @@ class Scheduler:
             _do(due)
         finally:
             self._sleep = sleep
-            if self._soon or self._alarms[:1] != first:
+            if self._soon or self._background or self._alarms[:1] != first:
                 self._wake()
 
     def at(self, when: float, work: Work) -> None:
@@ -83,6 +105,59 @@ class Scheduler:
         heapq.heappush(self._alarms, (when, next(self._order), work))
         if self._alarms[0][2] is work:
             self._wake()
+
+    def later(self, work: Work, address: str = "") -> None:
+        """Call `work` from the background queue."""
+
+        def job(until: float) -> bool:
+            _do([work])
+            return False
+
+        self._queue_job(job, address)
+
+    async def spread(self, steps: Generator[None, None, T]) -> T:
+        """Run short steps from the background queue, at the payer's cost, and return the result."""
+        result: Promise[T] = Promise()
+        client = payer.get()
+
+        def job(until: float) -> bool:
+            began = time.perf_counter()
+            try:
+                while next(steps) or time.perf_counter() < until:
+                    pass
+                return True
+            except StopIteration as end:
+                result.set(end.value)
+            except Exception as error:
+                result.set(error)
+            finally:
+                if client:
+                    client.charge(time.perf_counter() - began)
+            return False
+
+        self._queue_job(job, client.address if client else "")
+        try:
+            return await result.get()
+        finally:
+            steps.close()
+
+    def _queue_job(self, job: _BackgroundJob, address: str) -> None:
+        self._background.setdefault(address, deque()).append(job)
+        self._wake()
+
+    def _run_background(self) -> None:
+        end = time.perf_counter() + _BACKGROUND_SECONDS
+        while self._background and (began := time.perf_counter()) < end:
+            address, jobs = next(iter(self._background.items()))
+            until = began + _SLICE_SECONDS
+            while jobs:
+                if (job := jobs.popleft())(until):
+                    jobs.append(job)
+                if time.perf_counter() >= until:
+                    break
+            del self._background[address]
+            if jobs:
+                self._background[address] = jobs
 
     def spawn(self, work: Callable[..., Awaitable[object]], *args: object) -> None:
         self._nursery.start_soon(_contained, work, *args)
@@ -99,7 +174,8 @@ class Scheduler:
             while self._alarms and self._alarms[0][0] <= now:
                 due.append(heapq.heappop(self._alarms)[2])
             _do(due)
-            if self._soon:
+            self._run_background()
+            if self._soon or self._background:
                 await trio.lowlevel.checkpoint()
                 continue
             deadline = self._alarms[0][0] - self._offset if self._alarms else math.inf

@@ -12,16 +12,21 @@ from pathlib import Path
 
 def find_programs():
     """The folder that holds initdb and pg_ctl, if there is one."""
-    found = [*map(Path, filter(None, [shutil.which("initdb")]))]
-    found += sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+    found = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"), reverse=True)
+    found += map(Path, filter(None, [shutil.which("initdb")]))
     return found[0].parent if found else None
 
 
 class Postgres:
-    def __init__(self, folder, user):
+    def __init__(self, folder, user, primary=None):
+        """With a `primary`, this is a standby of it."""
         self._folder, self._user = folder, user
         self._numbers = count()
-        self._run("initdb", "-U", "tests", "-A", "trust", "-E", "UTF8", "--locale=C", "--no-sync")
+        if primary:
+            source = "-h", "127.0.0.1", "-p", str(primary.port)
+            self._run("pg_basebackup", *source, "-U", "tests", "-R", "-c", "fast", "--no-sync")
+        else:
+            self._run("initdb", "-U", "tests", "-A", "trust", "-E", "UTF8", "--locale=C", "-N")
         # Bound but never listening, this keeps the port ours while PostgreSQL is stopped.
         self._reserved = socket.socket()
         self._reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
@@ -39,6 +44,9 @@ class Postgres:
     def crash(self):
         self._run("pg_ctl", "stop", "-w", "-m", "immediate", check=False)
 
+    def promote(self):
+        self._run("pg_ctl", "promote", "-w")
+
     def new_database(self):
         name = f"test{next(self._numbers)}"
         sql(url := f"postgresql://tests@127.0.0.1:{self.port}/postgres", f"CREATE DATABASE {name}")
@@ -54,12 +62,12 @@ def sql(url, statement, *arguments):
 
 
 @contextmanager
-def running_postgres():
+def running_postgres(primary=None):
     user = "nobody" if os.geteuid() == 0 else None  # PostgreSQL will not run as root
     with tempfile.TemporaryDirectory(prefix="pencilgames-postgres-") as folder:
         if user:
             shutil.chown(folder, user)
-        postgres = Postgres(Path(folder), user)
+        postgres = Postgres(Path(folder), user, primary)
         try:
             postgres.start()
             yield postgres

@@ -54,7 +54,7 @@ def haproxy_config(port: int, servers: Sequence[tuple[int, int]]) -> str:
     """The guide's configuration, with loopback and these game and health ports as its addresses."""
     (text,) = re.findall(r"```haproxy\n(.*?)```", _GUIDE.read_text("utf-8"), re.DOTALL)
     places = iter([f"{LOOPBACK}:{game} check port {health}" for game, health in servers])
-    text = re.sub(r"(?m)^( *bind ).*", rf"\g<1>{LOOPBACK}:{port}", text)
+    text = re.sub(r"(?m)^( *bind )\S+ v4v6", rf"\g<1>{LOOPBACK}:{port}", text)
     return re.sub(r"(?m)^( *server \w+ ).*", lambda line: line[1] + next(places), text)
 
 

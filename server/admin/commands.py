@@ -64,7 +64,7 @@ async def _carry_out(instance: Administered, request: messages.AnyAdminRequest) 
             return await _rooms(server)
         case messages.ListPlayers(name):
             if name is None:
-                return await store.read(inspection.connected)
+                return await store.scan(inspection.connected)
             return [await moderation.find_player(server, name)]
         case messages.ListBans():
             return await store.read(bans.in_force, server.scheduler.now())

@@ -50,7 +50,7 @@ def _address(request: messages.Targeted) -> str | None:
 async def kick(server: Server, request: messages.KickTarget) -> str:
     message = with_reason("Whoever runs the server has disconnected you.", request.reason)
     if address := _address(request):
-        if not (found := await server.store.read(inspection.connected_from, address)):
+        if not (found := await server.store.scan(inspection.connected_from, address)):
             raise Failure(
                 f"No player is connected from {address}. See `pencilgames admin players`."
             )

@@ -51,7 +51,7 @@ class Instance:
     async def status(self) -> ServerStatus:
         server, totals = self.server, None
         with trio.move_on_after(_TOTALS_SECONDS), suppress(Refused):
-            totals = await server.store.read(_totals, server.scheduler.now())
+            totals = await server.store.scan(_totals, server.scheduler.now())
         return ServerStatus(
             version=_version(),
             pid=os.getpid(),

@@ -31,5 +31,5 @@ class ChatHandlers:
     def _on_said(self, said: Said) -> None:
         if live := self._rooms.live.get(said.room):
             data = frame(m.Chat(said.room, said.name, said.text))
-            for connection in live.members.seats:
-                connection.send_unless_behind(data)
+            for connection, seat in live.members.seats.items():
+                connection.send_unless_behind(data, seat is None and live.members.is_crowded)

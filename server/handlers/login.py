@@ -2,6 +2,7 @@
 
 import hmac
 import logging
+from collections.abc import Generator
 from functools import partial
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from pencilgames.server.net.connection import NOBODY, ClientConnection
 from pencilgames.server.net.sockets import has_hung_up
 from pencilgames.server.presence import Presence
 from pencilgames.server.rate_limits import RateLimiter
+from pencilgames.server.rooms.live import LiveRoom
 from pencilgames.server.rooms.registry import RoomRegistry
 from pencilgames.server.store import players
 
@@ -65,20 +67,29 @@ class LoginHandlers:
                 raise Refused("bad_password", "This server needs its password. Ask its owner.")
 
     async def _return_to_rooms(self, player: ClientConnection, visit: players.Visit) -> list[str]:
+        """This is not charged, or a player with many games would wait before their first move."""
         await self._rooms.store.catch_up()
         hold = self._rooms.hold
-        async with hold(visit.rooms), hold(self._rooms_in_memory(visit)) as rooms:
+        async with hold(visit.rooms, player), hold(self._rooms_in_memory(visit)) as rooms:
             seated = [live for live in rooms if live.room.seat_of(visit.who.id) is not None]
             codes = [live.room.table.code for live in seated]
             if not player.closed:
                 self._presence.arrive(player, visit, codes)
                 player.hold_pushes()
-                for live in seated:
-                    live.members.add(player, live.room)
-        return codes
+                if seated:
+                    await self._rooms.scheduler.spread(_admit(player, seated))
+        player.spent = 0
+        return [code for code in codes if code in player.rooms]
 
     def _rooms_in_memory(self, visit: players.Visit) -> list[str]:
         """A visit's rooms, with any that the connection which it replaces has entered since."""
         old = self._presence.here.get(visit.who.id)
         codes = {*visit.rooms, *(old.rooms if old else ())}
         return sorted(code for code in codes if code in self._rooms.live)
+
+
+def _admit(player: ClientConnection, rooms: list[LiveRoom]) -> Generator[None, None, None]:
+    for live in rooms:
+        if live.room.seat_of(player.who.id) is not None:
+            live.admit(player)
+        yield

@@ -3,7 +3,6 @@
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.text import printable
-from pencilgames.server.model.room import positions
 from pencilgames.server.net.connection import ClientConnection
 from pencilgames.server.rooms.registry import RoomRegistry
 from pencilgames.server.store import games, ratings
@@ -18,10 +17,9 @@ class QueryHandlers:
     def moves(self, player: ClientConnection, request: m.GetMoves) -> m.Moves:
         live = self._rooms.live[request.room]
         game, table, play = live.room.game, live.room.table, live.room.play
-        history = positions(game, table, play.deal, play.acts) if play else ()
-        seat = live.members.seats[player]
-        told = tuple(m.hide_secret_move(game, last, seat) for _, last in history if last)
-        player.spent += len(told) // 4
+        told, seat = tuple(play.moves()) if play else (), live.members.seats[player]
+        if game.private_views:
+            told = tuple(m.hide_secret_move(game, last, seat) for last in told)
         return m.Moves(table.code, table.game, table.number, told)
 
     async def rooms(self, player: ClientConnection, request: m.List) -> m.Rooms:

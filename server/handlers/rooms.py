@@ -91,7 +91,7 @@ class RoomHandlers:
             if not found:
                 raise no_such_room()
             live, seat = found[0], None
-            player.spent += live.room.play.ply // 4 if live.room.play else 0
+            player.spent += live.cost
 
             def committed() -> None:
                 nonlocal seat
@@ -102,7 +102,7 @@ class RoomHandlers:
             def published() -> None:
                 # A seat goes to whichever connection has taken over from this one meanwhile.
                 newest = self._presence.here.get(player.who.id, player)
-                live.members.add(player if seat is None else newest, live.room)
+                live.admit(player if seat is None else newest)
 
             await live.run(command, committed, published)
             return m.Joined(code, seat)
@@ -151,7 +151,9 @@ class RoomHandlers:
             since = await store.read(players.gone_since, absent.id) if absent else None
             if absent is None or since is None or self._presence.is_connected(absent.id):
                 raise Refused("not_allowed", "Only a player who has gone can be counted out.")
-            wait = max(since, store.resumed) + self._current.config.absence_seconds - store.now()
+            # A time to come was stored before the system's clock was set back.
+            since = max(since, store.resumed) if since <= store.now() + 1 else store.resumed
+            wait = since + self._current.config.absence_seconds - store.now()
             if wait > 0:
                 raise Refused(
                     "not_allowed", f"{absent.name} has {math.ceil(wait)} more seconds to come back."

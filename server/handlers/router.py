@@ -26,12 +26,13 @@ from pencilgames.server.net.connection import NOBODY, ClientConnection
 from pencilgames.server.presence import Presence
 from pencilgames.server.rate_limits import RateLimiter
 from pencilgames.server.rooms.registry import RoomRegistry
+from pencilgames.server.scheduler import payer
 
 Handler = Callable[[ClientConnection, Any], m.AnyReply | Awaitable[m.AnyReply] | None]
 
 
 class Route:
-    """`cost` counts against the rate limit. A request that needs a room comes from its member."""
+    """`cost` counts against the rate limit, as does the time that the request turns out to take."""
 
     def __init__(
         self, handler: Handler, needs: Literal["no hello", "hello", "room"], cost: int = 1
@@ -57,17 +58,17 @@ class Router:
         login = LoginHandlers(current, limiter, presence, registry, levels)
         rooms = RoomHandlers(current, limiter, presence, registry, levels)
         chat, queries = ChatHandlers(current, limiter, registry), QueryHandlers(registry)
-        self._not_a_member = Route(rooms.refuse_outsider, "hello")
+        self._not_a_member = Route(rooms.refuse_outsider, "hello", 2)
         self.routes: dict[type, Route] = {
             m.Hello: Route(login.hello, "no hello"),
             m.Ping: Route(lambda player, request: m.Ok(), "hello"),
-            m.Create: Route(rooms.create, "hello"),
-            m.QuickMatch: Route(rooms.quick_match, "hello"),
-            m.Join: Route(rooms.join, "hello"),
-            m.Watch: Route(rooms.join, "hello"),
+            m.Create: Route(rooms.create, "hello", 4),
+            m.QuickMatch: Route(rooms.quick_match, "hello", 4),
+            m.Join: Route(rooms.join, "hello", 2),
+            m.Watch: Route(rooms.join, "hello", 2),
             m.Leave: Route(rooms.leave, "room"),
             m.AddBot: Route(rooms.add_bot, "room"),
-            m.CountOut: Route(rooms.count_out, "room"),
+            m.CountOut: Route(rooms.count_out, "room", 2),
             m.Start: Route(partial(self._command, seating.start), "room"),
             m.Move: Route(self._move, "room"),
             m.Resign: Route(partial(self._command, commands.resign), "room"),
@@ -99,6 +100,7 @@ class Router:
 
     async def _handle_in_task(self, route: Route, player: ClientConnection, request: Any) -> None:
         try:
+            payer.set(player)
             if not player.closed:
                 player.reply(await route.handler(player, request))  # type: ignore[misc]
         except Refused as refusal:
@@ -108,7 +110,9 @@ class Router:
 
     def _move(self, player: ClientConnection, request: m.Move) -> None:
         move = partial(commands.move, player.who, request, self._current.config.limits.game_moves)
-        self._registry.live[request.room].submit(move, player.finish)
+        live = self._registry.live[request.room]
+        player.spent += live.cost
+        live.submit(move, player.finish)
 
     def _command(
         self,
@@ -117,6 +121,7 @@ class Router:
         request: m.InRoom,
     ) -> None:
         live = self._registry.live[request.room]
+        player.spent += live.cost + live.snapshot_cost
         live.submit(partial(command, player.who, request), player.finish)
 
     def dropped(self, player: ClientConnection) -> None:

@@ -18,9 +18,10 @@ from pencilgames.server.model.room import (
     Room,
     after_act,
     after_move,
+    at_once,
     next_opener,
     put,
-    replayed,
+    replay,
     start_game,
 )
 
@@ -102,14 +103,21 @@ def resign(who: Occupant, request: m.Resign, room: Room, now: float) -> Room:
     return retire(seat, "resigned", room, now)
 
 
-def flag(room: Room, now: float) -> Room:
-    """Retire whoever has run out of time. Two flags that fall together make a tie."""
+def out_of_time(room: Room, now: float) -> list[int]:
+    """The seat whose flag has fallen first, or those whose flags have fallen together."""
     play = room.play
     if play is None or (deadline := play.deadline()) is None or now < deadline:
-        return room
+        return []
     left = {s: play.times[-1][s] for s in play.state.to_move if not play.deal.players[s].level}
-    fallen = [seat for seat in left if left[seat] == min(left.values())]
-    return after_act(room, play, Act(fallen[0] if len(fallen) == 1 else None, None, "timeout"), now)
+    return [seat for seat in left if left[seat] == min(left.values())]
+
+
+def flag(room: Room, now: float) -> Room:
+    """Retire whoever has run out of time. Two flags that fall together make a tie."""
+    if not room.play or not (fallen := out_of_time(room, now)):
+        return room
+    seat = fallen[0] if len(fallen) == 1 else None
+    return after_act(room, room.play, Act(seat, None, "timeout"), now)
 
 
 def rematch(who: Occupant, request: m.Rematch, room: Room, now: float) -> Room:
@@ -162,7 +170,8 @@ def _accept(seat: int, standing: m.OpenOffer, room: Room, play: Play, now: float
     if standing.kind == "draw":
         return after_act(room, play, Act(None, reason="agreed"), now)
     at = _last_move(standing.seat, room, play)
-    play = replayed(room.game, room.table, play.deal, play.acts[:at], play.times[: at + 1], now)
+    earlier = at_once(replay(room.game, room.table, play.deal, play.acts[:at], play))
+    play = replace(earlier, times=play.times[: at + 1], since=now)
     return replace(room.amend(offer=None), play=play)
 
 
@@ -172,8 +181,8 @@ def _last_move(seat: int, room: Room, play: Play) -> int:
         raise Refused("not_allowed", f"{room.game.title} has secrets or luck, so moves stand.")
     if play.deal.rated:
         raise Refused("not_allowed", "Moves stand in a rated game.")
-    for at, act in reversed(list(enumerate(play.acts))):
-        if act.move is None:
+    for at in reversed(range(len(play.acts))):
+        if (act := play.acts[at]).move is None:
             break
         if act.seat == seat:
             return at

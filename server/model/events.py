@@ -29,6 +29,8 @@ class VisitChanged(ServerEvent, frozen=True):
     visit: int
     connected: bool
     rooms: list[str]
+    #: Whether they have gone because their server has died or frozen.
+    server_failed: bool = False
 
 
 class Said(ServerEvent, frozen=True):

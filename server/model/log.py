@@ -3,7 +3,7 @@
 So there are two kinds of entry to keep readable for good, and all before a snapshot can go.
 """
 
-from collections.abc import Sequence
+from collections.abc import Generator, Sequence
 
 import msgspec
 from msgspec import Struct
@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.record import Act
-from pencilgames.server.model.room import Clocks, Deal, Moved, Room, Table, after_move, replayed
+from pencilgames.server.model.room import Clocks, Deal, Moved, Room, Table, after_move, replay
 
 
 class Snapshot(Struct, frozen=True, array_like=True, gc=False, tag=1):
@@ -47,27 +47,29 @@ def row(room: Room, seq: int) -> Row:
     return room.table.code, seq, _encode(entry)
 
 
-def follow(room: Room | None, data: bytes) -> Room:
-    """The room after the entry `data`."""
+def follow(room: Room | None, data: bytes) -> Generator[None, None, Room]:
+    """The room after the entry `data`. With the room before it, that takes few steps."""
     entry: Moved | Snapshot = _decode(data)
-    if isinstance(entry, Snapshot):
-        game, table = find_game(entry.table.game), entry.table
-        if table.queued is None:
-            table = replace(table, queued=table.rated)
-        history = entry.acts, entry.times, entry.since, entry.offered
-        play = replayed(game, table, entry.deal, *history) if entry.deal else None
-        return Room(game, table, play, entry.turns, entry.latest)
-    if room is None or room.play is None:
-        raise ValueError("a move does not follow a game in play")
-    played = room.game.play(room.play.state, entry.seat, entry.move)
-    return after_move(room, room.play, played, entry)
+    if isinstance(entry, Moved):
+        if room is None or room.play is None:
+            raise ValueError("a move does not follow a game in play")
+        played = room.game.play(room.play.state, entry.seat, entry.move)
+        return after_move(room, room.play, played, entry)
+    game, table, play = find_game(entry.table.game), entry.table, None
+    if table.queued is None:
+        table = replace(table, queued=table.rated)
+    if entry.deal:
+        play = yield from replay(game, table, entry.deal, entry.acts, room.play if room else None)
+        play = replace(play, times=entry.times, since=entry.since, offered=entry.offered)
+    return Room(game, table, play, entry.turns, entry.latest)
 
 
-def restore(rows: Sequence[Row]) -> Room:
-    """The room at the end of its log."""
+def restore(rows: Sequence[Row]) -> Generator[None, None, Room]:
+    """The room at the end of its log, a move at a step."""
     if rows[-1][1] - rows[0][1] + 1 != len(rows):
         raise ValueError("entries are missing")
-    room = follow(None, rows[0][2])
+    room = yield from follow(None, rows[0][2])
     for _, _, data in rows[1:]:
-        room = follow(room, data)
+        yield
+        room = yield from follow(room, data)
     return room

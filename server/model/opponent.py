@@ -11,5 +11,8 @@ class ComputerOpponent(Protocol):
     def levels(self) -> tuple[str, ...]:
         """The levels on offer, weakest first."""
 
-    async def choose(self, level: str, update: Update, options: Options) -> str:
-        """A move for `update.seat`. It must not block; if it raises, the seat forfeits."""
+    async def choose(self, level: str, update: Update, options: Options, player: int) -> str:
+        """A move for `update.seat`. It must not block; if it raises, the seat forfeits.
+
+        Workers are shared fairly by `player`. The call is cancelled if the game moves on.
+        """

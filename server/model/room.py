@@ -7,18 +7,21 @@ Structs marked `array_like` are stored as they stand: add fields only at the end
 """
 
 import secrets
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from typing import Any, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pencilgames.protocol.game import AnyGame, Outcome, Played, State
+from pencilgames.protocol.game import AnyGame, Outcome, Played, Result, State
 from pencilgames.protocol.messages import Clock, Last, OpenOffer, Status
 from pencilgames.protocol.record import Act, advance
 
 T = TypeVar("T")
 Clocks = tuple[float, ...]
+
+#: A position is kept after every so many acts, which bounds what a take-back has to replay.
+_CHECKPOINT_ACTS = 32
 
 
 class Occupant(Struct, frozen=True, array_like=True, gc=False):
@@ -79,6 +82,9 @@ class Play(Struct, frozen=True, gc=False):
     deal: Deal
     state: State
     acts: tuple[Act, ...]
+    #: What was announced after each act.
+    results: tuple[Result | None, ...]
+    checkpoints: tuple[State, ...]
     last: Last | None
     ply: int
     #: The clocks at the start and after each act, or nothing in a game without them.
@@ -87,6 +93,10 @@ class Play(Struct, frozen=True, gc=False):
     since: float
     #: The seats that have made an offer since they last moved.
     offered: tuple[int, ...] = ()
+
+    def moves(self) -> list[Last]:
+        pairs = zip(self.acts, self.results, strict=True)
+        return [Last(act.seat or 0, act.move, result) for act, result in pairs if act.move]
 
     def clocks(self, now: float) -> Clocks | None:
         if not self.times:
@@ -186,7 +196,8 @@ def start_game(room: Room, now: float, first: int | None = None) -> Room:
     allowed = table.clock and (table.clock.total or table.clock.per_move)
     times = ((allowed,) * len(players),) if allowed else ()
     table = replace(table, number=table.number + 1, rematch=())
-    return replace(room, table=table, play=Play(deal, state, (), None, 0, times, now), moved=None)
+    play = Play(deal, state, (), (), (state,), None, 0, times, now)
+    return replace(room, table=table, play=play, moved=None)
 
 
 def next_opener(deal: Deal, outcome: Outcome) -> int:
@@ -205,6 +216,8 @@ def after_move(room: Room, play: Play, played: Played[State], moved: Moved) -> R
         play.deal,
         played.state,
         play.acts + (Act(seat, move),),
+        play.results + (played.result,),
+        play.checkpoints + (played.state,) * (not (len(play.acts) + 1) % _CHECKPOINT_ACTS),
         Last(seat, move, played.result),
         play.ply + 1,
         (*play.times, moved.clocks) if moved.clocks else (),
@@ -222,7 +235,10 @@ def after_act(room: Room, play: Play, act: Act, now: float) -> Room:
     state, _ = advance(room.game, play.state, act)
     clocks = play.clocks(now)
     times = (*play.times, clocks) if clocks else ()
-    play = replace(play, state=state, acts=(*play.acts, act), times=times, since=now)
+    acts, results = (*play.acts, act), (*play.results, None)
+    play = replace(play, state=state, acts=acts, results=results, times=times, since=now)
+    if not len(acts) % _CHECKPOINT_ACTS:
+        play = replace(play, checkpoints=(*play.checkpoints, state))
     return replace(room, table=_settled(room.table, state.outcome), play=play, moved=None)
 
 
@@ -242,35 +258,44 @@ def afresh(table: Table) -> Table:
     return replace(table, wins=wins, ties=0, rematch=(), offer=None, rated=False, queued=False)
 
 
-def positions(
-    game: AnyGame, table: Table, deal: Deal, acts: tuple[Act, ...]
-) -> Iterator[tuple[State, Last | None]]:
-    """The opening position, then the position after each act with the move that made it."""
-    state = game.start(table.options, len(deal.players), deal.first, deal.seed)
-    yield state, None
-    for act in acts:
-        state, last = advance(game, state, act)
-        yield state, last
+def replay(
+    game: AnyGame, table: Table, deal: Deal, acts: tuple[Act, ...], known: Play | None
+) -> Generator[None, None, Play]:
+    """The game after `acts`, an act at a step and without its clocks.
+
+    If `known` is the same game a little earlier or later, only the difference is replayed.
+    """
+    shared = min(len(acts), len(known.acts)) if known else 0
+    if known and known.deal == deal and known.acts[:shared] == acts[:shared]:
+        checkpoints, state = list(known.checkpoints[: shared // _CHECKPOINT_ACTS + 1]), known.state
+        if shared < len(known.acts):
+            shared, state = shared - shared % _CHECKPOINT_ACTS, checkpoints[-1]
+        results = list(known.results[:shared])
+    else:
+        state = game.start(table.options, len(deal.players), deal.first, deal.seed)
+        checkpoints, results = [state], []
+    for act in acts[len(results) :]:
+        state, announced = advance(game, state, act)
+        results.append(announced.result if announced else None)
+        if not len(results) % _CHECKPOINT_ACTS:
+            checkpoints.append(state)
+        yield
+    moves, last = [at for at, act in enumerate(acts) if act.move], None
+    for at in moves[-1:]:
+        last = Last(acts[at].seat or 0, acts[at].move, results[at])
+    return Play(deal, state, acts, tuple(results), tuple(checkpoints), last, len(moves), (), 0)
 
 
-def replayed(
-    game: AnyGame,
-    table: Table,
-    deal: Deal,
-    acts: tuple[Act, ...],
-    times: tuple[Clocks, ...],
-    since: float,
-    offered: tuple[int, ...] = (),
-) -> Play:
-    history = list(positions(game, table, deal, acts))
-    moves = [last for _, last in history if last]
-    last = moves[-1] if moves else None
-    return Play(deal, history[-1][0], acts, last, len(moves), times, since, offered)
+def at_once(steps: Generator[None, None, T]) -> T:
+    while True:
+        try:
+            next(steps)
+        except StopIteration as end:
+            result: T = end.value
+            return result
 
 
-def resumed(room: Room, earliest: float, now: float) -> Room:
-    """The room with nothing before `earliest` charged to a running clock."""
+def clocks_from(room: Room, since: float) -> Room:
+    """The room with its running clocks started at `since`."""
     play = room.play
-    if play is None or not play.times or earliest <= play.since <= now:
-        return room
-    return replace(room, play=replace(play, since=min(max(play.since, earliest), now)))
+    return replace(room, play=replace(play, since=since)) if play and play.since != since else room

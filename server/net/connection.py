@@ -1,6 +1,7 @@
 """One client's connection: requests in order, one reply each, and a bounded outbox."""
 
 import logging
+from time import perf_counter
 from typing import Protocol
 
 from msgspec import UNSET, UnsetType
@@ -18,8 +19,16 @@ logger = logging.getLogger(__name__)
 
 #: After so much work a connection lets the others have a turn, and its rate is checked.
 _SLICE = 32
+#: Work that takes this long counts as one more request. Any one piece counts for no more than the
+#: longest, since beyond that it is more likely that the server was kept from its core.
+_REQUEST_SECONDS, _LONGEST_SECONDS = 0.0001, 0.01
 _UNREAD_LIMIT = 2 * TO_SERVER_LIMIT
 NOBODY = Occupant(-1, "")
+
+
+def in_requests(seconds: float) -> int:
+    """What so much of the server's time counts for against the rate limit."""
+    return int(min(seconds, _LONGEST_SECONDS) / _REQUEST_SECONDS)
 
 
 class RequestHandler(Protocol):
@@ -45,7 +54,7 @@ class ClientConnection:
     __slots__ = (
         *("address", "closed", "link", "rooms", "spent", "visit", "who"),
         *("_asked", "_ended", "_frames", "_held", "_in_request", "_out", "_owner"),
-        *("_paid_until", "_paused"),
+        *("_out_can_wait", "_paid_until", "_paused"),
     )
     link: Link
 
@@ -64,7 +73,7 @@ class ClientConnection:
         self._asked: int | UnsetType = UNSET
         self._out: bytearray | None = None
         self._held: bytearray | None = None
-        self._in_request = self._ended = self._paused = False
+        self._in_request = self._ended = self._paused = self._out_can_wait = False
         self._paid_until = 0.0
 
     @property
@@ -82,7 +91,7 @@ class ClientConnection:
             if self.spent >= _SLICE:
                 self._throttle()
                 break
-            self._asked = UNSET
+            self._asked, began = UNSET, perf_counter()
             try:
                 if (body := frames.pop()) is None:
                     self._paused = False
@@ -102,20 +111,25 @@ class ClientConnection:
                 self.finish(refusal)
             except Exception:
                 self.crash()
+            if (seconds := perf_counter() - began) > _REQUEST_SECONDS:
+                self.charge(seconds)
         if len(frames.held) > _UNREAD_LIMIT and not self.closed:
             self._paused = True
             self.link.listen(False)
         return None
 
+    def charge(self, seconds: float) -> None:
+        self.spent += in_requests(seconds)
+
+    def paid_until(self) -> float:
+        """When the rate limit next allows it anything. It may use one second's worth at once."""
+        earliest, rate = self._owner.scheduler.now() - 1, self._limits.requests_per_second
+        self._paid_until, self.spent = max(self._paid_until, earliest) + self.spent / rate, 0
+        return self._paid_until
+
     def _throttle(self) -> None:
-        """Wait as long as the rate limit asks, which allows a burst of one second's worth."""
-        scheduler, rate = (
-            self._owner.scheduler,
-            self._owner.current.config.limits.requests_per_second,
-        )
-        self._paid_until = max(self._paid_until, scheduler.now() - 1) + self.spent / rate
-        self.spent, self._in_request = 0, True
-        scheduler.at(self._paid_until, self._wake)
+        scheduler, self._in_request = self._owner.scheduler, True
+        scheduler.at(self.paid_until(), lambda: scheduler.later(self._wake, self.address))
 
     def _wake(self) -> None:
         self._in_request = False
@@ -148,17 +162,30 @@ class ClientConnection:
             self._held += data
         elif self._out:
             self._out += data
+            if self._out_can_wait:
+                self._out_can_wait = False
+                self._owner.scheduler.soon(self._flush)
         elif not self.closed:
             self._out = bytearray(data)
             self._owner.scheduler.soon(self._flush)
 
-    def send_unless_behind(self, data: bytes) -> None:
+    def send_later(self, data: bytes) -> None:
+        """Send to one of a crowd. The write waits in the background queue, behind the players'."""
+        if self._out and self._held is None:
+            self._out += data
+        elif self._held is not None or self.closed:
+            self.send(data)
+        else:
+            self._out, self._out_can_wait = bytearray(data), True
+            self._owner.scheduler.later(self._flush)
+
+    def send_unless_behind(self, data: bytes, can_wait: bool) -> None:
         """Send what can be missed, unless that would help to fill the outbox."""
         if self.link.backlog < self._limits.outbox_kib * 256:
-            self.send(data)
+            (self.send_later if can_wait else self.send)(data)
 
     def _flush(self) -> None:
-        link, data, self._out = self.link, self._out, None
+        link, data, self._out, self._out_can_wait = self.link, self._out, None, False
         if not data:
             return
         if link.backlog and link.backlog + len(data) > self._limits.outbox_kib * 1024:

@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 
 #: How many sockets past the limit may be open at once, to be told so.
 _TURNED_AWAY = 16
-_ACCEPTS_IN_A_TURN = 64
+_ACCEPTS_IN_A_TURN = 24
 _EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 
@@ -85,13 +85,13 @@ class Listener:
         for connection in [c for c in self.connections if c.address == event.address]:
             connection.expel(event.code, event.message)
 
-    async def accept(self, listener: socket.socket) -> None:
+    async def accept(self, listener: socket.socket, is_local_proxy: bool = False) -> None:
         while True:
             await trio.lowlevel.wait_readable(listener)
             try:
                 for _ in range(_ACCEPTS_IN_A_TURN):
                     sock, peer = listener.accept()
-                    self._arrive(sock, peer[0])
+                    self._arrive(sock, peer[0], is_local_proxy)
             except OSError as error:  # any other is one client's trouble, or an empty queue
                 if error.errno in _EXHAUSTED:
                     logger.error("Cannot take a connection: %s", error.strerror)
@@ -99,24 +99,28 @@ class Listener:
             except Exception:
                 logger.exception("Could not take a connection")
 
-    def _arrive(self, sock: socket.socket, address: str) -> None:
+    def _arrive(self, sock: socket.socket, address: str, is_local_proxy: bool) -> None:
         if len(self.connections) + self._awaiting_header >= self.admission.capacity + _TURNED_AWAY:
             sock.close()
             return
         sockets.prepare(sock)
         deadline = self.scheduler.now() + self.current.config.limits.hello_seconds
-        if self.admission.is_balancer(address):
+        certificate = None if is_local_proxy else self.admission.certificate
+        if is_local_proxy or self.admission.is_balancer(address):
             self._awaiting_header += 1
-            self.scheduler.spawn(self._arrive_by_proxy, sock, address, deadline)
+            self.scheduler.spawn(self._arrive_by_proxy, sock, address, deadline, certificate)
         else:
-            self._admit(sock, address, deadline)
+            self._admit(sock, address, deadline, certificate)
 
-    async def _arrive_by_proxy(self, sock: socket.socket, balancer: str, deadline: float) -> None:
+    async def _arrive_by_proxy(
+        self, sock: socket.socket, balancer: str, deadline: float, certificate: "Certificate | None"
+    ) -> None:
         try:
             with sock, trio.fail_after(self.current.config.limits.hello_seconds):
                 stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock))
                 address = await proxy.read_header(stream)
-                self._admit(socket.socket(fileno=sock.detach()), address or balancer, deadline)
+                own = socket.socket(fileno=sock.detach())
+                self._admit(own, address or balancer, deadline, certificate)
         except proxy.Missing:
             logger.warning("%s is in balancers, but sends no PROXY header", balancer)
         except (ValueError, OSError, trio.BrokenResourceError, trio.TooSlowError) as error:
@@ -124,8 +128,9 @@ class Listener:
         finally:
             self._awaiting_header -= 1
 
-    def _admit(self, sock: socket.socket, address: str, deadline: float) -> None:
-        certificate = self.admission.certificate
+    def _admit(
+        self, sock: socket.socket, address: str, deadline: float, certificate: "Certificate | None"
+    ) -> None:
         connection = ClientConnection(self, origin(address))
         sock.setblocking(False)
         if self._poller and not certificate:

@@ -7,6 +7,7 @@ import ssl
 from pathlib import Path
 
 from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.files import MIB, read_limited
 
 logger = logging.getLogger(__name__)
 
@@ -62,6 +63,8 @@ class Certificate:
 
 def _read(path: Path) -> str:
     try:
-        return path.read_text("latin-1")
+        if path.exists() and not path.is_file():  # OpenSSL opens it again, and would wait on a pipe
+            raise Failure(f"{path} is not a file. Give the path of a PEM file.")
+        return read_limited(path, MIB).decode("latin-1")
     except OSError as error:
         raise Failure(f"Cannot read {path}: {error.strerror}. Check its path and owner.") from None

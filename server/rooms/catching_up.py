@@ -7,7 +7,7 @@ import trio
 
 from pencilgames.protocol.errors import Refused
 from pencilgames.server.model import log
-from pencilgames.server.model.room import Room
+from pencilgames.server.model.room import Room, at_once
 from pencilgames.server.store import rooms as stored
 from pencilgames.server.store.base import Store
 
@@ -42,7 +42,7 @@ class Backlog:
             if seq > live.seq + 1:
                 self._has_gap = True
             elif seq > live.seq:
-                live.follow(log.follow(live.room, data), seq)
+                live.follow(at_once(log.follow(live.room, data)), seq)
         return not self._has_gap
 
     async def catch_up(self, live: Follower, store: Store, overtaken: bool) -> bool:
@@ -56,7 +56,7 @@ class Backlog:
                 if not (rows := await store.read(stored.log_of, code)):
                     live.follow(live.room.amend(closed="The room has been closed."), live.seq)
                 elif rows[-1][1] != live.seq:
-                    live.follow(log.restore(rows), rows[-1][1])
+                    live.follow(await store.scheduler.spread(log.restore(rows)), rows[-1][1])
             return True
         except Refused:
             store.mark_failing()  # so that the log is read again when the store is back

@@ -9,14 +9,18 @@ A room is in one of these states, and takes the next command from its queue only
 """
 
 import logging
+import math
 from collections.abc import Callable
 from functools import partial
+from time import perf_counter
 from typing import Literal, Protocol
 
 from pencilgames.protocol.errors import Refused
 from pencilgames.server.model import commands, log
 from pencilgames.server.model.commands import RoomCommand
-from pencilgames.server.model.room import Room, resumed
+from pencilgames.server.model.room import Room, clocks_from
+from pencilgames.server.net.connection import ClientConnection, in_requests
+from pencilgames.server.presence import Presence
 from pencilgames.server.rooms.catching_up import Backlog
 from pencilgames.server.rooms.pushes import Members
 from pencilgames.server.scheduler import Promise, Scheduler
@@ -37,6 +41,7 @@ def no_such_room() -> Refused:
 class RoomOwner(Protocol):
     scheduler: Scheduler
     store: Store
+    presence: Presence
 
     def changed(self, live: "LiveRoom") -> None:
         """The room has a new value, and its members have been told."""
@@ -45,10 +50,13 @@ class RoomOwner(Protocol):
 
 
 class LiveRoom:
-    __slots__ = ("_backlog", "_owner", "_queue", "members", "room", "seq", "state")
+    __slots__ = (
+        *("cost", "members", "room", "seq", "state"),
+        *("_backlog", "_owner", "_queue", "_stalled", "_wake"),
+    )
 
     def __init__(self, owner: RoomOwner, room: Room, seq: int, members: Members) -> None:
-        self.room = resumed(room, owner.store.resumed, owner.scheduler.now())
+        self.room = room
         #: The number of the last entry in the room's log.
         self.seq = seq
         self.members = members
@@ -56,6 +64,21 @@ class LiveRoom:
         self._owner = owner
         self._queue: list[tuple[RoomCommand, Done, Callback]] = []
         self._backlog = Backlog() if owner.store.shared else None
+        #: What its latest pushes cost, in requests. The next to change it is charged as much.
+        self.cost = 0
+        #: The server's total of stalls, as far as the running clocks have been credited with it.
+        self._stalled = owner.store.stalls.total_at(room.play.since) if room.play else 0.0
+        #: The stored time to wake the room is no later than this.
+        self._wake = math.inf
+        self._credit_clocks()
+
+    @property
+    def snapshot_cost(self) -> int:
+        return len(self.room.play.acts) // 32 if self.room.play else 0
+
+    def admit(self, connection: ClientConnection) -> None:
+        self._credit_clocks()
+        self.members.add(connection, self.room)
 
     def submit(self, command: RoomCommand, done: Done, published: Callback = None) -> None:
         """Queue a command. If it is not refused, `published` is called after the pushes."""
@@ -96,8 +119,8 @@ class LiveRoom:
             after = self._check()
             if after is not self.room and isinstance(after, Room):
                 self.state = "committing"
-                change = Change(self.room, after, self.seq + 1)
-                return self._owner.store.append(change, partial(self._saved, after))
+                change = Change(self.room, after, self.seq + 1, self._new_wake(after))
+                return self._owner.store.append(change, partial(self._saved, change))
             if backlog and not up_to_date:  # the answer may be stale, and no commit would show it
                 return self._start_catching_up(backlog)
             self._finish(after)
@@ -105,27 +128,26 @@ class LiveRoom:
 
     def _check(self) -> Room | Refused:
         """The room after the first command. A flag that has fallen goes ahead of it."""
-        room, store, now = self.room, self._owner.store, self._owner.scheduler.now()
         try:
-            if room.table.closed:
+            if self.room.table.closed:
                 return no_such_room()
-            if room.table.clock:
-                self.room = room = resumed(room, now if store.failing else store.resumed, now)
-                if (after := commands.flag(room, now)) is not room:
-                    self._queue.insert(0, (commands.flag, ignore, None))
-                    return after
-            return self._queue[0][0](room, now)
+            if self.room.table.clock and self.flag_has_fallen():
+                self._queue.insert(0, (commands.flag, ignore, None))
+            return self._queue[0][0](self.room, self._owner.scheduler.now())
         except Refused as refusal:
             return refusal
         except Exception:
-            logger.exception("A command failed in room %s", room.table.code)
+            logger.exception("A command failed in room %s", self.room.table.code)
             return Refused("unavailable", "The server made a mistake. Try something else.")
 
-    def _saved(self, after: Room, result: bool | Refused) -> None:
-        if result is False and self._backlog:
+    def _saved(self, change: Change, result: bool | Refused) -> None:
+        if isinstance(result, Refused):
+            self._finish(result)
+        elif not result and self._backlog:
             return self._start_catching_up(self._backlog, overtaken=True)
-        self.seq += result is True
-        self._finish(result if isinstance(result, Refused) else after)
+        else:
+            self.seq, self._wake = change.seq, change.wake or self._wake
+            self._finish(change.after)
         return self._work()
 
     def _finish(self, result: Room | Refused) -> None:
@@ -134,11 +156,11 @@ class LiveRoom:
         try:
             if isinstance(result, Refused):
                 return done(result)
-            self.room = result
+            if result is not before:
+                self.room = self._start_clocks(result) if result.table.clock else result
             done(None)
             if result is not before:
-                self.members.publish(before, result)
-                self._owner.changed(self)
+                self._publish(before)
             if published:
                 published()
         except Exception:
@@ -147,9 +169,53 @@ class LiveRoom:
 
     def follow(self, after: Room, seq: int) -> None:
         """Take on a value that another server has committed."""
-        before, self.room, self.seq = self.room, after, seq
-        self.members.publish(before, after)
+        self._wake = (self._new_wake(after) or self._wake) if seq == self.seq + 1 else math.inf
+        before, self.room, self.seq = self.room, self._start_clocks(after), seq
+        self._publish(before)
+
+    def _publish(self, before: Room) -> None:
+        began = perf_counter()
+        self.members.publish(before, self.room)
+        self.cost = in_requests(perf_counter() - began)
         self._owner.changed(self)
+
+    def flag_has_fallen(self) -> bool:
+        """A player's own server judges, since only it knows whether it has kept them waiting."""
+        self._credit_clocks()
+        room, elsewhere = self.room, self._owner.presence.elsewhere
+        if not room.play or not (fallen := commands.out_of_time(room, self._owner.scheduler.now())):
+            return False
+        return any(room.play.deal.players[seat].id not in elsewhere for seat in fallen)
+
+    def _start_clocks(self, after: Room) -> Room:
+        """A new turn's clocks start now, as its players are told, and not when it was decided."""
+        old, new = self.room.play, after.play
+        if not new or not new.times:
+            return after
+        if old and len(old.acts) == len(new.acts) and old.deal == new.deal:
+            return clocks_from(after, max(old.since, new.since))
+        self._stalled = self._owner.store.stalls.total()
+        return clocks_from(after, self._owner.scheduler.now())
+
+    def _credit_clocks(self) -> None:
+        """Take the server's stalls and outages off what the running clocks are charged."""
+        play, store = self.room.play, self._owner.store
+        if not play or not play.times or play.state.outcome:
+            return
+        credited, self._stalled, now = self._stalled, store.stalls.total(), store.now()
+        since = max(play.since + self._stalled - credited, now if store.failing else store.resumed)
+        if excused := self._owner.presence.excused:
+            since = max(
+                since, *(excused.get(play.deal.players[s].id, 0) for s in play.state.to_move)
+            )
+        self.room = clocks_from(self.room, min(since, now))
+
+    def _new_wake(self, after: Room) -> float | None:
+        """The time to store for waking the room, or None if the stored one will do."""
+        if not after.table.clock:
+            return None
+        deadline = (after.play and after.play.deadline()) or math.inf
+        return None if after.moved and self._wake <= deadline < math.inf else deadline
 
     def _start_catching_up(self, backlog: Backlog, overtaken: bool = False) -> None:
         async def catch_up(has_command: bool) -> None:

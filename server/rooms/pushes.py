@@ -7,6 +7,9 @@ from pencilgames.protocol.wire import encode_view, frame
 from pencilgames.server.model.room import Play, Room
 from pencilgames.server.net.connection import ClientConnection
 
+#: With more members than this, spectators are written to from the background queue.
+_CROWD = 16
+
 
 class Members:
     __slots__ = ("_is_connected", "_now", "seats")
@@ -22,8 +25,6 @@ class Members:
         if connection.closed or room.table.closed:
             return
         self.seats[connection] = seat = room.seat_of(connection.who.id)
-        if seat is not None:  # players come first, so that no crowd of spectators delays them
-            self.seats = {connection: seat} | self.seats
         connection.rooms.add(room.table.code)
         connection.send(self._room_frame(room))
         if room.play:
@@ -51,8 +52,18 @@ class Members:
     def send_room(self, room: Room) -> None:
         if self.seats:
             data = self._room_frame(room)
-            for connection in self.seats:
-                connection.send(data)
+            for connection, seat in self.seats.items():
+                self._send(connection, seat, data)
+
+    @property
+    def is_crowded(self) -> bool:
+        return len(self.seats) > _CROWD
+
+    def _send(self, connection: ClientConnection, seat: int | None, data: bytes) -> None:
+        if seat is None and self.is_crowded:
+            connection.send_later(data)
+        else:
+            connection.send(data)
 
     def _send_updates(self, room: Room, play: Play, to: dict[ClientConnection, int | None]) -> None:
         """One frame serves all spectators, and without secrets one encoded view serves all."""
@@ -63,7 +74,7 @@ class Members:
             if seat not in frames:
                 view = encode_view(game, play.state, seat) if common is None else common
                 frames[seat] = frame(update(room, play, seat, view, now))
-            connection.send(frames[seat])
+            self._send(connection, seat, frames[seat])
 
     def _reseat(self, room: Room) -> None:
         table = room.table

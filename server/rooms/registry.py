@@ -28,7 +28,7 @@ class RoomRegistry:
         #: Each is called when a room has changed, or someone in it has come or gone.
         self.watchers: list[Callable[[LiveRoom], None]] = []
         self.moves = 0
-        self._presence = presence
+        self.presence = presence
         self._held: Counter[str] = Counter()
         #: Entries that came while their room was being read, which the read may have missed.
         self._during_read: dict[str, list[log.Row]] = {}
@@ -49,12 +49,17 @@ class RoomRegistry:
             return True
 
     @asynccontextmanager
-    async def hold(self, codes: Sequence[str]) -> AsyncIterator[list[LiveRoom]]:
-        """Those of the rooms that exist, kept in memory for as long as the block lasts."""
+    async def hold(
+        self, codes: Sequence[str], for_whom: ClientConnection | None = None
+    ) -> AsyncIterator[list[LiveRoom]]:
+        """Those of the rooms that exist, kept in memory for as long as the block lasts.
+
+        No more are loaded once `for_whom` has hung up.
+        """
         self._held.update(codes)
         try:
             for code in codes:
-                if code not in self.live:
+                if code not in self.live and not (for_whom and for_whom.closed):
                     await self._load(code)
             found = [self.live[code] for code in codes if code in self.live]
             yield [live for live in found if not live.room.table.closed]
@@ -72,17 +77,19 @@ class RoomRegistry:
         if not (rows := await self.store.read(stored.log_of, code)) or code in self.live:
             return
         try:
-            room = log.restore(rows)
+            room = await self.scheduler.spread(log.restore(rows))
         except Exception:  # one damaged room must not keep its players out of their others
             logger.exception("Cannot read the log of room %s", code)
             return
-        members = Members(self._presence.is_connected, self.scheduler.now)
-        self.live[code] = LiveRoom(self, room, rows[-1][1], members)
-        self._on_entries(self._during_read.pop(code, ()))
+        if code not in self.live:  # it has been held since the read, so no change has been missed
+            members = Members(self.presence.is_connected, self.scheduler.now)
+            self.live[code] = LiveRoom(self, room, rows[-1][1], members)
+            self._on_entries(self._during_read.pop(code, ()))
 
     def remove_member(self, connection: ClientConnection, code: str) -> None:
         live = self.live[code]
         live.members.remove(connection, live.room)
+        self._notify(live)
         self.unload_if_unused(live)
 
     def unload_if_unused(self, live: LiveRoom) -> None:
@@ -90,6 +97,8 @@ class RoomRegistry:
         unused = live.state == "idle" and not live.members.seats and code not in self._held
         if unused and self.live.get(code) is live:
             del self.live[code]
+            if live.snapshot_cost:  # freeing many long games at once would be a pause
+                self.scheduler.later(lambda: live)
 
     def changed(self, live: LiveRoom) -> None:
         if live.room.moved:

@@ -20,6 +20,7 @@ _EXAMPLES = {
     "data": "/var/lib/pencilgames",
     "tls_certificate": "fullchain.pem",
     "tls_key": "privkey.pem",
+    "keep_history_days": 365,
     "metrics_port": 7415,
 }
 

@@ -1,6 +1,7 @@
 """The one interface to a store, and the grouping of commits that both stores share."""
 
 import logging
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from pencilgames.protocol.errors import Refused
 from pencilgames.server.model.events import AnyEvent, EventBus, Resync
 from pencilgames.server.scheduler import Promise, Scheduler
+from pencilgames.server.stalls import Stalls
 from pencilgames.server.store import rooms
 from pencilgames.server.store.rooms import Change, GamesEnded
 from pencilgames.server.store.sql import Sql
@@ -21,8 +23,9 @@ T = TypeVar("T")
 #: Called with whether the entry won its place in the log, or with why it could not be stored.
 Saved = Callable[[bool | Refused], None]
 _Item = tuple[Change | Callable[[Sql], Any], Callable[[Any], None]]
+_Results = tuple[list[Any], list[AnyEvent]]
 
-_JOBS_IN_A_COMMIT = 100
+_JOBS_IN_A_COMMIT = 50
 _RETRY_SECONDS = 0.5
 
 
@@ -41,11 +44,12 @@ class Store(ABC):
     shared = False
 
     def __init__(self, scheduler: Scheduler) -> None:
-        self._scheduler = scheduler
+        self.scheduler = scheduler
         self.now = scheduler.now
         #: When play last became possible. No clock is charged for time before it.
         self.resumed = self.now()
         self.failing = False
+        self.stalls = Stalls(self.now)
         self.commits = 0
         self.events = EventBus()
         #: Each is called inside the transaction that ends games, so that it counts them once.
@@ -68,7 +72,7 @@ class Store(ABC):
         """
 
     @abstractmethod
-    async def _query(self, work: Callable[[Sql], T]) -> T:
+    async def _query(self, work: Callable[[Sql], T], is_long: bool) -> T:
         """Run `work` on what is committed, or raise `StoreError`."""
 
     @abstractmethod
@@ -83,8 +87,18 @@ class Store(ABC):
     async def read(
         self, query: Callable[Concatenate[Sql, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T:
+        """Run a query that takes a millisecond or so, at the cost of the task's payer."""
+        return await self._read(lambda db: query(db, *args, **kwargs), is_long=False)
+
+    async def scan(
+        self, query: Callable[Concatenate[Sql, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Run a query that goes through a whole table, on another thread."""
+        return await self._read(lambda db: query(db, *args, **kwargs), is_long=True)
+
+    async def _read(self, work: Callable[[Sql], T], is_long: bool) -> T:
         try:
-            return await self._query(lambda db: query(db, *args, **kwargs))
+            return await self._query(work, is_long)
         except StoreError as error:
             if not self.failing:
                 logger.error("Could not read the store: %s", error)
@@ -114,7 +128,7 @@ class Store(ABC):
     def _want_commit(self) -> None:
         if not self._committing:
             self._committing = True
-            self._scheduler.soon(self._commit)
+            self.scheduler.soon(self._commit)
 
     def _commit(self) -> None:
         if self._parts:
@@ -122,10 +136,12 @@ class Store(ABC):
         else:
             batch, self._changes = self._changes + self._jobs[:_JOBS_IN_A_COMMIT], []
             del self._jobs[:_JOBS_IN_A_COMMIT]
+        self.stalls.commit_began = time.monotonic()
         self._transact(partial(self._run_batch, batch), partial(self._committed, batch))
 
-    def _run_batch(self, batch: list[_Item], db: Sql) -> list[Any]:
+    def _run_batch(self, batch: list[_Item], db: Sql) -> _Results:
         results: list[Any] = []
+        db.emitted = []
         if changes := [work for work, _ in batch if isinstance(work, Change)]:
             lost = rooms.append(db, changes, self.on_games_ended)
             results = [change.after.table.code not in lost for change in changes]
@@ -135,33 +151,40 @@ class Store(ABC):
                 results.append(job(db))
             except Refused as refusal:
                 results.append(refusal)
-        return results
+        return results, db.emitted
 
-    def _committed(self, batch: list[_Item], results: list[Any] | Exception) -> None:
-        if isinstance(results, StoreError):
+    def _committed(self, batch: list[_Item], outcome: _Results | Exception) -> None:
+        self.stalls.total()
+        self.stalls.commit_began = None
+        results: list[Any] = []
+        events: list[AnyEvent] = []
+        if isinstance(outcome, StoreError):
             if not self.failing:
-                logger.error("Refusing moves until the store works: %s", results)
+                logger.error("Refusing moves until the store works: %s", outcome)
             self.mark_failing()
             results = [unavailable() for _ in batch]
-        elif isinstance(results, Exception) and len(batch) > 1:
+        elif isinstance(outcome, Exception) and len(batch) > 1:
             self._parts += batch[len(batch) // 2 :], batch[: len(batch) // 2]
-            batch, results = [], []
-        elif isinstance(results, Exception):
-            logger.error("A write to the store failed", exc_info=results)
+            batch = []
+        elif isinstance(outcome, Exception):
+            logger.error("A write to the store failed", exc_info=outcome)
             results = [Refused("unavailable", "The server made a mistake. Try something else.")]
         else:
             self.commits += 1
+            results, events = outcome
             # Any other job may only have read, which shows nothing about a failing store.
             if self.failing and any(isinstance(w, Change) or w is _probe for w, _ in batch):
                 logger.warning("The store works again")
                 self.failing, self.resumed = False, self.now()
                 self.events.dispatch(Resync())
-        with self._scheduler.turn():
+        with self.scheduler.turn():
             for (_, then), result in zip(batch, results, strict=True):
                 try:
                     then(result)
                 except Exception:
                     logger.exception("Could not act on a commit")
+            for event in events:
+                self.events.dispatch(event)
         self._committing = False
         if self._changes or self._jobs or self._parts:
             self._want_commit()
@@ -171,7 +194,7 @@ class Store(ABC):
         self.failing = True
         if not self._retrying:
             self._retrying = True
-            self._scheduler.at(self.now() + _RETRY_SECONDS, self._retry)
+            self.scheduler.at(self.now() + _RETRY_SECONDS, self._retry)
 
     def _retry(self) -> None:
         self._retrying = False

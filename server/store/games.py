@@ -1,25 +1,26 @@
 """Finished games: each player's history, and records."""
 
 import time
-from collections.abc import Sequence
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from pencilgames.protocol.errors import Refused, quote
+from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.game import Outcome
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.messages import History, PastGame, RecordText
 from pencilgames.protocol.record import Act, Record, write_record
-from pencilgames.protocol.text import name_key, printable
-from pencilgames.server.model.room import Deal, Occupant, Room
+from pencilgames.server.model.room import Deal, Occupant
+from pencilgames.server.store import players
 from pencilgames.server.store.sql import Sql
 
 PAGE = 50
 
-_SHOWN = """(private = 0 OR EXISTS (
-    SELECT 1 FROM history AS own WHERE own.player = ? AND own.game = games.id))"""
+_DELETED_AT_ONCE = 50
+_ROWS_DELETED_AT_ONCE = 500
+#: What a game takes beyond its own bytes, in rows and indexes.
+OVERHEAD_BYTES = 64
 
 
 class StoredGame(Struct, frozen=True, array_like=True, gc=False):
@@ -31,50 +32,53 @@ class StoredGame(Struct, frozen=True, array_like=True, gc=False):
     ended: float
 
 
-_encode = msgspec.msgpack.Encoder().encode
+class _Summary(Struct, frozen=True, array_like=True, gc=False):
+    """A `StoredGame` with its moves left unread."""
+
+    game: str
+    options: msgspec.Raw
+    deal: Deal
+    acts: msgspec.Raw
+    outcome: Outcome
+    ended: float
+
+
+encode = msgspec.msgpack.Encoder().encode
 _decode = msgspec.msgpack.Decoder(StoredGame).decode
+_decode_summary = msgspec.msgpack.Decoder(_Summary).decode
 
 
-def add(db: Sql, rooms: Sequence[Room]) -> None:
-    """Keep the game that each of `rooms` has just finished."""
-    games, history, now = [], [], time.time()
-    for number, room in zip(db.game_ids(len(rooms)), rooms, strict=True):
-        table, play = room.table, room.play
-        assert play and play.state.outcome
-        outcome = play.state.outcome
-        game = StoredGame(table.game, table.options, play.deal, play.acts, outcome, now)
-        games.append((number, int(table.private), _encode(game)))
-        history += [(who.id, number) for who in play.deal.players if not who.level]
-    db.insert("games", games)
-    db.insert("history", history)
+def history_rows(number: int, deal: Deal, private: bool) -> list[tuple[int, int, int]]:
+    people = [who.id for who in deal.players if not who.level]
+    return [
+        (player, viewer, number) for player in people for viewer in (people if private else [0])
+    ]
 
 
 def history(db: Sql, asker: Occupant, name: str | None, before: int | None) -> History:
     """A page of someone's games. Those from private rooms show only to their own players."""
-    player, shown_name = asker.id, asker.name
-    if name is not None:
-        found = db.rows("SELECT id, name FROM players WHERE claim = ?", name_key(printable(name)))
-        if not found:
-            raise Refused("not_found", f"No player is called {quote(name)}. Check the spelling.")
-        player, shown_name = found[0]
-    rows = db.rows(
-        f"""SELECT id, games.game FROM history JOIN games ON games.id = history.game
-        WHERE player = ? AND history.game < ? AND {_SHOWN} ORDER BY history.game DESC LIMIT ?""",
-        *(player, 2**63 - 1 if before is None else before, asker.id, PAGE + 1),
-    )
-    games = tuple(_summary(number, _decode(data)) for number, data in rows[:PAGE])
-    return History(shown_name, games, games[-1].record if len(rows) > PAGE else None)
+    player, shown_name = (asker.id, asker.name) if name is None else players.named(db, name)
+    query = """SELECT game FROM history WHERE player = ? AND viewer = ? AND game < ?
+        ORDER BY game DESC LIMIT ?"""
+    before = 2**63 - 1 if before is None else before
+    found = [db.rows(query, player, viewer, before, PAGE + 1) for viewer in (0, asker.id)]
+    numbers = sorted((number for rows in found for (number,) in rows), reverse=True)
+    page = numbers[:PAGE] or [0]
+    query = f"SELECT id, game FROM games WHERE id IN (?{', ?' * (len(page) - 1)}) ORDER BY id DESC"
+    games = tuple(_summary(number, _decode_summary(data)) for number, data in db.rows(query, *page))
+    return History(shown_name, games, page[-1] if len(numbers) > PAGE else None)
 
 
-def _summary(number: int, game: StoredGame) -> PastGame:
+def _summary(number: int, game: _Summary) -> PastGame:
     names = tuple(who.name for who in game.deal.players)
     bots = tuple(seat for seat, who in enumerate(game.deal.players) if who.bot)
     return PastGame(number, game.game, names, bots, game.outcome, game.deal.rated, game.ended)
 
 
 def record(db: Sql, asker: Occupant, number: int) -> RecordText:
-    rows = db.rows(f"SELECT game FROM games WHERE id = ? AND {_SHOWN}", number, asker.id)
-    if not rows:
+    query = """SELECT game FROM games WHERE id = ? AND (private = 0 OR EXISTS (
+        SELECT 1 FROM history WHERE player = ? AND viewer = ? AND history.game = games.id))"""
+    if not (rows := db.rows(query, number, asker.id, asker.id)):
         raise Refused("not_found", f"There is no record {number}. Pick one from a history.")
     game = _decode(rows[0][0])
     whole = Record(
@@ -89,3 +93,26 @@ def record(db: Sql, asker: Occupant, number: int) -> RecordText:
         time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(game.ended)),
     )
     return RecordText(write_record(whole))
+
+
+def delete_some_before(db: Sql, cutoff: float) -> bool:
+    """Delete a few of the oldest games. The newest stays, so that no number is used twice."""
+    query = f"""SELECT id, private, game FROM games WHERE id < (SELECT max(id) FROM games)
+        ORDER BY id LIMIT ?{db.unless_locked}"""
+    rows = db.rows(query, _DELETED_AT_ONCE)
+    for number, private, data in rows:
+        if (game := _decode_summary(data)).ended >= cutoff:
+            return False
+        db.run("DELETE FROM games WHERE id = ?", number)
+        size = len(data) + OVERHEAD_BYTES
+        for row in history_rows(number, game.deal, private):
+            db.run("DELETE FROM history WHERE player = ? AND viewer = ? AND game = ?", *row)
+        freed = "UPDATE players SET stored = CASE WHEN stored > ? THEN stored - ? ELSE 0 END"
+        db.each(f"{freed} WHERE id = ANY(?)", size, size, keys=[p.id for p in game.deal.players])
+    return bool(rows)
+
+
+def delete_some_history(db: Sql, player: int) -> bool:
+    statement = """DELETE FROM history WHERE player = ? AND (viewer, game) IN (
+        SELECT viewer, game FROM history WHERE player = ? LIMIT ?)"""
+    return db.run(statement, player, player, _ROWS_DELETED_AT_ONCE) == _ROWS_DELETED_AT_ONCE

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping
 
 from msgspec import Struct
 
-from pencilgames.protocol.errors import Refused
+from pencilgames.protocol.errors import Refused, quote
 from pencilgames.protocol.messages import Hello
-from pencilgames.protocol.text import name_key
+from pencilgames.protocol.text import name_key, printable
 from pencilgames.server.model.events import VisitChanged
 from pencilgames.server.model.room import Occupant
 from pencilgames.server.store import bans
@@ -59,7 +59,7 @@ def sign_in(db: Sql, hello: Hello, address: str, now: float, gone: Callable[[], 
     name = own_name or name
     values = name, name_key(name), int(bot), db.server, visit, now, address
     if hello.token is None:
-        db.insert("players", [(player, _hashed(token), *values)])
+        db.insert("players", [(player, _hashed(token), *values, 0)])
     else:
         db.run(
             """UPDATE players SET name = ?, claim = ?, bot = ?, server = ?, visit = ?, seen = ?,
@@ -69,6 +69,14 @@ def sign_in(db: Sql, hello: Hello, address: str, now: float, gone: Callable[[], 
     rooms = _rooms(db, player) if own_name else []
     db.post(VisitChanged(player, visit, True, rooms))
     return Visit(Occupant(player, name, bot), visit, token, rooms)
+
+
+def named(db: Sql, name: str) -> tuple[int, str]:
+    """A player's id, and their name as they spell it."""
+    query = "SELECT id, name FROM players WHERE claim = ?"
+    if not (found := db.rows(query, name_key(printable(name)))):
+        raise Refused("not_found", f"No player is called {quote(name)}. Check the spelling.")
+    return found[0][0], found[0][1]
 
 
 def _rooms(db: Sql, player: int) -> list[str]:
@@ -131,8 +139,6 @@ def expired_guests(db: Sql, cutoff: float) -> list[int]:
     return [player for (player,) in db.rows(query, cutoff)]
 
 
-def forget(db: Sql, guests: list[int], cutoff: float) -> None:
-    """Delete guests, unless they have just come back. Their games stay in others' histories."""
-    for guest in guests:
-        if db.run("DELETE FROM players WHERE id = ? AND seen < ?", guest, cutoff):
-            db.run("DELETE FROM history WHERE player = ?", guest)
+def forget_guest(db: Sql, guest: int, cutoff: float) -> bool:
+    """Delete a guest, unless they have just come back. Their games stay in others' histories."""
+    return bool(db.run("DELETE FROM players WHERE id = ? AND seen < ?", guest, cutoff))

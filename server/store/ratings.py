@@ -49,5 +49,6 @@ def leaderboard(db: Sql, asker: Occupant, game: str) -> Leaderboard:
         return tuple(Standing(name, bool(bot), *figures) for name, bot, *figures in rows)
 
     own = standings("AND player = ?", asker.id)
-    best = standings("ORDER BY rating DESC, name LIMIT ?", LEADERS)
+    best = standings("ORDER BY rating DESC LIMIT ?", LEADERS)
+    best = tuple(sorted(best, key=lambda line: (-line.rating, line.name)))
     return Leaderboard(game, best, own[0] if own else None)

@@ -1,5 +1,6 @@
 """Rooms' logs, and the tables that follow from them in the same transaction."""
 
+import math
 from collections.abc import Callable, Sequence
 from itertools import count
 
@@ -20,11 +21,15 @@ _decode_listing = msgspec.msgpack.Decoder(Listing).decode
 
 
 class Change(Struct, frozen=True, gc=False):
-    """A room's step from one value to the next, which is entry `seq` of its log."""
+    """A room's step from one value to the next, which is entry `seq` of its log.
+
+    `wake` is when to wake it from now on. Infinity is never, and None leaves that as it is.
+    """
 
     before: Room
     after: Room
     seq: int
+    wake: float | None
 
 
 #: Called with the rooms whose games a transaction ends.
@@ -40,7 +45,8 @@ def open_room(db: Sql, terms: Terms, players: Sequence[Occupant], now: float) ->
         room = new_room(new_code(terms.private, collisions), terms, players, now)
         code, queue = room.table.code, _queue(room)
         values = code, 1, room.status, int(terms.private), queue, _listing(room)
-        if db.run("INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING", *values):
+        statement = "INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
+        if db.run(statement, *values, room.play and room.play.deadline()):
             db.insert("log", [log.row(room, 1)])
             _reseat(db, room)
             return code
@@ -61,6 +67,9 @@ def append(db: Sql, changes: Sequence[Change], hooks: Sequence[GamesEnded]) -> s
         before, after, table = change.before, change.after, change.after.table
         if not after.moved:
             compacted.append(table.code)
+        if change.wake:
+            wake = None if change.wake == math.inf else change.wake
+            db.run("UPDATE rooms SET wake = ? WHERE code = ?", wake, table.code)
         if table is before.table:
             continue
         was, status = before.status, after.status
@@ -113,6 +122,21 @@ def _reseat(db: Sql, room: Room) -> None:
     db.insert("seats", [(who.id, room.table.code) for who in room.people().values()])
 
 
+def next_to_wake(db: Sql, most: int) -> list[tuple[str, float]]:
+    return db.rows(
+        "SELECT code, wake FROM rooms WHERE wake IS NOT NULL ORDER BY wake LIMIT ?", most
+    )
+
+
+def clear_wake(db: Sql, code: str) -> None:
+    db.run("UPDATE rooms SET wake = NULL WHERE code = ?", code)
+
+
+def wake_all(db: Sql) -> None:
+    """After downtime every deadline is worked out anew, since the system's clock may have moved."""
+    db.run("UPDATE rooms SET wake = 0 WHERE wake IS NOT NULL AND wake > 0")
+
+
 def exists(db: Sql, code: str) -> bool:
     return bool(db.rows("SELECT 1 FROM rooms WHERE code = ?", code))
 
@@ -122,7 +146,8 @@ def log_of(db: Sql, code: str) -> list[log.Row]:
 
 
 def page(db: Sql, after: str) -> Rooms:
-    query = "SELECT status, listing FROM rooms WHERE code > ? AND private = 0 ORDER BY code LIMIT ?"
+    query = """SELECT status, listing FROM rooms
+        WHERE code > ? AND private = 0 ORDER BY code LIMIT ?"""
     rows = db.rows(query, after, PAGE + 1)
     rooms = tuple(
         msgspec.structs.replace(_decode_listing(listing), status=status)

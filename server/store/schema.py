@@ -38,6 +38,27 @@ MIGRATIONS: list[tuple[str, ...]] = [
             target TEXT PRIMARY KEY, name TEXT NOT NULL, until {real} NOT NULL,
             reason TEXT NOT NULL)""",
     ),
+    (
+        # `wake` is a time at or before the room's next deadline, if it has one.
+        "ALTER TABLE rooms ADD COLUMN wake {real}",
+        "UPDATE rooms SET wake = 0 WHERE status = 'playing'",
+        "CREATE INDEX rooms_by_wake ON rooms (wake) WHERE wake IS NOT NULL",
+        "CREATE INDEX rooms_listed ON rooms (code) WHERE private = 0",
+        # A public game has the `viewer` 0. A private one has a row for each who may see it.
+        """CREATE TABLE visible (
+            player BIGINT NOT NULL, viewer BIGINT NOT NULL, game BIGINT NOT NULL,
+            PRIMARY KEY (player, viewer, game)) {clustered}""",
+        """INSERT INTO visible SELECT player, 0, id
+            FROM history JOIN games ON id = history.game WHERE private = 0""",
+        "CREATE INDEX history_by_game ON history (game)",
+        """INSERT INTO visible SELECT own.player, other.player, id
+            FROM history AS own JOIN games ON id = own.game
+            JOIN history AS other ON other.game = own.game WHERE private <> 0""",
+        "DROP TABLE history",
+        "ALTER TABLE visible RENAME TO history",
+        # `stored` is the size of the player's finished games since format 2, in bytes.
+        "ALTER TABLE players ADD COLUMN stored BIGINT NOT NULL DEFAULT 0",
+    ),
 ]
 
 TABLES = ("players", "rooms", "log", "seats", "games", "history", "ratings", "bans")

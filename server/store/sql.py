@@ -17,6 +17,9 @@ class Sql(Protocol):
     #: The same, but it leaves out rows that somebody else holds.
     unless_locked: str
 
+    #: The events to dispatch on this server once the transaction has committed.
+    emitted: list[AnyEvent]
+
     def rows(self, query: str, *args: object) -> list[Any]: ...
 
     def run(self, statement: str, *args: object) -> int:
@@ -36,3 +39,9 @@ class Sql(Protocol):
 
     def post(self, event: AnyEvent) -> None:
         """Tell the other servers, if the transaction commits."""
+
+
+def emit(db: Sql, event: AnyEvent) -> None:
+    """Tell every server, this one included, if the transaction commits."""
+    db.post(event)
+    db.emitted.append(event)

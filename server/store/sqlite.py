@@ -6,16 +6,18 @@ handing each commit to another thread costs more than the commit does.
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar
+
+import trio
 
 from pencilgames.protocol.errors import Failure
 from pencilgames.server.model.events import AnyEvent
 from pencilgames.server.model.log import Row
 from pencilgames.server.scheduler import Scheduler
-from pencilgames.server.store import schema
+from pencilgames.server.store import rooms, schema
 from pencilgames.server.store.base import Store, StoreError
 from pencilgames.server.store.sql import Sql
 
@@ -44,6 +46,7 @@ class SqliteSql:
     for_update = unless_locked = ""
 
     def __init__(self, connection: sqlite3.Connection) -> None:
+        self.emitted: list[AnyEvent] = []
         self._cursor = connection.cursor()
 
     def rows(self, query: str, *args: object) -> list[Any]:
@@ -79,6 +82,7 @@ class SqliteStore(Store):
         self.path = path
         self._connection = connection
         self._db = SqliteSql(connection)
+        self._scans = trio.CapacityLimiter(1)
 
     async def run(self) -> None:
         """There is none."""
@@ -93,15 +97,25 @@ class SqliteStore(Store):
             result = StoreError(f"{self.path}: {error}") if _is_outage(error) else error
         done(result)
         if self.commits % _CHECKPOINT_COMMITS == 0:
-            self._scheduler.soon(self._checkpoint)
+            self.scheduler.soon(self._checkpoint)
 
     def _checkpoint(self) -> None:
         with suppress(sqlite3.Error):  # the commits are safe in the WAL, and report a full disk
             self._db.rows("PRAGMA wal_checkpoint(PASSIVE)")
 
-    async def _query(self, work: Callable[[Sql], T]) -> T:
-        try:
+    async def _query(self, work: Callable[[Sql], T], is_long: bool) -> T:
+        def in_thread() -> T:
+            with _connect(self.path, 1) as connection:
+                return work(SqliteSql(connection))
+
+        def in_background() -> Generator[None, None, T]:
+            yield from ()
             return work(self._db)
+
+        try:
+            if is_long:
+                return await trio.to_thread.run_sync(in_thread, limiter=self._scans)
+            return await self.scheduler.spread(in_background())
         except sqlite3.Error as error:
             raise StoreError(f"{self.path}: {error}") from None
 
@@ -127,6 +141,7 @@ def open_sqlite(folder: Path, durable: bool, scheduler: Scheduler) -> Iterator[S
         try:
             statement = "UPDATE players SET server = NULL, seen = ? WHERE server IS NOT NULL"
             connection.execute(statement, [scheduler.now()])
+            rooms.wake_all(SqliteSql(connection))
         except sqlite3.Error:
             store.mark_failing()  # recovering does the same
         yield store

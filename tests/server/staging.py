@@ -70,12 +70,18 @@ class Puppet:
     levels = ("easy", "hard")
 
     def __init__(self):
+        self.cancelled = trio.Event()
         self._tell, self._moves = trio.open_memory_channel(math.inf)
         self._ask, self._questions = trio.open_memory_channel(math.inf)
 
-    async def choose(self, level, update, options):
+    async def choose(self, level, update, options, player):
         self._ask.send_nowait((level, update))
-        if isinstance(move := await self._moves.receive(), Exception):
+        try:
+            move = await self._moves.receive()
+        except trio.Cancelled:
+            self.cancelled.set()
+            raise
+        if isinstance(move, Exception):
             raise move
         return move
 

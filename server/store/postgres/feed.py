@@ -24,9 +24,11 @@ CHANNEL = "pencilgames"
 _POLL_SECONDS = 1
 _POST = """
     WITH me AS (
-        INSERT INTO servers AS old VALUES (?, ?, clock_timestamp(), ?)
+        INSERT INTO servers AS old (id, posted, seen, resumed, own_time)
+        VALUES (?, ?, clock_timestamp(), ?, ?)
         ON CONFLICT (id) DO UPDATE SET posted = old.posted + excluded.posted,
-            seen = excluded.seen, resumed = excluded.resumed, alive = true
+            seen = excluded.seen, resumed = excluded.resumed, own_time = excluded.own_time,
+            alive = true
         RETURNING id, posted, seen, buried
     ), row AS (INSERT INTO bulletins SELECT id, posted, seen, ? FROM me WHERE ?)
     SELECT posted, buried FROM me"""
@@ -43,11 +45,11 @@ _split = msgspec.msgpack.Decoder(list[msgspec.Raw]).decode
 _decode = msgspec.msgpack.Decoder(AnyEvent).decode
 
 
-def post(db: PostgresSql, resumed: float) -> tuple[int, int]:
+def post(db: PostgresSql, resumed: float, now: float) -> tuple[int, int]:
     """End a transaction with its events and a sign of life. Returns `posted` and `buried`."""
     has_events = bool(db.posted)
     posted, buried = db.rows(
-        _POST, db.server, int(has_events), resumed, _encode(db.posted), has_events
+        _POST, db.server, int(has_events), resumed, now, _encode(db.posted), has_events
     )[0]
     return posted, buried
 

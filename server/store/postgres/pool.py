@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import psycopg
 import trio
-from psycopg.errors import InsufficientPrivilege
+from psycopg.errors import InsufficientPrivilege, ReadOnlySqlTransaction
 from psycopg_pool import ConnectionPool
 
 from pencilgames.server.store.base import StoreError
@@ -75,6 +75,9 @@ class Pool:
                 call.use(connection)
                 try:
                     result = work(connection)
+                except ReadOnlySqlTransaction:  # after a failover, the primary is another host
+                    self._fail()
+                    raise
                 finally:
                     call.use(None)
                     if connection.broken:

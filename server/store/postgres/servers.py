@@ -1,13 +1,14 @@
 """Which servers are alive. Being wrongly taken for dead costs a server nothing but a re-read."""
 
 from pencilgames.server.model.events import VisitChanged
+from pencilgames.server.store import rooms
 from pencilgames.server.store.postgres.setup import TIDYING
 from pencilgames.server.store.sql import Sql
 
 #: A server that has not committed for this long is frozen or cut off.
 SILENCE_SECONDS = 5
 
-_DEAD = """(seen < now() - ? * interval '1 second' OR NOT EXISTS (
+_DEAD = """(abs(extract(epoch FROM clock_timestamp() - seen)) > ? OR NOT EXISTS (
     SELECT 1 FROM pg_stat_activity WHERE application_name = 'pencilgames ' || servers.id))"""
 
 
@@ -16,16 +17,26 @@ def session_name(server: int) -> str:
 
 
 def shared_time(db: Sql) -> float:
-    """Servers charge clocks by one another's times, so all take the database's."""
-    return float(db.rows("SELECT extract(epoch FROM clock_timestamp())::float8")[0][0])
+    """Servers charge clocks by one another's times, so all keep the first one's.
+
+    That began as the database's, whose clock may have been set since.
+    """
+    query = f"""SELECT own_time + extract(epoch FROM clock_timestamp() - seen)::float8
+        FROM servers WHERE alive AND own_time IS NOT NULL AND NOT {_DEAD} ORDER BY seen DESC"""
+    wall = "SELECT extract(epoch FROM clock_timestamp())::float8"
+    return float((db.rows(query, SILENCE_SECONDS) or db.rows(wall))[0][0])
 
 
 def join(db: Sql, now: float) -> float:
     """Returns when play last became possible: now, unless other servers have kept it going."""
     query = f"SELECT max(resumed) FROM servers WHERE alive AND NOT {_DEAD}"
     (since,) = db.rows(query, SILENCE_SECONDS)[0]
+    if since is None:
+        rooms.wake_all(db)
     resumed: float = now if since is None else since
-    db.run("INSERT INTO servers VALUES (?, 0, now(), ?)", db.server, resumed)
+    statement = """INSERT INTO servers (id, posted, seen, resumed, own_time)
+        VALUES (?, 0, clock_timestamp(), ?, ?)"""
+    db.run(statement, db.server, resumed, now)
     return resumed
 
 
@@ -49,7 +60,7 @@ def sign_out_dead(db: Sql, now: float) -> list[VisitChanged]:
         RETURNING id, visit, ARRAY(SELECT room FROM seats WHERE player = players.id)""",
         now,
     )
-    departures = [VisitChanged(player, visit, False, rooms) for player, visit, rooms in gone]
+    departures = [VisitChanged(player, visit, False, codes, True) for player, visit, codes in gone]
     for departure in departures:
         db.post(departure)
     return departures

@@ -1,5 +1,6 @@
 """Connecting to a database for the first time, and bringing its tables up to date."""
 
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -30,8 +31,11 @@ _FIRST_STEPS = (
         server BIGINT, number BIGINT, made TIMESTAMPTZ NOT NULL, data BYTEA NOT NULL,
         PRIMARY KEY (server, number))""",
 )
-#: For what the URL leaves unsaid: give up soon on a database that has gone silent.
-_PATIENCE = {
+#: What only PostgreSQL needs, by the format that first has it.
+_OWN_STEPS = {2: "ALTER TABLE servers ADD COLUMN own_time FLOAT8"}
+#: For what the URL leaves unsaid: pass over standbys, and give up soon on a host that is silent.
+_DEFAULTS = {
+    "target_session_attrs": "read-write",
     "connect_timeout": 3,
     "keepalives_idle": 5,
     "keepalives_interval": 1,
@@ -45,7 +49,7 @@ def read_url(url: str) -> dict[str, Any]:
     try:
         if not url.startswith(("postgresql://", "postgres://")):
             raise psycopg.ProgrammingError
-        return _PATIENCE | conninfo_to_dict(url) | {"autocommit": True, "client_encoding": "UTF8"}
+        return _DEFAULTS | conninfo_to_dict(url) | {"autocommit": True, "client_encoding": "UTF8"}
     except psycopg.Error:  # its message would repeat the URL, password and all
         raise Failure("Write the database as postgresql://USER:PASSWORD@HOST:PORT/NAME.") from None
 
@@ -82,6 +86,21 @@ def _migrate(db: PostgresSql) -> None:
     if steps := schema.steps_from(found, "The PostgreSQL database", **_WORDS):
         present = [t for t in schema.TABLES if db.rows("SELECT to_regclass(?)", t)[0][0]]
         backups = [f"CREATE TABLE {table}_format_{found} AS TABLE {table}" for table in present]
+        if not is_new:
+            _check_stopped(db)
+        steps += [step for version, step in _OWN_STEPS.items() if version > found]
         for statement in (*(_FIRST_STEPS if is_new else backups), *steps):
             db.run(statement)
         db.run("UPDATE format SET version = ?", len(schema.MIGRATIONS))
+
+
+def _check_stopped(db: PostgresSql) -> None:
+    """A server that went on writing the old format would put rows in the wrong places."""
+    query = """SELECT 1 FROM servers JOIN pg_stat_activity
+        ON application_name = 'pencilgames ' || servers.id"""
+    for _ in range(30):  # the sessions of one that has just stopped take a moment to end
+        db.run("SELECT pg_stat_clear_snapshot()")
+        if not db.rows(query):
+            return
+        time.sleep(0.1)
+    raise Failure("This release changes the database's format. Stop its other servers first.")

@@ -1,6 +1,7 @@
 """The store's interface, on PostgreSQL."""
 
 import secrets
+import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, closing, suppress
 from functools import partial
@@ -12,7 +13,7 @@ import trio
 
 from pencilgames.protocol.errors import Refused
 from pencilgames.server.model.events import Resync
-from pencilgames.server.scheduler import Scheduler
+from pencilgames.server.scheduler import Scheduler, payer
 from pencilgames.server.store.base import Store
 from pencilgames.server.store.postgres import feed, servers, setup
 from pencilgames.server.store.postgres.pool import Pool
@@ -58,7 +59,7 @@ class PostgresStore(Store):
                 self._feed.sent(number)
             return done(result)
 
-        self._scheduler.spawn(commit)
+        self.scheduler.spawn(commit)
 
     def _attempt(
         self, work: Callable[[Sql], T], tries: int, connection: psycopg.Connection
@@ -67,7 +68,7 @@ class PostgresStore(Store):
         connection.execute("BEGIN")
         try:
             result = work(db)
-            number, buried = feed.post(db, self.resumed)
+            number, buried = feed.post(db, self.resumed, self.now())
         except (psycopg.errors.UniqueViolation, psycopg.errors.DeadlockDetected):
             if tries == 1:
                 raise
@@ -78,8 +79,17 @@ class PostgresStore(Store):
         connection.execute(f"COMMIT{hint}".encode(), prepare=False)
         return result, number if db.posted else None, buried
 
-    async def _query(self, work: Callable[[Sql], T]) -> T:
-        return await self._pool.run(lambda connection: work(self._sql(connection)))
+    async def _query(self, work: Callable[[Sql], T], is_long: bool) -> T:
+        client = payer.get()
+
+        def timed(connection: psycopg.Connection) -> tuple[T, float]:
+            began = time.perf_counter()
+            return work(self._sql(connection)), time.perf_counter() - began
+
+        result, seconds = await self._pool.run(timed)
+        if client:
+            client.charge(seconds)
+        return result
 
     async def catch_up(self) -> None:
         await self._feed.catch_up()

@@ -31,6 +31,7 @@ class PostgresSql:
         """`columns` holds the types of each table's columns."""
         self.server = server
         self.posted: list[AnyEvent] = []
+        self.emitted: list[AnyEvent] = []
         self._cursor = connection.cursor()
         self._columns = columns
 

@@ -14,6 +14,7 @@ from pencilgames.cli.admin import admin
 from pencilgames.protocol import text, wire
 from pencilgames.server.settings import keys, sources
 from scripts.soak.cluster import find_haproxy, haproxy_config
+from tests.network import machine  # noqa: F401
 from tests.server.daemon.harness import fetch
 
 GUIDE = (Path(__file__).parents[3] / "docs/server.md").read_text("utf-8")
@@ -87,3 +88,60 @@ def test_haproxy_accepts_the_configuration_that_the_soak_takes_from_the_guide(tm
     for each in (config, block("haproxy")):
         (tmp_path / "haproxy.cfg").write_text(each)
         assert "WARNING" not in run(find_haproxy(), "HAProxy", "-c", "-f", tmp_path / "haproxy.cfg")
+
+
+def test_behind_the_guides_haproxy_a_player_whose_link_is_cut_is_seen_to_go(tmp_path, machine):  # noqa: F811
+    """The guide's times are divided by 30. One player is idle, and one has chat on its way."""
+    haproxy = find_haproxy()
+    run(haproxy, "HAProxy", "-v")
+    host, laptop = machine(), machine()
+    host.cable(laptop, "lan", "10.9.0.1/24", "10.9.0.2/24")
+    text = haproxy_config(7000, [(7001, 7002)] * 3).replace("127.0.0.1:7000", ":7000")
+    text = re.sub(
+        r"(ka-idle|ka-intvl|tcp-ut) (\d+)s", lambda m: f"{m[1]} {-(-int(m[2]) // 30)}s", text
+    )
+    (tmp_path / "haproxy.cfg").write_text(text.replace("timeout check 800ms", "timeout check 30s"))
+    (tmp_path / "server.toml").write_text('balancers = ["127.0.0.1"]\nmetrics_port = 7002')
+    serve = "serve", "--host", "127.0.0.1", "--port", "7001", "--config", f"{tmp_path}/server.toml"
+
+    def execute(*command):
+        return host.python(f"import os; os.execv({command[0]!r}, {command!r})")
+
+    execute(sys.executable, "-m", "pencilgames", *serve).stdout.readline()
+    execute(haproxy, "-db", "-f", f"{tmp_path}/haproxy.cfg")
+    preamble = """
+import trio
+from tests.server.harness import Client
+async def player(name):
+    while True:
+        try:
+            client = Client(await trio.open_tcp_stream("10.9.0.1", 7000))
+            await client.do("hello", version=1, name=name)
+            return client
+        except OSError:
+            await trio.sleep(0.05)
+"""
+    watcher = host.python(f"""{preamble}
+async def main():
+    ada = await player("Ada")
+    rooms = [(await ada.do("create", game="boxes"))["room"] for _ in range(2)]
+    print(*rooms)
+    input()
+    await ada.drain()
+    await ada.do("chat", room=rooms[0], text="Anyone there?")
+    await ada.until(lambda: all(ada.connected(room) == [True, False] for room in rooms))
+    print("both have gone")
+trio.run(main)""")
+    guests = laptop.python(f"""{preamble}
+async def main():
+    guests = [await player("Sam"), await player("Kim")]
+    for guest, room in zip(guests, {watcher.stdout.readline().split()}):
+        await guest.do("join", room=room)
+        await guest.drain()
+    print("seated")
+    input()
+trio.run(main)""")
+    assert guests.stdout.readline() == "seated\n"
+    laptop.ip("address del 10.9.0.2/24 dev lan")
+    print(file=watcher.stdin, flush=True)
+    assert watcher.stdout.readline() == "both have gone\n"

@@ -181,7 +181,7 @@ async def test_the_host_starts_with_those_who_have_come(site):
     "fields, hint",
     [
         ({"game": "moris"}, "morris"),
-        ({"game": "boxes", "options": {"row": 6}}, "rows"),
+        ({"game": "boxes", "options": {"rowss": 6}}, "rows"),
         ({"game": "boxes", "options": {"rows": float("nan")}}, "whole number"),
         ({"game": "morris", "seats": 3}, "for 2"),
         ({"game": "boxes", "seats": 2**60}, "2 to 8"),

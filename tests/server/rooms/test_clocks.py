@@ -1,7 +1,12 @@
 """The server keeps the clocks, and charges nobody for its own downtime."""
 
-import pytest
+import signal
+import time
 
+import pytest
+import trio
+
+from pencilgames.server.store import rooms as stored
 from tests.server.harness import WIN_FOR_OPENER, play
 from tests.server.staging import DAY, about, failing_store, go_away
 
@@ -155,3 +160,74 @@ async def test_a_clock_that_makes_no_sense_is_refused(site):
         assert await ada.refused("create", game="morris", clock=clock) == "bad_options"
     for seconds in -1, float("nan"), float("inf"):
         assert await ada.refused("create", game="morris", clock={"total": seconds}) == "bad_message"
+
+
+@pytest.mark.both_stores
+async def test_a_slow_commit_is_charged_to_no_clock(site, monkeypatch):
+    room, ada, sam = await site.table(clock={"per_move": 0.6})
+    other, kim, _ = await site.table(names=("Kim", "Lee"), clock={"per_move": 0.6})
+    append = stored.append
+
+    def slowly(*args):
+        monkeypatch.setattr(stored, "append", append)
+        time.sleep(0.7)  # as an fsync can
+        return append(*args)
+
+    monkeypatch.setattr(stored, "append", slowly)
+    await ada.do("move", room=room, turn=0, move="b2")
+    assert (await sam.push("update", ply=1))["clocks"][1] > 0.5
+    await kim.do("move", room=other, turn=0, move="b2")
+    await sam.do("move", room=room, turn=0, move="a1")
+
+
+async def test_a_move_that_waits_in_a_frozen_servers_socket_is_in_time(process):
+    room, ada, sam = await (await process.start()).table(clock={"per_move": 0.8})
+    process.process.send_signal(signal.SIGSTOP)
+    moving = await ada.send("move", room=room, turn=0, move="b2")
+    await trio.sleep(1.2)  # the length of the freeze
+    process.process.send_signal(signal.SIGCONT)
+    assert (await ada.reply(moving))["type"] == "ok"
+    assert (await sam.push("update", to_move=[]))["outcome"]["winners"] == [0]
+
+
+@pytest.mark.both_stores
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_flag_falls_in_a_room_that_nobody_is_connected_to(site, restart):
+    room, ada, sam = await site.table(clock={"per_move": 0.6})
+    await play(room, [ada, sam], ["b2"])
+    await go_away(ada, sam)
+    if restart:
+        await site.start()
+    ended = trio.Event()
+    site.server.store.on_games_ended.append(lambda db, rooms: token.run_sync_soon(ended.set))
+    token = trio.lowlevel.current_trio_token()
+    await ended.wait()
+    assert (await site.back(ada)).updates[room]["outcome"]["winners"] == [0]
+
+
+async def test_a_deadline_that_comes_nearer_is_stored(site):
+    room, ada, sam = await site.table("battleship", clock={"total": 500, "increment": 100})
+    await ada.move(room, FLEET)
+    await sam.move(room, FLEET)
+    ((_, wake),) = await site.server.store.read(stored.next_to_wake, 9)
+    assert wake <= site.server.rooms.live[room].room.play.deadline()
+    await sam.do("resign", room=room)
+    assert await site.server.store.read(stored.next_to_wake, 9) == []
+
+
+async def test_setting_the_systems_clock_back_stops_no_count_out_and_no_flag(
+    clock, site, monkeypatch
+):
+    room, ada, sam = await site.table()
+    timed, *others = await site.table(names=("Kim", "Lee"), clock={"total": 50})
+    await go_away(sam, *others)
+    wall = time.time
+    monkeypatch.setattr(time, "time", lambda: wall() - DAY)
+    await site.start()
+    ada = await site.back(ada)
+    while (await site.server.store.read(stored.next_to_wake, 9))[0][1] == 0:
+        pass
+    clock.jump(61)
+    await ada.do("count_out", room=room, seat=1)
+    while not (await ada.do("history", name="Kim"))["games"]:
+        pass

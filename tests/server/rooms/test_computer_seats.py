@@ -72,7 +72,8 @@ async def test_a_move_thought_up_before_a_take_back_is_not_played(site, computer
     await computer.asked()
     await ada.do("offer", room=room, kind="take_back")
     await ada.move(room, "a1")
-    computer.plays("c1", "c3")
+    assert (await computer.asked())[1].last.move == "a1"
+    computer.plays("c3")
     assert (await ada.push("update", ply=2))["view"]["board"] == {"a1": 0, "c3": 1}
 
 
@@ -105,7 +106,7 @@ async def test_the_computer_goes_on_after_a_drop_and_after_a_restart(site, compu
     await go_away(ada)
     ada = await site.back(ada)
     await computer.asked()
-    computer.plays("a1", "a1")  # one for the room that was unloaded, and one for the new
+    computer.plays("a1")
     await ada.push("update", ply=2)
     await ada.move(room, "c1")
     await computer.asked()
@@ -149,3 +150,12 @@ async def test_computer_seats_are_limited(site, computer):
     assert await ada.refused("add_bot", room=second, level="easy") == "limit"
     await ada.do("leave", room=first)
     await ada.do("add_bot", room=second, level="easy")
+
+
+@pytest.mark.parametrize("how", ["leave", "resign", "hang up"])
+async def test_thinking_is_cancelled_when_nobody_waits_for_it(site, computer, how):
+    room, ada = await against_the_computer(site)
+    await ada.move(room, "b2")
+    await computer.asked()
+    await (ada.close() if how == "hang up" else ada.do(how, room=room))
+    await computer.cancelled.wait()

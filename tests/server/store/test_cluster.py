@@ -118,7 +118,7 @@ class Counting:
     def __init__(self):
         self.moves = 0
 
-    async def choose(self, level, update, options):
+    async def choose(self, level, update, options, player):
         self.moves += 1
         return update.view.legal[0]
 

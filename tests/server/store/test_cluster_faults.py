@@ -1,16 +1,19 @@
 """Servers that die, freeze or lose PostgreSQL."""
 
+import os
 import signal
 import threading
+from contextlib import suppress
 
 import psycopg
 import pytest
 import trio
 
+from pencilgames.protocol.errors import Refused
 from pencilgames.server.store.postgres import feed, pool, servers
-from tests.postgres import sql
+from tests.postgres import find_programs, running_postgres, sql
 from tests.relay import open_relay
-from tests.server.harness import WIN_FOR_OPENER, Process, open_site, play, seat
+from tests.server.harness import TIE, WIN_FOR_OPENER, Process, open_site, play, seat
 from tests.server.staging import go_away
 
 
@@ -96,11 +99,11 @@ async def test_a_sign_out_holds_up_no_move_and_outlasts_a_sign_in_that_fails(ste
 async def test_a_server_that_stalls_in_a_commit_loses_the_room(steady, tmp_path, monkeypatch):
     stalled, thaw, post = trio.Event(), threading.Event(), feed.post
 
-    def stall(db, resumed):
+    def stall(db, *times):
         if b"\x00\x00\xa2c3\xcb" in feed._encode(db.posted):  # too long to turn up in a seed
             trio.from_thread.run_sync(stalled.set, trio_token=token)
             thaw.wait()
-        return post(db, resumed)
+        return post(db, *times)
 
     token = trio.lowlevel.current_trio_token()
     monkeypatch.setattr(feed, "post", stall)
@@ -184,3 +187,63 @@ async def test_events_that_were_pruned_unread_are_made_up_for(steady, tmp_path, 
 @pytest.fixture(autouse=True)
 def short_silence(monkeypatch):
     monkeypatch.setattr(servers, "SILENCE_SECONDS", 2)
+
+
+async def test_a_flag_is_not_judged_while_its_players_server_is_frozen(steady, doomed):
+    ada, sam = await doomed.player("Ada"), await steady.player("Sam")
+    room = await seat([ada, sam], clock={"per_move": 1})
+    doomed.process.send_signal(signal.SIGSTOP)
+    moving = await ada.send("move", room=room, turn=0, move="b2")
+    await trio.sleep(1.6)  # the length of the freeze
+    doomed.process.send_signal(signal.SIGCONT)
+    assert (await ada.reply(moving))["type"] == "ok"
+    assert (await sam.push("update", to_move=[]))["outcome"]["winners"] == [0]
+
+
+async def test_clocks_wait_for_the_players_of_a_server_that_has_died(steady, doomed):
+    ada, sam = await doomed.player("Ada"), await steady.player("Sam")
+    room = await seat([ada, sam], clock={"per_move": 1})
+    doomed.kill()
+    await sam.push("room", lambda info: not info["players"][0]["connected"])
+    await trio.sleep(1.2)  # longer than her clock
+    assert (await (await steady.back(ada)).move(room, "b2"))["type"] == "ok"
+
+
+async def until_writable(*sites):
+    for site in sites:
+        while True:
+            with suppress(Refused):
+                await site.server.store.write(lambda db: db.run("DELETE FROM bans"))
+                await site.server.store.catch_up()
+                if not site.server.store.failing:
+                    break
+            await trio.sleep(0.05)
+
+
+async def test_no_legal_move_is_refused_after_a_restart_or_a_failover(tmp_path, monkeypatch):
+    """The standby is listed first, and no server is told of another's moves by NOTIFY."""
+    monkeypatch.setattr(feed.EventFeed, "listen", lambda *_: trio.sleep_forever())
+    if not find_programs():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
+    with running_postgres() as primary, running_postgres(primary) as standby:
+        url = primary.new_database().replace("@", f"@127.0.0.1:{standby.port},")
+        async with (
+            open_site(tmp_path, database=url) as one,
+            open_site(tmp_path, database=url) as two,
+        ):
+            players = await one.player("Ada"), await two.player("Sam")
+            room = (await players[0].do("create", game="tictactoe"))["room"]
+            await players[1].do("join", room=room)
+
+            async def move(*plies):
+                await until_writable(one, two)
+                for ply in plies:
+                    await players[ply % 2].do("move", room=room, turn=ply // 2, move=TIE[ply])
+
+            await trio.to_thread.run_sync(lambda: (primary.crash(), primary.start()))
+            await move(0, 1, 2, 3)
+            on_standby = url.replace(f",127.0.0.1:{primary.port}", "")
+            while sql(on_standby, "SELECT max(seq) FROM log") != [(6,)]:
+                await trio.sleep(0.05)
+            await trio.to_thread.run_sync(lambda: (primary.crash(), standby.promote()))
+            await move(4, 5, 6, 7, 8)
