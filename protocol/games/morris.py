@@ -11,12 +11,13 @@ a1 ------- d1 ------- g1
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from msgspec import Struct
 
 from pencilgames.protocol.errors import BadNotation, IllegalMove, quote, two_meanings
-from pencilgames.protocol.game import Game, GameView, Outcome, Result, State
+from pencilgames.protocol.game import Game, GameView, Outcome, Played, Result, State
 from pencilgames.protocol.games.morris_bits import (
     BIT,
     BOARD,
@@ -24,10 +25,13 @@ from pencilgames.protocol.games.morris_bits import (
     MILL_BITS,
     MILLS,
     NEIGHBOURS,
+    PARTNERS,
     POINTS,
     REACH,
+    can_step,
     flights_to,
     mill_points,
+    mill_steps,
     points_of,
     step_tables,
 )
@@ -138,32 +142,39 @@ def legal(state: MorrisState, seat: int) -> tuple[str, ...]:
     closing = mill_points(mine) & free
     if state.in_hand[seat]:
         places = points_of(free)
-        return _with_captures(state, seat, places, free, closing) if closing else places
-    moves: tuple[str, ...] = ()
-    if mine.bit_count() == 3 and not state.no_flying:
+        return _with_captures(state, seat, list(places), points_of(closing)) if closing else places
+    moves: list[str] = []
+    if flying := mine.bit_count() == 3 and not state.no_flying:
         for source in points_of(mine):
-            mills = closing and free & mill_points(mine ^ BIT[source])
-            moves += _with_captures(state, seat, flights_to(source, free), free, mills)
-        return moves
-    for bit, reach, steps in step_tables(mine):
-        if reach & closing and (mills := reach & closing & mill_points(mine ^ bit)):
-            moves += _with_captures(state, seat, steps[reach & free], reach & free, mills)
-        else:
+            moves += flights_to(source, free)
+    else:
+        for reach, steps in step_tables(mine):
             moves += steps[reach & free]
-    return moves
+    if closing:
+        mills = []
+        for target in points_of(closing):
+            for needed, step in mill_steps(target, flying):
+                if mine & needed == needed:
+                    mills.append(step)
+        if mills:
+            return _with_captures(state, seat, moves, mills)
+    return tuple(moves)
 
 
 def _with_captures(
-    state: MorrisState, seat: int, steps: tuple[str, ...], targets: int, mills: int
+    state: MorrisState, seat: int, moves: list[str], mills: Sequence[str]
 ) -> tuple[str, ...]:
-    """The steps to `targets`, each that ends on `mills` given once for each man it may take."""
-    if mills and (victims := takeable(state, 1 - seat)):
-        while mills:  # from the last, so that those before it keep their places
-            bit = 1 << mills.bit_length() - 1
-            at, mills = (targets & bit - 1).bit_count(), mills ^ bit
-            takes = steps[at] + "x"
-            steps = (*steps[:at], *[takes + victim for victim in victims], *steps[at + 1 :])
-    return steps
+    """The moves, with each of those that make mills given once for each man that it may take."""
+    if victims := takeable(state, 1 - seat):
+        for step in mills:
+            at = moves.index(step)
+            moves[at : at + 1] = map(_takes(step).__getitem__, victims)
+    return tuple(moves)
+
+
+@cache
+def _takes(step: str) -> dict[str, str]:
+    return {victim: f"{step}x{victim}" for victim in POINTS}
 
 
 class Morris(Game[MorrisState, MorrisMove, MorrisView]):
@@ -204,14 +215,20 @@ class Morris(Game[MorrisState, MorrisMove, MorrisView]):
         return MorrisState((0, 0), (MEN, MEN), *house_rules, to_move=(first,))
 
     def parse(self, text: str) -> MorrisMove:
-        return _read_move(text)
-
-    def read(self, text: str) -> MorrisMove:
-        if (move := _SPELT.get(text)) is None:
-            move = super().read(text)
-            if len(move.captures) < 2:
-                _SPELT[self.spell(move)] = move
+        move = _SPELT.get(text) or _read_move(text)
+        if len(move.captures) < 2:
+            _SPELT[self.spell(move)] = move
         return move
+
+    def play(self, state: MorrisState, seat: int, text: str) -> Played[MorrisState]:
+        """A legal move in its canonical spelling need be neither read nor spelt again."""
+        if seat in state.to_move and (move := _SPELT.get(text)):
+            try:
+                after, result = self.apply(state, seat, move)
+                return Played(after, text, result)
+            except IllegalMove:
+                pass
+        return super().play(state, seat, text)
 
     def spell(self, move: MorrisMove) -> str:
         source, target, captures = move
@@ -229,7 +246,8 @@ class Morris(Game[MorrisState, MorrisMove, MorrisView]):
             in_hand = (in_hand[0], in_hand[1] - 1) if seat else (in_hand[0] - 1, in_hand[1])
         else:
             mine ^= BIT[source]
-        mill = bool(mill_points(mine) & BIT[target])
+        across, down = PARTNERS[target]
+        mill = mine & across == across or mine & down == down
         mine |= BIT[target]
         if mill or captures:
             self._check_capture(state, seat, move, mill)
@@ -338,14 +356,8 @@ def _judge(state: MorrisState, seat: int) -> Outcome | None:
     mine, in_hand = one if seat else zero, state.in_hand[seat]
     if mine.bit_count() + in_hand < 3:
         return Outcome((1 - seat,), "two_men")
-    if not in_hand:
-        free = BOARD ^ zero ^ one
-        for _, reach, _ in step_tables(mine):
-            if reach & free:
-                break
-        else:
-            if not state.flies(seat):
-                return Outcome((1 - seat,), "blocked")
+    if not (in_hand or can_step(mine, BOARD ^ zero ^ one) or state.flies(seat)):
+        return Outcome((1 - seat,), "blocked")
     keys = state.quiet.keys
     if keys.count(zero | one << 24 | seat << 48) >= 2:
         return Outcome((), "repetition")

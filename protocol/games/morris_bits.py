@@ -21,36 +21,50 @@ BOARD = (1 << 24) - 1
 REACH = {point: sum(BIT[each] for each in NEIGHBOURS[point]) for point in POINTS}
 MILL_BITS = {sum(BIT[point] for point in mill): mill for mill in MILLS}
 
+#: For each point, the other two in its line across, and the other two in its line down.
+PARTNERS = {p: tuple(mill - bit for mill in MILL_BITS if mill & bit) for p, bit in BIT.items()}
+
 _LOW, _HIGH = 0x000FFF, 0xFFF000
-#: The other points in a point's line across; and, 24 bits higher, those in its line down.
-_PARTNERS = {
-    point: across - bit | down - bit << 24
-    for point, bit in BIT.items()
-    for across, down in [[mill for mill in MILL_BITS if mill & bit]]
-}
+#: The first point of each line across. The other two are the next two bits.
+_LEFT = 0o11111111
+
+#: A man's neighbours, and its steps for each set of them that is free.
+StepTable = tuple[int, dict[int, tuple[str, ...]]]
 
 
 @cache
-def _half(men: int) -> tuple[tuple[str, ...], int, int]:
-    """The points of some men, the partners of any of them, and the partners of two of them."""
-    points = tuple(point for point in POINTS if BIT[point] & men)
-    once = twice = 0
-    for point in points:
-        twice |= once & _PARTNERS[point]
-        once |= _PARTNERS[point]
-    return points, once, twice
+def _points(half: int) -> tuple[str, ...]:
+    return tuple(point for point in POINTS if BIT[point] & half)
 
 
 def points_of(bits: int) -> tuple[str, ...]:
-    return _half(bits & _LOW)[0] + _half(bits & _HIGH)[0]
+    return _points(bits & _LOW) + _points(bits & _HIGH)
+
+
+@cache
+def _lines(half: int) -> tuple[int, int]:
+    """The points in a line down with one of these men, and those in any line with two.
+
+    No line across has points in both halves of the board.
+    """
+    across_once = down_once = twice = 0
+    for across, down in (PARTNERS[point] for point in _points(half)):
+        twice |= across_once & across | down_once & down
+        across_once, down_once = across_once | across, down_once | down
+    return down_once, twice
 
 
 def mill_points(men: int) -> int:
     """The points, free or not, that are in a line with two of `men`."""
-    _, low_once, low_twice = _half(men & _LOW)
-    _, high_once, high_twice = _half(men & _HIGH)
-    twice = low_twice | high_twice | low_once & high_once
-    return (twice | twice >> 24) & BOARD
+    low_once, low_twice = _lines(men & _LOW)
+    high_once, high_twice = _lines(men & _HIGH)
+    return low_twice | high_twice | low_once & high_once
+
+
+def can_step(men: int, free: int) -> bool:
+    if (men & free >> 1 | free & men >> 1) & _LEFT * 3:  # across, which nearly always settles it
+        return True
+    return any(REACH[man] & free for man in points_of(men))
 
 
 @cache
@@ -64,8 +78,15 @@ def flights_to(source: str, targets: int) -> tuple[str, ...]:
     return _steps_to(source, low) + _steps_to(source, middle) + _steps_to(source, high)
 
 
-#: A man's bit, its neighbours, and its steps for each set of them that is free.
-StepTable = tuple[int, int, dict[int, tuple[str, ...]]]
+@cache
+def mill_steps(target: str, flying: bool) -> tuple[tuple[int, str], ...]:
+    """The steps that can make a mill at a point, each after the three men that it needs."""
+    return tuple(
+        (pair | BIT[source], f"{source}-{target}")
+        for source in (POINTS if flying else NEIGHBOURS[target])
+        for pair in PARTNERS[target]
+        if not pair & BIT[source]
+    )
 
 
 @cache
@@ -73,13 +94,13 @@ def _step_table(source: str) -> StepTable:
     subsets = [0]
     for neighbour in NEIGHBOURS[source]:
         subsets += [subset | BIT[neighbour] for subset in subsets]
-    return BIT[source], REACH[source], {free: _steps_to(source, free) for free in subsets}
+    return REACH[source], {free: _steps_to(source, free) for free in subsets}
 
 
 @cache
-def _half_step_tables(men: int) -> tuple[StepTable, ...]:
-    return tuple(map(_step_table, points_of(men)))
+def _step_tables(half: int) -> tuple[StepTable, ...]:
+    return tuple(map(_step_table, _points(half)))
 
 
 def step_tables(men: int) -> tuple[StepTable, ...]:
-    return _half_step_tables(men & _LOW) + _half_step_tables(men & _HIGH)
+    return _step_tables(men & _LOW) + _step_tables(men & _HIGH)
