@@ -35,7 +35,7 @@ FORMAT = 1
 #: The most bytes in a record's file. A server's longest game, of 10,000 moves, takes a fifth of it.
 LARGEST_RECORD = MIB
 _MOST_ACTS = 20_000
-_LONGEST_LINE = 2000
+_MOST_LINES, _LONGEST_LINE = 3 * _MOST_ACTS, 2000
 
 #: The outcome in the record of a game that is not over.
 UNFINISHED = Outcome((), "unfinished")
@@ -191,6 +191,8 @@ def read_record(text: str) -> Record:
 def _lines(text: str) -> Iterator[tuple[int, str]]:
     """Each line that says something, with its number."""
     for number, raw in enumerate(text.splitlines(), 1):
+        if number > _MOST_LINES:
+            raise BadRecord(f"A record has at most {_MOST_LINES:,} lines. Keep one game in a file.")
         if (line := raw.strip()) and line[0] != "#":
             if len(line) > _LONGEST_LINE:
                 line = " ".join(line.split())
