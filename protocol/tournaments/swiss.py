@@ -6,7 +6,7 @@ a departure from pairing the top half of a score with its bottom half.
 """
 
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
 
 from pencilgames.protocol.tournaments.model import (
     Pairing,
@@ -17,8 +17,8 @@ from pencilgames.protocol.tournaments.model import (
     points_in,
 )
 
-#: Each entrant is first offered so many of the next in the ranking; then more, if that fails.
-_NEAREST = 6
+#: Each entrant is first offered so many on either side in the ranking; then more, if that fails.
+_NEAREST = 5
 _BYE = -1
 #: Costs: of half a point's gap, squared; of one opening too many, squared; of a needless bye.
 _GAP, _OPENING, _UNEARNED = 10_000, 500, 10**12
@@ -41,7 +41,7 @@ def pair_swiss(tournament: Tournament) -> Round:
             return tuple(field.pairing(at, to, board) for board, (at, to) in enumerate(boards))
         if reach >= count:
             return ()
-        reach *= 3
+        reach *= 2
 
 
 class _SwissField:
@@ -73,15 +73,16 @@ class _SwissField:
 
     def edges(self, reach: int) -> Iterator[tuple[int, int, int]]:
         ranking, halves = self.ranking, self._halves
+        pairs: set[tuple[int, int]] = set()
         for at, entrant in enumerate(ranking):
-            unmet = (
-                to for to in range(at + 1, len(ranking)) if ranking[to] not in self._met[entrant]
-            )
-            for to, _ in zip(unmet, range(reach), strict=False):
-                gap = halves[entrant] - halves[ranking[to]]
-                one, other = self._due(entrant), self._due(ranking[to])
-                clash = min(abs(one), abs(other)) if one * other > 0 else 0
-                yield at, to, _GAP * gap**2 + _OPENING * clash**2 + (to - at - 1)
+            for side in (range(at + 1, len(ranking)), range(at - 1, -1, -1)):
+                unmet = (to for to in side if ranking[to] not in self._met[entrant])
+                pairs.update((min(at, to), max(at, to)) for to in islice(unmet, reach))
+        for at, to in sorted(pairs):
+            gap = halves[ranking[at]] - halves[ranking[to]]
+            one, other = self._due(ranking[at]), self._due(ranking[to])
+            clash = min(abs(one), abs(other)) if one * other > 0 else 0
+            yield at, to, _GAP * gap**2 + _OPENING * clash**2 + (to - at - 1)
         if len(ranking) % 2:
             fewest = min(self._byes[entrant] for entrant in ranking)
             may = [at for at, entrant in enumerate(ranking) if self._byes[entrant] == fewest]
