@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from pencilgames.server.admin import loopback
-from pencilgames.server.admin.private_folder import make_private
+from pencilgames.server.admin.permissions import make_private
 from pencilgames.server.net.short_requests import StreamHandler
 
 logger = logging.getLogger(__name__)
@@ -69,7 +69,7 @@ def _listen(
         with _short(new) as address:
             listener.bind(address)
         listener.listen()
-    new.chmod(0o600)
+    make_private(new)
     stack.callback(_remove, new.rename(new.with_suffix(_suffix())))
     return listener, answer
 

@@ -6,7 +6,7 @@ import socket
 import pytest
 import trio
 
-from pencilgames.server.admin.private_folder import make_private
+from pencilgames.server.admin.permissions import make_private
 from tests.server.daemon.harness import open_daemon
 from tests.windows import Libraries
 

@@ -1,4 +1,4 @@
-"""A folder that only its owner can enter, on any system."""
+"""A file or folder that only its owner can use, on any system."""
 
 import ctypes
 import sys
@@ -9,7 +9,7 @@ _TOKEN_QUERY, _TOKEN_USER, _SDDL_REVISION = 8, 1, 1
 _PROTECTED_DACL = 0x80000004
 
 
-def make_private(folder: Path) -> None:
+def make_private(path: Path) -> None:
     """Leave it, and what is made in it later, to this user, and to administrators.
 
     Raises `OSError`.
@@ -28,7 +28,7 @@ def make_private(folder: Path) -> None:
                 "D:P" + "".join(f"(A;OICI;FA;;;{who})" for who in (sid.value, "BA", "SY")),
                 *(_SDDL_REVISION, byref(descriptor), None),
             )
-            and security.SetFileSecurityW(str(folder), c_uint32(_PROTECTED_DACL), descriptor)
+            and security.SetFileSecurityW(str(path), c_uint32(_PROTECTED_DACL), descriptor)
         )
         error = ctypes.get_last_error()
         kernel.CloseHandle(token)
@@ -37,4 +37,4 @@ def make_private(folder: Path) -> None:
         if not done:
             raise ctypes.WinError(error)
     else:
-        folder.chmod(0o700)
+        path.chmod(0o700 if path.is_dir() else 0o600)
