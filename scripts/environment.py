@@ -4,6 +4,7 @@ It does nothing when it already does. This file needs only the standard library.
 """
 
 import hashlib
+import os
 import subprocess
 import sys
 from contextlib import suppress
@@ -24,9 +25,10 @@ def prepare(name: str) -> None:
     venv, pins = ROOT / ".venv", ROOT / "requirements" / f"{name}.txt"
     python = venv / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
     digest = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + pins.read_bytes())
-    stamp, wanted = venv / f"{name}.stamp", bytes(ROOT) + f"\n{digest.hexdigest()}\n".encode()
+    stamp = venv / f"{name}.stamp"
+    wanted = os.fsencode(f"{os.path.normcase(ROOT)}\n{digest.hexdigest()}\n")
     # We are run by the environment's own Python for as long as that works.
-    if Path(sys.prefix) == venv and stamp.exists() and stamp.read_bytes() == wanted:
+    if stamp.exists() and venv.samefile(sys.prefix) and stamp.read_bytes() == wanted:
         with suppress(OSError):
             stamp.touch()  # environment.sh goes by its time
         return

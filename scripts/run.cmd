@@ -19,5 +19,7 @@ exit /b 1
 :found
 call %python% "%~dp0environment.py" run
 if not "%errorlevel%"=="0" exit /b 1
+rem Python before 3.12.4 misreads the editable install's path if that is not ASCII.
+if defined PYTHONPATH (set "PYTHONPATH=%~dp0;%PYTHONPATH%") else set "PYTHONPATH=%~dp0"
 "%venv_python%" -P -m pencilgames %*
 exit /b %errorlevel%
