@@ -21,7 +21,7 @@ jobs:
     strategy:
       fail-fast: false
       matrix:
-        python: ["3.11", "3.12", "3.13"]
+        python: ["3.11", "3.12", "3.13", "3.14"]
     steps:
       - uses: actions/checkout@v5
         with:
@@ -51,12 +51,11 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.13"
-      - name: Install
-        run: python -m pip install ".[engines]"
       # Two players share the keyboard, so the result is known. The moves go through a real server.
       - name: Play one game
-        working-directory: ${{ runner.temp }}
+        env:
+          RUN: scripts/run${{ runner.os == 'Windows' && '.cmd' || '' }}
         run: |
           printf '%s\n' a1 b1 a2 b2 a3 |
-            pencilgames play tictactoe --plain --vs human --name Ada --name Sam | tee game.txt
+            "$RUN" play tictactoe --plain --vs human --name Ada --name Sam | tee game.txt
           grep -q 'wins: three in a row' game.txt

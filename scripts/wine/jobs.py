@@ -1,0 +1,127 @@
+"""What a Windows user does. Each job raises `AssertionError` if it does not work."""
+
+import json
+from collections.abc import Sequence
+
+from scripts.wine.rig import Rig, windows_path
+from tests.terminal import Terminal
+
+_WINNING = ("a1", "a2", "b1", "b2", "c1")
+#: Starts a child that holds a file open, and then never answers.
+_STUBBORN_BOT = """
+import subprocess, sys, time
+code = "import time; held = open('held.txt', 'w'); print(flush=True); time.sleep(600)"
+subprocess.Popen([sys.executable, "-c", code], stdout=subprocess.PIPE).stdout.readline()
+time.sleep(600)
+"""
+_WITHOUT_SECRET = """
+import socket
+admin = socket.create_connection(("127.0.0.1", {}))
+admin.sendall(b"no secret\\n")
+print(admin.recv(99))
+"""
+
+
+def one_command(rig: Rig) -> None:
+    """scripts\\run installs into a plain clone, once, and passes on arguments and status."""
+    assert (rig.clone / "scripts/pencilgames/protocol").is_file()
+    assert "pencilgames 1." in rig.run("--version")
+    assert rig.run("--version").startswith("pencilgames 1.")
+    assert "'*'" in rig.run("rules", "*", status=1)
+    assert "connection refused" in rig.run("join", "127.0.0.1:9", "--plain", status=1)
+
+
+def solo(rig: Rig) -> None:
+    """The computer answers a move, on the full screen."""
+    with rig.window("play", "tictactoe", "--vs", "hard", "--name", "Ada") as window:
+        window.wait_for("Your turn")
+        window.enter("a1")
+        window.wait_for_match(r"hard +b2|a1 +b2|O on b2")  # the one reply that does not lose
+
+
+def two_windows(rig: Rig) -> None:
+    """A second window leaves the first one's game alone."""
+    arguments = "play", "tictactoe", "--plain", "--vs", "human", "--name", "Ada", "--name", "Sam"
+    with rig.window(*arguments) as first:
+        _play([first], _WINNING[:2])
+        with rig.window(*arguments) as second:
+            assert second.wait_for("Ada's turn", "unfinished") == "Ada's turn"
+            _play([second], ["c3"])
+            _play([first], _WINNING[2:])
+            first.wait_for("three in a row")
+
+
+def serve_and_admin(rig: Rig) -> None:
+    """A dedicated server takes admin commands from its owner, and stops on Ctrl-C."""
+    with rig.window("serve", "--host", "127.0.0.1", "--port", "7500") as server:
+        server.wait_for("listening on")
+        assert "working" in rig.run("admin", "status")
+        assert "in use" in rig.run("serve", "--port=7500", "--host=127.0.0.1", "--data=x", status=1)
+        with rig.window("join", "127.0.0.1:7500", "--plain", "--name", "Sam") as sam:
+            sam.wait_for("game")
+            assert "Sam" in rig.run("admin", "players")
+            rig.run("admin", "announce", "Tea is ready")
+            sam.wait_for("Tea is ready")
+        assert "Backed up" in rig.run("admin", "backup", ".")
+        (file,) = rig.folder.glob("prefix/drive_c/users/*/AppData/Local/pencilgames/**/*.port")
+        # Wine turns an access list into a mode, and gives the owner's rights to the group too.
+        assert not (file.stat().st_mode | file.parent.stat().st_mode) & 0o007
+        knock = _WITHOUT_SECRET.format(json.loads(file.read_bytes())["port"])
+        assert rig.windows.python(knock).communicate()[0] == "b''\n"
+        server.press("c-c")
+        server.wait_for("Stopping")
+    assert "No server is running" in rig.run("admin", "status", status=1)
+
+
+def host_and_join(rig: Rig) -> None:
+    """A guest finds the host with no address: from Windows to Linux, and the other way."""
+    home = {f"XDG_{kind}_HOME": str(rig.folder / "linux") for kind in ("CONFIG", "DATA", "STATE")}
+
+    def on_linux(*arguments: str) -> Terminal:
+        return Terminal(*arguments, prefix=rig.linux.prefix, env=home, rows=200)
+
+    for hosts, joins in ((rig.window, on_linux), (on_linux, rig.window)):
+        with hosts("host", "tictactoe", "--plain", "--name", "Ada") as ada:
+            room = ada.wait_for_match(r"pencilgames join \S+ (\w+)")[1]
+            with joins("join", "--plain", "--name", "Sam") as sam:
+                sam.enter(sam.wait_for_match(rf"(\d+)\. Join {room}")[1])
+                for player in (ada, sam):
+                    player.wait_for("Game 1")
+                first = ada.wait_for("Your turn", "Sam's turn") == "Your turn"
+                _play([ada, sam] if first else [sam, ada], _WINNING)
+                for player in (ada, sam):
+                    player.wait_for("three in a row")
+
+
+def arena(rig: Rig) -> None:
+    """A Python bot, an exec: bot, a .cmd file and `best` play, and none forfeits."""
+    assert '"my bot.py"' in rig.run("bot", "new", "tictactoe", "my bot.py")
+    (rig.clone / "bot.cmd").write_bytes(b"@python examples\\exec_bot.py\r\n")
+    bots = "my bot.py", r"exec:python examples\exec_bot.py", "exec:bot", "best"
+    flags = "--games=12", "--jobs=2", "--move-time=30", "--json"
+    printed = rig.run("arena", "tictactoe", *bots, *flags)
+    report = json.loads(printed[printed.index("{") : printed.rindex("}") + 1])
+    assert report["finished"] and not report["faults"], printed
+
+
+def stopped_bot(rig: Rig) -> None:
+    """A bot that is stopped for being late takes its children with it."""
+    (rig.clone / "stubborn.py").write_text(_STUBBORN_BOT)
+    flags = "--games=2", "--jobs=1", "--move-time=5"
+    assert "no answer" in rig.run("arena", "tictactoe", "exec:python stubborn.py", "easy", *flags)
+    held = rig.clone / "held.txt"
+    assert held.exists()
+    rig.run_tool("wine", "cmd", "/c", "del", windows_path(held))  # refused while it is open
+    assert not held.exists()
+
+
+def _play(players: list[Terminal], moves: Sequence[str]) -> None:
+    for number, move in enumerate(moves):
+        player = players[number % len(players)]
+        player.wait_for("turn")
+        player.enter(move)
+        for each in players:
+            each.wait_for(f" on {move}.")
+
+
+JOBS = (one_command, solo, two_windows, serve_and_admin, host_and_join, arena, stopped_bot)
