@@ -152,5 +152,5 @@ def test_refusals():
     table = Table("tiptaptoe")
     table.refuses("9", "No wedge")
     table.refuses("0 inner", "No wedge")
-    for text in ("", "7 edge", "middle", "-1"):
+    for text in ("", "7 edge", "wedge", "-1"):
         table.refuses(text, "not an aim", BadNotation)
