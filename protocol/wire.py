@@ -11,7 +11,7 @@ import msgpack
 import msgspec
 from msgspec.structs import replace
 
-from pencilgames.protocol.errors import Refused, nearest, quote
+from pencilgames.protocol.errors import Refused, did_you_mean, quote
 from pencilgames.protocol.game import AnyGame, State
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import (
@@ -112,11 +112,16 @@ def _diagnose(fields: dict[str, Any], error: Exception) -> Malformed:
     if not isinstance(kind, str):
         return Malformed("bad_message", "Give every message a `type`, as a string.")
     if kind not in _REQUEST_TYPES:
-        guess = nearest(kind, _REQUEST_TYPES)
-        return Malformed("bad_message", f"There is no request {quote(kind)}. Did you mean {guess}?")
+        guess = did_you_mean(kind, _REQUEST_TYPES)
+        return Malformed("bad_message", f"There is no request {quote(kind)}.{guess}")
     if kind == "hello" and type(fields.get("version")) is int and fields["version"] != VERSION:
         return wrong_version()
-    return Malformed("bad_message", f"Mend this {kind}: {printable(str(error))[:200]}.")
+    return Malformed("bad_message", f"Mend this {kind}: {_in_words(error)}.")
+
+
+def _in_words(error: Exception) -> str:
+    """A decoder's error, with a field named as the protocol's page names it."""
+    return printable(str(error))[:200].replace(" - at `$.", " in `").replace("`$.", "`")
 
 
 def _take_apart(body: bytes) -> dict[str, Any]:
@@ -154,7 +159,7 @@ def read_from_server(body: bytes) -> AnyReply | AnyPush | None:
     except _UNREADABLE as error:
         if _take_apart(body).get("type") not in _SERVER_TYPES:
             return None
-        problem = printable(str(error))[:200]
+        problem = _in_words(error)
         raise Malformed("bad_message", f"The server sent a broken message: {problem}.") from None
     return message
 

@@ -9,7 +9,8 @@ from pencilgames.protocol.messages import DEFAULT_PORT
 _HOST = r"[^\s:/\[\]#@,]+"
 _IPV6 = r"[0-9a-f.]*:[0-9a-f.]*:[0-9a-f:.]*(?:%[\w.-]+)?"
 _ADDRESS = re.compile(
-    rf"(?P<tls>tls://)?(?:(?P<host>{_HOST}|\[{_IPV6}\])(?::(?P<port>[0-9]{{1,5}}))?"
+    rf"(?:(?P<tls>tls://)|(?P<plain>plain://))?"
+    rf"(?:(?P<host>{_HOST}|\[{_IPV6}\])(?::(?P<port>[0-9]{{1,5}}))?"
     rf"|(?P<bare>{_IPV6}))/?(?(tls)(?:#(?P<pin>[0-9a-f]{{64}}))?)",
     re.IGNORECASE,
 )
@@ -19,6 +20,7 @@ class Address(NamedTuple):
     """`pin` is the SHA-256 of the one certificate to trust, written after a `#`.
 
     With `source`, a connection begins with a PROXY header that gives that IP address as its own.
+    `plain`, written `plain://`, is consent to go without TLS to a server that had it.
     """
 
     host: str
@@ -26,6 +28,7 @@ class Address(NamedTuple):
     tls: bool = False
     pin: str | None = None
     source: str | None = None
+    plain: bool = False
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
@@ -48,4 +51,5 @@ def _read(text: str) -> Address:
         )
     host, percent, zone = (match["host"] or match["bare"]).strip("[]").partition("%")
     pin = match["pin"] and match["pin"].lower()
-    return Address(host.lower() + percent + zone, port, bool(match["tls"]), pin)
+    tls, plain = bool(match["tls"]), bool(match["plain"])
+    return Address(host.lower() + percent + zone, port, tls, pin, plain=plain)

@@ -13,7 +13,7 @@ emits `Welcome`, and resends the requests that are safe to send twice.
 import math
 import random
 from collections.abc import AsyncIterator
-from contextlib import ExitStack, asynccontextmanager, suppress
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Self, TypeVar
@@ -21,21 +21,32 @@ from typing import Self, TypeVar
 import trio
 from msgspec.structs import replace
 
+from pencilgames.client.net.checks import MessageChecker
 from pencilgames.client.net.credentials import CredentialStore
 from pencilgames.client.net.dial import Unreachable
-from pencilgames.client.net.login import REPLY_TIMEOUT, Authenticator, Login, MessageStream
+from pencilgames.client.net.login import Authenticator, Login
+from pencilgames.client.net.stream import REPLY_TIMEOUT, MessageStream
 from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.net.tokens import UNPROVED
+from pencilgames.client.net.view_checks import Impossible
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused
-from pencilgames.protocol.text import printable
-from pencilgames.protocol.wire import TO_SERVER_LIMIT, frame
+from pencilgames.protocol.wire import TO_SERVER_LIMIT, Malformed, frame
 
 R = TypeVar("R", bound=wire.Reply)
 
 #: Refusals after which the session does not reconnect.
-_FINAL = ("replaced", "kicked", "banned", "bad_password", "bad_version", "name_taken")
+_FINAL = (
+    *("replaced", "kicked", "banned", "bad_password", "bad_version", "name_taken"),
+    *("bad_code", "code_needed", UNPROVED),
+)
 #: Requests that would be carried out twice if they were sent twice.
-_ONCE_ONLY = (wire.Create, wire.QuickMatch, wire.AddBot, wire.Say, wire.Offer, wire.Answer)
+_ONCE_ONLY = (
+    *(wire.Create, wire.QuickMatch, wire.AddBot, wire.Say, wire.Offer, wire.Answer),
+    *(wire.SayInLobby, wire.Invite, wire.Remove),
+)
+#: With so many events waiting, reading slows down to the speed at which they are taken.
+_BACKLOG = 1000
 
 
 @dataclass(frozen=True)
@@ -67,7 +78,7 @@ class Session:
 
     welcome: wire.Welcome
 
-    def __init__(self, login: Login) -> None:
+    def __init__(self, login: Login, memory: CredentialStore) -> None:
         self.login = login
         self.connected = False
         self.rooms: dict[str, wire.RoomInfo] = {}
@@ -75,11 +86,15 @@ class Session:
         #: How many events there have been.
         self.emitted = 0
         self._send_event, self._events = trio.open_memory_channel[Event](math.inf)
+        self._checker = MessageChecker(self.rooms)
         self._ids = count(1)
         self._asked: dict[int, _PendingRequest] = {}
         self._unsent = trio.Event()
         self._reply_timeout = trio.CancelScope()
         self._watching: set[str] = set()
+        #: What logging in has to tell the person.
+        self._notices: list[str] = []
+        self._authenticator = Authenticator(login, memory, self._notices.append)
         self._ended: Failure = Failure("The connection is closed.")
         self._open = True
 
@@ -110,10 +125,26 @@ class Session:
         if reply is None:
             raise self._ended
         if isinstance(reply, wire.Error):
-            raise Refused(reply.code, printable(reply.message))
+            raise Refused(reply.code, reply.message)
         if not isinstance(reply, answer):
-            raise Failure("The server gave the wrong kind of reply. Tell whoever runs it.")
+            raise Impossible("the wrong kind of reply")
         return reply
+
+    def tell(self, request: wire.AnyRequest) -> None:
+        """Make a request whose reply does not matter."""
+        self._queue(request)[1].awaited = False
+
+    def has(self, feature: str) -> bool:
+        """Whether the server has one of the features that came after 1.0.0."""
+        return feature in self.welcome.features
+
+    async def become(self, code: str) -> None:
+        """Connect again as the player whose device code this is, or raise `Refused`."""
+        try:
+            await self._authenticator.redeem(code)
+        except Unreachable as failure:
+            raise Refused("unavailable", str(failure)) from None
+        self._reply_timeout.cancel()
 
     async def move(self, update: wire.Update, move: str) -> None:
         """Answer an update. The move is made exactly once, whatever happens to the connection."""
@@ -131,17 +162,17 @@ class Session:
         self._unsent.set()
         return number, asked
 
-    async def _run(
-        self, authenticator: Authenticator, connection: MessageStream, scope: trio.CancelScope
-    ) -> None:
+    async def _run(self, connection: MessageStream, scope: trio.CancelScope) -> None:
         try:
             with scope:
                 while True:
                     await self._exchange(connection)
-                    connection = await self._reconnect(authenticator)
+                    self._authenticator.release()
+                    connection = await self._reconnect()
         except Failure as failure:
             self._ended = failure
         finally:
+            self._authenticator.release()
             self._open = self.connected = False
             self._send_event.close()
             for asked in self._asked.values():
@@ -149,7 +180,7 @@ class Session:
 
     async def _exchange(self, connection: MessageStream) -> None:
         """Carry messages both ways until the connection is lost."""
-        failure = None
+        failure: Failure | None = None
         self._reply_timeout = trio.CancelScope()
         try:
             with self._reply_timeout:
@@ -158,8 +189,12 @@ class Session:
                     try:
                         while True:
                             self._receive(await connection.receive())
+                            if self._events.statistics().current_buffer_used > _BACKLOG:
+                                await trio.lowlevel.checkpoint()
                     except trio.BrokenResourceError:
                         pass
+                    except Malformed:
+                        failure = Impossible("a message that cannot be read")
                     except Failure as error:
                         failure = error
                     nursery.cancel_scope.cancel()
@@ -183,12 +218,13 @@ class Session:
                 await self._unsent.wait()
 
     def _receive(self, message: wire.AnyReply | wire.AnyPush) -> None:
+        self._checker.check(message)
         if not isinstance(message, wire.Reply):
             self._push(message)
         elif isinstance(message.id, int) and (asked := self._asked.pop(message.id, None)):
             self._answer(asked, message)
         elif isinstance(message, wire.Error) and message.code in _FINAL:
-            raise Refused(message.code, printable(message.message))
+            raise Refused(message.code, message.message)
         self._reply_timeout.deadline = (
             trio.current_time() + REPLY_TIMEOUT if self._asked else math.inf
         )
@@ -210,6 +246,8 @@ class Session:
 
     def _push(self, push: wire.AnyPush) -> None:
         if isinstance(push, wire.Update):
+            if push.room not in self.rooms:
+                return
             self.updates[push.room] = push
         elif isinstance(push, wire.RoomInfo):
             self.rooms[push.room] = push
@@ -219,8 +257,10 @@ class Session:
             self._forget(push.room)
         self._emit(push)
 
-    def _notify(self, text: str) -> None:
-        self._emit(wire.Notice(text))
+    def _emit_notices(self) -> None:
+        if self._notices:
+            self._emit(wire.Notice(" ".join(dict.fromkeys(self._notices))))
+        self._notices.clear()
 
     def _emit(self, event: Event) -> None:
         self.emitted += 1
@@ -230,8 +270,9 @@ class Session:
         self.rooms.pop(room, None)
         self.updates.pop(room, None)
         self._watching.discard(room)
+        self._checker.forget(room)
 
-    async def _reconnect(self, authenticator: Authenticator) -> MessageStream:
+    async def _reconnect(self) -> MessageStream:
         for number, asked in list(self._asked.items()):
             if asked.sent and (isinstance(asked.request, _ONCE_ONLY) or not asked.awaited):
                 del self._asked[number]
@@ -244,35 +285,35 @@ class Session:
             # The jitter keeps a restarted server's players from all reconnecting at once.
             await trio.sleep(min(0.05 * 2 ** min(attempt, 8), longest) * random.uniform(0.5, 1))
             try:
-                connection, self.welcome = await authenticator.log_in_again()
+                connection, self.welcome = await self._authenticator.log_in_again()
                 break
             except Refused as refusal:
                 if refusal.code in _FINAL:
                     raise
             except Unreachable:
                 pass
-        self.connected = True
+        self.connected, self.login = True, self._authenticator.login
         self._emit(self.welcome)
+        self._emit_notices()
         for room in self.rooms.keys() - self._watching - set(self.welcome.rooms):
             self._push(wire.Closed(room, "Your seat was given up while you were away."))
         for room in self._watching:
-            self._queue(wire.Watch(room))[1].awaited = False
+            self.tell(wire.Watch(room))
         return connection
 
 
 @asynccontextmanager
 async def open_session(login: Login, memory: CredentialStore) -> AsyncIterator[Session]:
     """Connect and say hello, or raise a `Failure`. Only later losses are retried."""
-    session = Session(login)
-    with ExitStack() as until:
-        authenticator = Authenticator(login, memory, until, session._notify)
-        connection, session.welcome = await authenticator.log_in()
-        session.connected = True
-        # Shielded, so that a caller who is being cancelled can still leave its rooms.
-        running = trio.CancelScope(shield=True)
-        async with open_tasks() as nursery:
-            nursery.start_soon(session._run, authenticator, connection, running)
-            try:
-                yield session
-            finally:
-                running.cancel()
+    session = Session(login, memory)
+    connection, session.welcome = await session._authenticator.log_in()
+    session.connected = True
+    session._emit_notices()
+    # Shielded, so that a caller who is being cancelled can still leave its rooms.
+    running = trio.CancelScope(shield=True)
+    async with open_tasks() as nursery:
+        nursery.start_soon(session._run, connection, running)
+        try:
+            yield session
+        finally:
+            running.cancel()

@@ -1,5 +1,6 @@
 """What a client remembers between runs, in one file that only its user can read."""
 
+import getpass
 import hashlib
 import os
 from collections.abc import Iterator
@@ -11,9 +12,13 @@ import msgspec
 from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
+from pencilgames.client.net.credentials import TokenUse
 from pencilgames.client.state.setup import Setup
 from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.files import MIB, read_limited
+from pencilgames.protocol.text import NAME_LENGTH, check_name
 
+#: A new field with a default keeps the version, so that releases can share the file.
 FORMAT = 1
 
 
@@ -27,6 +32,8 @@ class Remembered(_FileVersion):
     recent: list[str] = []
     #: By server, then by `name_key`.
     tokens: dict[str, dict[str, str]] = {}
+    #: By `token_hint`.
+    token_uses: dict[str, TokenUse] = {}
     #: By server. Only a guest's are kept, so that a restart of the page's process asks nothing.
     passwords: dict[str, str] = {}
     #: By address: a certificate's SHA-256, or "public" for one that an authority vouched for.
@@ -53,7 +60,7 @@ class Memory:
         if self._unsaved:
             return self._unsaved
         try:
-            data = self.path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+            data = read_limited(self.path, 16 * MIB).removeprefix(b"\xef\xbb\xbf")
             if msgspec.json.decode(data, type=_FileVersion).version > FORMAT:
                 raise Failure(f"{self.path} is from a newer pencilgames. Upgrade, or move it away.")
             return msgspec.json.decode(data, type=Remembered)
@@ -110,6 +117,16 @@ class Memory:
             except (OSError, NotImplementedError):
                 pass
             yield free
+
+
+def usual_name(memory: Memory) -> str:
+    """The name that the person last chose, or else one made from their account's."""
+    if name := memory.read().name:
+        return name
+    try:
+        return check_name(getpass.getuser()[:NAME_LENGTH].capitalize())
+    except (Failure, KeyError, OSError):
+        return "Player"
 
 
 def _private(path: str, flags: int) -> int:

@@ -1,31 +1,30 @@
 """What a person's client knows of its rooms, kept up to date from a session."""
 
 import time
-from collections import deque
-from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
-from typing import NamedTuple, TypeVar
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import TypeVar
 
 import trio
 
-from pencilgames.client.net.login import REPLY_TIMEOUT, Login
-from pencilgames.client.net.session import Lost, Session, open_session
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.session import Event, Lost, Session, open_session
+from pencilgames.client.net.stream import REPLY_TIMEOUT
 from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.state.chat import ChatLog
+from pencilgames.client.state.evening import evening_games
 from pencilgames.client.state.memory import Memory
+from pencilgames.client.state.people import People
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused
 
 R = TypeVar("R", bound=wire.Reply)
 
-_CHAT_KEPT = 200
-
-
-class ChatLine(NamedTuple):
-    """A line of chat, or with no `name`, news of the room. `number` counts up from 1."""
-
-    number: int
-    name: str | None
-    text: str
+_INVITATION_ENDS = {
+    "declined": "{name} has turned down the invitation.",
+    "withdrawn": "The invitation to {name} is withdrawn.",
+    "lapsed": "{name} has not answered the invitation.",
+}
 
 
 class ClientRoom:
@@ -42,7 +41,10 @@ class ClientRoom:
         self.update: wire.Update | None = None
         self.names: list[str] = []
         self.moves: list[wire.Last] = []
-        self.chat: deque[ChatLine] = deque(maxlen=_CHAT_KEPT)
+        self.chat = ChatLog()
+        #: What the game that has just ended did to ratings, and where the table has gone since.
+        self.rated: wire.Rated | None = None
+        self.next_room: wire.NextRoom | None = None
         #: Why we are no longer in the room.
         self.closed: str | None = None
         self._answered: tuple[int, int | None] | None = None
@@ -52,8 +54,24 @@ class ClientRoom:
 
     @property
     def seat(self) -> int | None:
-        seats = enumerate(self.info.players)
-        return next((s for s, p in seats if p and p.name == self.session.welcome.name), None)
+        """An update gives the number. Until one does, only the computer can share our name."""
+        players, update, name = self.info.players, self.update, self.session.welcome.name
+        if update and self.info.status != "waiting" and len(players) == len(self.names):
+            return update.seat
+        ours = (s for s, p in enumerate(players) if p and not p.computer and p.name == name)
+        return next(ours, None)
+
+    @property
+    def free_seats(self) -> int:
+        """How many seats anyone may take now."""
+        info = self.info
+        empty = info.players.count(None) - sum(map(bool, info.invited))
+        return max(0, empty) if info.status == "waiting" else 0
+
+    def player_at(self, seat: int) -> wire.Player | None:
+        """Who played this seat of the game on show, if they are still in the room."""
+        player = self.info.players[seat] if seat < len(self.info.players) else None
+        return player if player and player.name == self.names[seat] else None
 
     @property
     def playing(self) -> bool:
@@ -104,7 +122,13 @@ class ClientRoom:
             raise
 
     def add_chat_line(self, text: str, name: str | None = None) -> None:
-        self.chat.append(ChatLine(self.chat[-1].number + 1 if self.chat else 1, name, text))
+        self.chat.add(text, name)
+
+    def fetch_moves(self) -> None:
+        """Ask for any moves that we were not told. Only a room on show needs them."""
+        if self._stale and not self._fetching:
+            self._fetching = True
+            self.client.nursery.start_soon(self._fetch_moves)
 
     def _why_not(self) -> str:
         if self.seat is None:
@@ -115,14 +139,14 @@ class ClientRoom:
 
     def _on_room_info(self, info: wire.RoomInfo) -> None:
         before, self.info = self.info, info
-        was = {player.name: player for player in before.players if player}
-        now = {player.name: player for player in info.players if player}
+        was = {(player.name, player.computer) for player in before.players if player}
+        now = [(player.name, player.computer) for player in info.players if player]
         if before.offer and not info.offer and info.status == "playing" and self.update:
             self.client.nursery.start_soon(self._report_if_declined, before.offer, self.update.ply)
-        for name in was.keys() - now.keys():
+        for name, _ in sorted(was.difference(now)):
             self.add_chat_line(f"{name} has left.")
-        for name, player in now.items():
-            if name not in was and not player.computer:
+        for name, computer in now:
+            if (name, computer) not in was and not computer:
                 self.add_chat_line(f"{name} has joined.")
 
     async def _report_if_declined(self, offer: wire.OpenOffer, ply: int) -> None:
@@ -142,7 +166,7 @@ class ClientRoom:
             self._taken_back_from = before.ply
             self.add_chat_line("A move was taken back.")
         if not before or before.number != update.number:
-            self.moves = []
+            self.moves, self.rated, self.next_room = [], None, None
             self.names = [f"Player {seat + 1}" for seat in range(len(self.info.players))]
         for seat, player in enumerate(self.info.players[: len(self.names)]):
             if player and not (before and before.outcome and update.outcome):
@@ -151,16 +175,20 @@ class ClientRoom:
             self.moves = [*self.moves, update.last]
         self.moves = self.moves[: update.ply]
         if len(self.moves) < update.ply or (self.moves and self.moves[-1] != update.last):
-            self._refetch_moves()
+            self._stale = True
+        if update.outcome and update.seat is not None and before and not before.outcome:
+            self.client.evening_is_stale = True
 
-    def _refetch_moves(self) -> None:
-        self._stale = True
-        if not self._fetching:
-            self._fetching = True
-            self.client.nursery.start_soon(self._fetch_moves)
+    def _on_rated(self, rated: wire.Rated) -> None:
+        self.rated = rated
+        for change in rated.changes:
+            step, new = change.after - change.before, ", provisional" * change.provisional
+            self.add_chat_line(f"{change.name} is rated {change.after} ({step:+}){new}.")
+        if not rated.changes:
+            self.add_chat_line("This game does not count for ratings.")
 
     async def _fetch_moves(self) -> None:
-        while self._stale:
+        async with self.client.background_request:
             self._stale = False
             with suppress(Failure):  # the board is whole without them
                 reply = await self.session.ask(wire.GetMoves(self.code), wire.Moves)
@@ -185,6 +213,21 @@ class PlayerClient:
         self.notice = ""
         #: The address of this server's page for browsers, if we know of one; or why there is none.
         self.link = self.link_problem = ""
+        #: Whether this person runs the server, and so may close any room and remove anyone.
+        self.owner = False
+        self.people = People(session, self.catch_up, self.notify)
+        #: Open invitations to us by room, the oldest first; and why the latest ones have ended.
+        self.invitations: dict[str, wire.Invited] = {}
+        self.ended_invitations: dict[str, str] = {}
+        #: The room that the person is looking at, and the one that `go_to` has sent them to.
+        self.on_show: ClientRoom | None = None
+        self.destination: ClientRoom | None = None
+        #: Our games of this evening. Stale is None until they are first asked for.
+        self.evening: list[wire.PastGame] = []
+        self.evening_is_stale: bool | None = None
+        #: Held for a request that nobody is waiting on, so that a move is behind one at most.
+        self.background_request = trio.Lock()
+        self._interruptible: list[trio.CancelScope] = []
         self._refresh = refresh
         self._taken = 0
         self._changed = trio.Event()
@@ -226,6 +269,43 @@ class PlayerClient:
             await self.ask(wire.Leave(room.code), wire.Ok)
         self.rooms.pop(room.code, None)
 
+    def go_to(self, room: ClientRoom) -> None:
+        """Take the person to a room that they are in, from wherever they are."""
+        self.destination = room
+        for scope in self._interruptible:
+            scope.cancel()
+
+    @contextmanager
+    def interruptible(self) -> Iterator[None]:
+        """A block that `go_to` cuts short."""
+        with trio.CancelScope() as scope:
+            self._interruptible.append(scope)
+            try:
+                yield
+            finally:
+                self._interruptible.remove(scope)
+
+    async def become(self, code: str) -> None:
+        """Go on as the player whose device code this is, or raise `Refused`."""
+        before = self.session.welcome
+        await self.session.become(code)
+        await self.until(lambda: self.session.welcome is not before and not self.lost)
+        self.evening, self.evening_is_stale = [], None
+        await self.catch_up()
+
+    def fetch_evening(self) -> None:
+        """Bring `evening` up to date, if a game has ended or it has never been read."""
+
+        async def fetch(just_played: bool) -> None:
+            async with self.background_request:
+                with suppress(Failure):
+                    self.evening = await evening_games(self.session, just_played=just_played)
+            self.notify()
+
+        if self.evening_is_stale is not False:
+            self.nursery.start_soon(fetch, bool(self.evening_is_stale))
+            self.evening_is_stale = False
+
     def notify(self) -> None:
         self._changed.set()
         self._changed = trio.Event()
@@ -234,34 +314,62 @@ class PlayerClient:
     async def _listen(self) -> None:
         async for event in self.session:
             self._taken += 1
-            if isinstance(event, Lost):
+            self._take(event)
+            if room := self.rooms.get(getattr(event, "room", "")):
+                self._dispatch(event, room)
+            self.notify()
+
+    def _take(self, event: Event) -> None:
+        match event:
+            case Lost():
                 self.lost = event.attempt
-            elif isinstance(event, wire.Welcome):
+            case wire.Welcome():
                 self.lost, self.notice = 0, ""
+                self.invitations.clear()  # those that are still open are sent again
+                self.people.on_welcome(event)
                 for each in self.rooms.values():
                     each.add_chat_line("Connected again.")
-            elif isinstance(event, wire.Notice):
+            case wire.Notice():
                 self.notice = event.text
                 for each in self.rooms.values():
                     each.add_chat_line(event.text)
-            elif room := self.rooms.get(getattr(event, "room", "")):
-                self._dispatch(event, room)
-            elif isinstance(event, wire.RoomInfo) and event.room in self.session.rooms:
-                self.rooms[event.room] = ClientRoom(self, event)
-                if self.notice:
-                    self.rooms[event.room].add_chat_line(self.notice)
-            self.notify()
+            case wire.LobbyUpdate():
+                self.people.on_update(event)
+            case wire.LobbyChat():
+                self.people.on_chat(event)
+            case wire.Invited():
+                self.invitations[event.room] = event
+            case wire.Uninvited() if event.name == self.session.welcome.name:
+                if (ended := self.invitations.pop(event.room, None)) and event.reason != "declined":
+                    how = "is withdrawn" if event.reason == "withdrawn" else "has lapsed"
+                    self.ended_invitations = {event.room: f"The invitation from {ended.by} {how}."}
+            case wire.RoomInfo() if event.room in self.session.rooms:
+                if event.room not in self.rooms:
+                    self.rooms[event.room] = ClientRoom(self, event)
+                    if self.notice:
+                        self.rooms[event.room].add_chat_line(self.notice)
+                if self.session.welcome.name not in event.invited:
+                    self.invitations.pop(event.room, None)
 
-    def _dispatch(self, push: wire.AnyPush, room: ClientRoom) -> None:
-        if isinstance(push, wire.RoomInfo):
-            room._on_room_info(push)
-        elif isinstance(push, wire.Update):
-            room._on_update(push)
-        elif isinstance(push, wire.Chat):
-            room.add_chat_line(push.text, push.name)
-        elif isinstance(push, wire.Closed):
-            room.closed = push.message
-            del self.rooms[push.room]
+    def _dispatch(self, push: Event, room: ClientRoom) -> None:
+        match push:
+            case wire.RoomInfo():
+                room._on_room_info(push)
+            case wire.Update():
+                room._on_update(push)
+            case wire.Chat():
+                room.add_chat_line(push.text, push.name)
+            case wire.Hinted() if push.name != self.session.welcome.name:
+                room.add_chat_line(f"{push.name} has taken a hint.")
+            case wire.Rated():
+                room._on_rated(push)
+            case wire.Uninvited():
+                room.add_chat_line(_INVITATION_ENDS[push.reason].format(name=push.name))
+            case wire.NextRoom():
+                room.next_room = push
+            case wire.Closed():
+                room.closed = push.message
+                del self.rooms[push.room]
 
     async def _leave_idle_rooms(self) -> None:
         """Give up seats where no game is in play, so that nobody waits there for us."""

@@ -17,7 +17,8 @@ HUMAN = "human"
 class Setup(Struct):
     """`others` fills the seats after one's own, each with `HUMAN`, a level or a bot.
 
-    `names` holds, by seat, what the people and bots of a solo game are called.
+    `names` holds, by seat, what the people and bots of a solo game are called. On a server,
+    `invite` names those for whom the first of the other seats are reserved.
     """
 
     game: str
@@ -26,6 +27,9 @@ class Setup(Struct):
     clock: Clock | None = None
     private: bool = False
     names: dict[int, str] = {}
+    invite: list[str] = []
+    hints: bool = True
+    take_backs: bool = True
 
     @property
     def seats(self) -> int:
@@ -38,8 +42,9 @@ class Setup(Struct):
     def name_of(self, seat: int) -> str:
         return self.names.get(seat, f"Player {seat + 1}")
 
-    def request(self) -> Create:
-        return Create(self.game, self.seats, self.options, self.private, self.clock)
+    def request(self, after: str | None = None) -> Create:
+        terms = self.game, self.seats, self.options, self.private, self.clock
+        return Create(*terms, tuple(self.invite), self.hints, self.take_backs, after)
 
 
 def read_setup(game: str, others: list[str], options: Iterable[str], clock: str | None) -> Setup:

@@ -2,7 +2,6 @@
 
 import codecs
 import gc
-import getpass
 import io
 import logging
 import os
@@ -10,11 +9,11 @@ import sys
 from collections.abc import Awaitable, Callable, Mapping
 
 from pencilgames.client.runner.output import printable_lines
-from pencilgames.client.state.memory import Memory
+from pencilgames.client.state.memory import Memory, usual_name
 from pencilgames.client.terminal.base import TerminalInterface
 from pencilgames.client.ui.interface import UserInterface
 from pencilgames.protocol.errors import Failure
-from pencilgames.protocol.text import NAME_LENGTH, check_name, printable
+from pencilgames.protocol.text import printable
 
 
 def start(
@@ -49,7 +48,7 @@ def start(
     unicode = codecs.lookup(sys.stdout.encoding).name.startswith("utf")
     ascii = ascii or not unicode or lacks_braille(sys.platform, os.environ)
     memory = Memory()
-    ui = kind(memory, memory.read().name or _login_name(), ascii, interactive)
+    ui = kind(memory, usual_name(memory), ascii, interactive)
     if name is not None:
         ui.rename(name)
         ui.exact_name = True
@@ -82,10 +81,3 @@ def lacks_braille(platform: str, environment: Mapping[str, str]) -> bool:
     if platform == "win32":
         return not any(map(environment.get, ("WT_SESSION", "TERM_PROGRAM", "SSH_TTY")))
     return environment.get("TERM") == "linux"
-
-
-def _login_name() -> str:
-    try:
-        return check_name(getpass.getuser()[:NAME_LENGTH].capitalize())
-    except (Failure, KeyError, OSError):
-        return "Player"

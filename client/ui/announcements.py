@@ -32,7 +32,7 @@ class Announcer:
         if not (update and clock and clocks and room.my_turn) or update.seat is None:
             return ""
         half, left = (clock.total or clock.per_move or 0) / 2, clocks[update.seat]
-        marks = [mark for mark in _WARNING_SECONDS if mark <= half] or [half]
+        marks: list[float] = [mark for mark in _WARNING_SECONDS if mark <= half] or [half]
         passed = min((mark for mark in marks if left <= mark), default=math.inf)
         seat = room.code, update.seat
         before, self._warned[seat] = self._warned.get(seat, math.inf), passed

@@ -9,6 +9,7 @@ from pencilgames.client.ui.history import open_last_game
 from pencilgames.client.ui.interface import Item, UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.rules_page import rules_page
+from pencilgames.client.ui.table_commands import table_commands
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import BadNotation, Refused
 from pencilgames.protocol.games import GAMES
@@ -23,12 +24,14 @@ def _usual_commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]
     room = local.room
     connected = not room.closed and not room.client.lost
     seated = room.seat is not None and not room.closed
+    table = list(table_commands(ui, room)) if connected and not local.solo else []
     if connected and seated:
         yield from _in_play(ui, local) if room.playing else _between_games(ui, local)
         for seat in room.absent()[:1] if not local.solo else ():
             out = partial(_send, room, wire.CountOut(room.code, seat))
             label = "Count out the absent player"
             yield Command("count-out", label, out, "f9", "count out", urgent=True)
+    yield from (command for command in table if command.key)
     if connected and room.update and room.update.outcome:
         again = partial(open_last_game, ui, room)
         yield Command("replay", "Replay or save this game", again, "f6", "replay or save", True)
@@ -43,6 +46,7 @@ def _usual_commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]
         yield Command("back", f"Back to the rooms{kept}", partial(_close_board, local), asks=True)
     if connected and not local.solo:
         yield Command("leave", "Leave the room", partial(_leave, ui, local), asks=True)
+    yield from (command for command in table if not command.key)
     if not ui.guest:
         yield Command("quit", "Quit pencilgames", ui.quit, asks=True)
 
@@ -56,12 +60,13 @@ def _in_play(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
             answer = wire.Answer(room.code, offer.kind, word == "accept", update.number)
             run = partial(_send, room, answer)
             yield Command(word, f"{word.capitalize()} the offer", run, key, word, urgent=True)
-    if game and room.my_turn and not info.rated:
+    if game and room.my_turn and info.hints and not info.rated:
         advise = partial(_hint, ui, local, update)
         yield Command("hint", "Ask for a hint", advise, "f3", "hint", busy_text="Thinking.")
     by_seat = {each.seat: each for each in local.rooms}
     mover = next((by_seat[m.seat] for m in reversed(room.moves) if m.seat in by_seat), None)
-    if game and game.open_information and not info.rated and mover and not offer:
+    allowed = info.take_backs and not info.rated
+    if game and game.open_information and allowed and mover and not offer:
         back = partial(_offer, local, mover, wire.Offer(room.code, "take_back", update.number))
         yield Command("undo", "Take back a move", back, "f4", "take back")
     if not offer and not any(player and player.computer for player in info.players):
@@ -79,7 +84,7 @@ def _between_games(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
         if len(info.players) - info.players.count(None) >= 2:
             start = partial(_send, room, wire.Start(room.code))
             yield Command("start", "Start with those who are here", start, "f7", "start now")
-        if room.session.welcome.levels:
+        if room.session.welcome.levels and room.free_seats:
             add = partial(_add_computer, ui, room)
             yield Command("computer", "Seat the computer", add, "f8", "add the computer", True)
 
@@ -118,6 +123,8 @@ async def _send(room: ClientRoom, request: wire.AnyRequest) -> None:
 async def _hint(ui: UserInterface, local: LocalPlayers, update: wire.Update) -> str | None:
     from pencilgames.client.runner.advice import hint
 
+    if not local.solo and local.room.session.has("people"):
+        await _send(local.room, wire.UseHint(local.room.code))
     move = await hint(ui.computer, update, local.room.info.options)
     board = local.catch_up(ui.ascii)
     if not board or (board.scene.update.view, board.seat) != (update.view, update.seat):

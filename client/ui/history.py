@@ -2,11 +2,19 @@
 
 import time
 
+from pencilgames.client.state.evening import seat_in
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.ui.interface import Item, Menu, UserInterface
 from pencilgames.client.ui.new_game import choose_game
 from pencilgames.client.ui.playback import Playback
-from pencilgames.client.ui.wording import listed, marked, title_of, verdict
+from pencilgames.client.ui.wording import (
+    PROVISIONAL,
+    listed,
+    marked,
+    standing_in_words,
+    title_of,
+    verdict,
+)
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.record import read_record
@@ -21,14 +29,17 @@ async def leaderboards(ui: UserInterface, client: PlayerClient) -> None:
 
 def _leaderboard(board: wire.Leaderboard) -> Menu[str]:
     def item(place: str, player: wire.Standing) -> Item[str]:
-        games = f"{player.wins:4} won {player.ties:4} tied {player.losses:4} lost"
         name = marked(player.name, player.bot)
-        return Item(name, player.name, f"{place:>4} {player.rating:5} {games}", "See their games.")
+        return Item(
+            name, player.name, f"{place:>4} {standing_in_words(player)}", "See their games."
+        )
 
     items = [item(f"#{place}", player) for place, player in enumerate(board.players, 1)]
     if board.you and board.you not in board.players:
         items.append(item("you", board.you))
     intro = "Quick matches are rated." if items else "Nobody has played a quick match of this yet."
+    if any(player and player.provisional for player in (*board.players, board.you)):
+        intro += f" {PROVISIONAL}"
     return Menu(f"Leaderboard of {title_of(board.game)}", lambda: items, lambda: [intro])
 
 
@@ -51,9 +62,9 @@ async def history(ui: UserInterface, client: PlayerClient, name: str | None = No
 
 
 def _past_game(past: wire.PastGame, name: str) -> Item[wire.PastGame]:
-    winners = [past.players[seat] for seat in past.outcome.winners]
-    result = "won" if name in winners else "lost" if winners else "tied"
-    others = [marked(p, seat in past.bots) for seat, p in enumerate(past.players) if p != name]
+    mine, winners = seat_in(past, name), past.outcome.winners
+    result = "won" if mine in winners else "lost" if winners else "tied"
+    others = [marked(p, seat in past.bots) for seat, p in enumerate(past.players) if seat != mine]
     return Item(
         f"{time.strftime('%Y-%m-%d %H:%M', time.localtime(past.ended))}  {title_of(past.game)}",
         past,

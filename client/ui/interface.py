@@ -9,9 +9,10 @@ from typing import Generic, TypeVar
 import trio
 
 from pencilgames.client.runner.computer import Computer
+from pencilgames.client.state.chat import ChatLine
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.state.profile import Profile
-from pencilgames.client.state.rooms import ChatLine, PlayerClient
+from pencilgames.client.state.rooms import PlayerClient
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
 from pencilgames.protocol.text import check_name

@@ -13,17 +13,21 @@ from pencilgames.client.net.address import Address, read_addresses
 from pencilgames.client.net.dial import Unreachable
 from pencilgames.client.net.discovery import BrowseResult, FoundServer, browse
 from pencilgames.client.net.login import Login
-from pencilgames.client.net.session import open_session
+from pencilgames.client.net.session import Session, open_session
 from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.net.tokens import UNPROVED
 from pencilgames.client.state.rooms import PlayerClient, open_client
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
-from pencilgames.client.ui.lobby import POLL_SECONDS, Lobby, list_rooms
-from pencilgames.client.ui.wording import about, title_of
+from pencilgames.client.ui.lobby import POLL_SECONDS, Lobby, is_open, list_rooms
+from pencilgames.client.ui.new_game import ask_name
+from pencilgames.client.ui.people import code_question, keep_name
+from pencilgames.client.ui.wording import about, invitation_in_words, title_of
 from pencilgames.protocol.errors import Failure, Refused
-from pencilgames.protocol.messages import Listing
+from pencilgames.protocol.messages import Invited, Listing, Uninvited, Watch
 
 _RECENT = 5
 _ROOMS_OF_EACH = 5
+_LOCKS = {"bad_password": "a password", "code_needed": "an entry code", UNPROVED: "a code"}
 
 
 class Destination(NamedTuple):
@@ -31,6 +35,8 @@ class Destination(NamedTuple):
 
     server: str = ""
     room: str | None = None
+    #: Whether to watch the room, and take no seat there.
+    watch: bool = False
 
 
 async def join(
@@ -39,12 +45,13 @@ async def join(
     password: str | None = None,
     *,
     watching: bool = False,
+    code: str | None = None,
 ) -> None:
     """Open the destination's lobby. With no server given, offer those on this network."""
     notice = ""
     if destination.server:
         try:
-            await _open_lobby(ui, destination, password, watching)
+            await _open_lobby(ui, destination, password, watching, code)
             return
         except Unreachable:
             if (
@@ -57,22 +64,30 @@ async def join(
     while chosen := await _ServerBrowser(ui, watching).choose(notice):
         try:
             notice = ""
-            await _open_lobby(ui, chosen, password, watching)
+            await _open_lobby(ui, chosen, password, watching, code)
+            code = None
         except Failure as failure:
             notice = str(failure)
 
 
 async def _open_lobby(
-    ui: UserInterface, destination: Destination, password: str | None, watching: bool
+    ui: UserInterface,
+    destination: Destination,
+    password: str | None,
+    watching: bool,
+    code: str | None,
 ) -> None:
-    login = Login(read_addresses(destination.server), ui.name, password, numbered=not ui.exact_name)
+    addresses = read_addresses(destination.server)
+    login = Login(addresses, ui.name, password, numbered=not ui.exact_name, code=code)
     server = ",".join(map(str, login.addresses))
     async with connect(ui, login) as client:
         with ui.memory.change() as remembered:
             others = [each for each in remembered.recent if each != server]
             remembered.recent = [server, *others][:_RECENT]
         lobby = Lobby(ui, client, [server], watching=watching)
-        if destination.room:
+        if destination.room and destination.watch:
+            await lobby.run(await client.enter(Watch(destination.room)))
+        elif destination.room:
             await lobby.run(await lobby.enter(destination.room))
         else:
             await lobby.run(None if watching else lobby.game_in_play())
@@ -80,10 +95,9 @@ async def _open_lobby(
 
 @asynccontextmanager
 async def connect(ui: UserInterface, login: Login) -> AsyncIterator[PlayerClient]:
-    """A person is asked for the password if there is one and none was given."""
+    """A person is asked for whatever the server needs: a password, or a code."""
     where = "This server" if ui.guest else str(login.addresses[0])
     given = login.password is not None
-    question = Question("Password", f"{where} asks for a password.", "Password", secret=True)
     async with AsyncExitStack() as stack:
         while True:
             ui.busy("Connecting." if ui.guest else f"Connecting to {where}.")
@@ -92,14 +106,47 @@ async def connect(ui: UserInterface, login: Login) -> AsyncIterator[PlayerClient
                 client = await stack.enter_async_context(opening)
                 break
             except Refused as refusal:
-                if refusal.code != "bad_password" or given:
+                if refusal.code == "bad_password" and not given:
+                    login = await _ask_password(ui, login, where)
+                elif refusal.code in ("code_needed", "bad_code", UNPROVED):
+                    login = await _ask_code(ui, login, refusal)
+                elif refusal.code == "name_taken" and not ui.guest:
+                    advice = "If that player is you, give a code from your other device: --code."
+                    raise Refused(refusal.code, f"{refusal} {advice}") from None
+                else:
                     raise
-                question.notice = "That is not the password." if login.password else ""
-                if not (password := ui.interactive and await ui.ask(question)):
-                    advice = "Type it when asked, or set PENCILGAMES_PASSWORD."
-                    raise Failure(f"{question.text} {advice}") from None
-                login = replace(login, password=password)
+        if login.code:
+            keep_name(ui, client)
         yield client
+
+
+async def _ask_password(ui: UserInterface, login: Login, where: str) -> Login:
+    question = Question("Password", f"{where} asks for a password.", "Password", secret=True)
+    question.notice = "That is not the password." if login.password else ""
+    if not (password := ui.interactive and await ui.ask(question)):
+        raise Failure(f"{question.text} Type it when asked, or set PENCILGAMES_PASSWORD.") from None
+    return replace(login, password=password)
+
+
+async def _ask_code(ui: UserInterface, login: Login, refusal: Refused) -> Login:
+    """The login to try next. Raises the refusal if the person has nothing to offer."""
+    if not ui.interactive:
+        raise Refused(refusal.code, f"{refusal} Give a code with --code.") from None
+    question = code_question()
+    if refusal.code == UNPROVED:
+        choices = [Item("Enter a code", "code"), Item("Play under another name", "name")]
+        if not (choice := await ui.pick(f"Is this {login.name}?", choices, refusal.message)):
+            raise refusal from None
+        if choice == "name":
+            name = await ask_name(ui, "Type a name to use this time.", login.name, [login.name])
+            return replace(login, name=name)
+    elif refusal.code == "code_needed":
+        question.text = refusal.message
+    else:
+        question.answer, question.notice = login.code or "", refusal.message
+    if not (code := await ui.ask(question)):
+        raise refusal from None
+    return replace(login, code=code)
 
 
 @dataclass
@@ -111,7 +158,9 @@ class _ServerStatus:
     address: Address | None = None
     rooms: list[Listing] = field(default_factory=list)
     mine: tuple[str, ...] = ()
-    locked: bool = False
+    #: What it asks for before it shows its rooms.
+    locked: str = ""
+    invitations: dict[str, Invited] = field(default_factory=dict)
 
 
 class _ServerBrowser:
@@ -173,7 +222,8 @@ class _ServerBrowser:
     async def _poll_rooms(self, address: Address, status: _ServerStatus) -> None:
         login = Login([address], self.ui.name, numbered=True)
         try:
-            async with open_session(login, self.ui.memory) as session:
+            async with open_session(login, self.ui.memory) as session, open_tasks() as nursery:
+                nursery.start_soon(self._note_invitations, session, status)
                 while session.connected:
                     with trio.move_on_after(2 * POLL_SECONDS):
                         status.rooms = await list_rooms(session)
@@ -181,8 +231,17 @@ class _ServerBrowser:
                         self.ui.refresh()
                     await trio.sleep(POLL_SECONDS)
         except Refused as refusal:
-            if refusal.code == "bad_password":
-                status.address, status.locked = address, True
+            if refusal.code in _LOCKS:
+                status.address, status.locked = address, _LOCKS[refusal.code]
+
+    async def _note_invitations(self, session: Session, status: _ServerStatus) -> None:
+        status.invitations.clear()
+        async for event in session:
+            if isinstance(event, Invited):
+                status.invitations[event.room] = event
+            elif isinstance(event, Uninvited):
+                status.invitations.pop(event.room, None)
+            self.ui.refresh()
 
     def _intro(self) -> list[str]:
         if any(status.address for status in self._servers.values()):
@@ -195,20 +254,38 @@ class _ServerBrowser:
         """A text stands for the start of an address that is being typed."""
         rooms: list[Item[Destination]] = []
         servers: list[Item[Destination]] = []
-        action, wanted = ("Watch", "playing") if self.watching else ("Join", "waiting")
+        later: list[Item[Destination]] = []
         for seen in self._servers.values():
             if not seen.address:
                 continue
             server = str(seen.address)
-            worth = [room for room in seen.rooms if room.room in seen.mine or room.status == wanted]
-            for room in worth[:_ROOMS_OF_EACH]:
-                verb = "Return to" if room.room in seen.mine else action
-                label = f"{verb} {room.room}  {title_of(room.game)}"
-                rooms.append(
-                    Item(label, Destination(server, room.room), about(room), f"At {server}")
+            for code, invited in seen.invitations.items():
+                label, words = (
+                    f"Join {code}  {title_of(invited.game)}",
+                    invitation_in_words(invited),
                 )
-            detail = f"{server}, with a password" if seen.locked else server
+                rooms.append(
+                    Item(label, Destination(server, code), f"{invited.by} invites you", words)
+                )
+            verbs = [(verb, room) for room in seen.rooms if (verb := self._verb(seen, room))]
+            verbs.sort(key=lambda each: (each[1].away, each[0] == "Watch"))
+            for verb, room in verbs[:_ROOMS_OF_EACH]:
+                label, watch = f"{verb} {room.room}  {title_of(room.game)}", verb == "Watch"
+                item = Item(
+                    label, Destination(server, room.room, watch), about(room), f"At {server}"
+                )
+                aside = verb != "Return to" and (room.away or watch != self.watching)
+                (later if aside else rooms).append(item)
+            detail = f"{server}, with {seen.locked}" if seen.locked else server
             servers.append(Item(f"All rooms at {seen.name}", Destination(server), detail))
         shown = {item.result.server for item in servers}
         recent = [Item(s, Destination(s), "visited before") for s in self._recent if s not in shown]
-        return [*rooms, *servers, Item("Type an address", ""), *recent]
+        return [*rooms, *servers, *later, Item("Type an address", ""), *recent]
+
+    def _verb(self, seen: _ServerStatus, room: Listing) -> str:
+        """What is offered for a listed room, if anything."""
+        if room.room in seen.mine:
+            return "Return to"
+        if room.status == "playing":
+            return "Watch"
+        return "Join" if is_open(room) and not self.watching else ""

@@ -1,6 +1,6 @@
-"""A server's lobby: the list of its rooms, and entering one."""
+"""A server's lobby: its rooms, its people and its chat."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -9,22 +9,30 @@ import trio
 from pencilgames.client.net.session import Session
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
-from pencilgames.client.state.setup import HUMAN, Setup
+from pencilgames.client.state.setup import Setup
+from pencilgames.client.ui import people
 from pencilgames.client.ui.history import history, leaderboards
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
+from pencilgames.client.ui.invitations import Alerts, ask_setup, invite_to_new_game, open_room
 from pencilgames.client.ui.local_players import LocalPlayers
-from pencilgames.client.ui.new_game import choose_game, new_game
+from pencilgames.client.ui.new_game import choose_game
+from pencilgames.client.ui.people import LobbyAction
+from pencilgames.client.ui.table_commands import close_room
 from pencilgames.client.ui.wording import about, title_of
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Refused
 
-#: A choice in the lobby. It may lead to a room.
-LobbyAction = Callable[[], Awaitable[ClientRoom | None]]
-
 POLL_SECONDS = 1.5
+#: How often to list the rooms of a server that says when they change, in case it has not.
+_SLOW_POLL_SECONDS = 10
 _MOST_ROOMS = 500
-#: So many open rooms stand above the other choices, and the rest below.
-_ABOVE = 6
+#: So many open rooms, and so many games in play, stand above the other choices; the rest below.
+_OPEN_ABOVE, _PLAYING_ABOVE = 6, 3
+
+
+def is_open(listing: wire.Listing) -> bool:
+    """Whether anyone may take a seat in a listed room."""
+    return listing.status == "waiting" and listing.players.count(None) > len(listing.reserved)
 
 
 async def list_rooms(session: Session) -> list[wire.Listing]:
@@ -56,25 +64,51 @@ class Lobby:
         #: Lines that always stand above the list.
         self.banner: list[str] = []
         self._listings: list[wire.Listing] = []
+        self._login, self._panel = client.session.login, people.side_panel(client)
+        ui.client, ui.alert = client, Alerts(client).current
 
     async def run(self, room: ClientRoom | None = None) -> None:
         """Go between the list and the rooms until the person leaves, starting at `room`."""
-        self.ui.client = self.client
+        client = self.client
         while True:
-            if room:
-                await self.ui.show_room(LocalPlayers([room], addresses=self.addresses))
-                self.menu.selected = None
-            async with open_tasks() as nursery:
-                with trio.move_on_after(0 if self.client.lost else 1):
-                    await self._list()
-                nursery.start_soon(self._keep_listing)
-                action = await self.ui.choose(self.menu)
-            if not action:
-                return
-            try:
-                room = await action()
-            except Refused as refusal:
-                room, self.menu.notice = None, refusal.message
+            room, client.destination = client.destination or room, None
+            with client.interruptible():
+                if room:
+                    await self._show(room)
+                    self.menu.selected = None
+                async with client.people.following():
+                    if not (action := await self._choose()):
+                        return
+                    try:
+                        room = await action()
+                    except Refused as refusal:
+                        room, self.menu.notice = None, refusal.message
+
+    async def _show(self, room: ClientRoom) -> None:
+        self._follow_server()
+        self.client.on_show = room
+        try:
+            await self.ui.show_room(LocalPlayers([room], addresses=self.addresses))
+        finally:
+            self.client.on_show = None
+
+    async def _choose(self) -> LobbyAction | None:
+        self.menu.panel = self._panel if self._has_people else None
+        async with open_tasks() as nursery:
+            with trio.move_on_after(0 if self.client.lost else 1):
+                await self._list()
+            nursery.start_soon(self._keep_listing)
+            return await self.ui.choose(self.menu)
+
+    @property
+    def _has_people(self) -> bool:
+        return self.client.session.has("people")
+
+    def _follow_server(self) -> None:
+        """Show the new address of a server that has moved."""
+        if (login := self.client.session.login) is not self._login:
+            self._login, self.addresses = login, [login.server]
+            self.menu.title = f"Rooms at {login.server}"
 
     async def enter(self, code: str) -> ClientRoom:
         if room := self.client.rooms.get(code.upper()):
@@ -88,18 +122,13 @@ class Lobby:
         return playing[0] if len(playing) == 1 else None
 
     async def new_game(self) -> ClientRoom | None:
-        welcome = self.client.session.welcome
-        setup = await new_game(
-            self.ui, "New game", HUMAN, welcome.levels, solo=False, games=welcome.games
-        )
-        return await self.open_room(setup) if setup else None
+        with self.client.interruptible():
+            setup = await ask_setup(self.ui, self.client, "New game")
+            return await self.open_room(setup) if setup else None
+        return None
 
     async def open_room(self, setup: Setup) -> ClientRoom:
-        room = await self.client.enter(setup.request())
-        for level in setup.others:
-            if level != HUMAN:
-                await self.client.ask(wire.AddBot(room.code, level), wire.Ok)
-        return room
+        return await open_room(self.client, setup)
 
     async def _quick_match(self) -> ClientRoom | None:
         game = await choose_game(self.ui, "Quick match", self.client.session.welcome.games)
@@ -119,14 +148,23 @@ class Lobby:
         lines = ["To play in a browser, a friend scans the code or opens:", "", f"  {link}"]
         await self.ui.choose(Menu("Link for friends", intro=lambda: lines, link=link))
 
+    async def _close_room(self) -> None:
+        items = [Item(f"{r.room}  {title_of(r.game)}", r.room, about(r)) for r in self._listings]
+        if code := await self.ui.pick("Close a room", items):
+            await close_room(self.ui, self.client, code)
+
     async def _list(self) -> None:
+        self.client.people.rooms_changed = trio.Event()
         if (listings := await list_rooms(self.client.session)) != self._listings:
             self._listings = listings
             self.ui.refresh()
 
     async def _keep_listing(self) -> None:
         while True:
-            await trio.sleep(POLL_SECONDS)
+            with trio.move_on_after(_SLOW_POLL_SECONDS if self._has_people else POLL_SECONDS):
+                await trio.sleep(min(POLL_SECONDS, 0.2 + len(self._listings) / 50))
+                await self.client.people.rooms_changed.wait()
+            self._follow_server()
             await self._list()
 
     def _corner(self) -> str:
@@ -140,8 +178,8 @@ class Lobby:
         return [*self.banner, *filter(None, lines)]
 
     def _items(self) -> list[Item[LobbyAction]]:
-        ui, client = self.ui, self.client
-        mine = [
+        client = self.client
+        mine: list[Item[LobbyAction]] = [
             Item(
                 f"Return to {room.code}  {title_of(room.info.game)}",
                 partial(self.enter, room.code),
@@ -151,28 +189,65 @@ class Lobby:
         ]
         joinable: list[Item[LobbyAction]] = []
         watchable: list[Item[LobbyAction]] = []
+        abandoned: list[Item[LobbyAction]] = []
         for listing in self._listings:
             name = f"{listing.room}  {title_of(listing.game)}"
             if listing.room in client.rooms:
                 continue
-            if listing.status == "waiting" and not self.watching:
-                joinable.append(
-                    Item(f"Join {name}", partial(self.enter, listing.room), about(listing))
-                )
+            if (is_open(listing) and not self.watching) or listing.room in client.invitations:
+                join = partial(client.enter, wire.Join(listing.room))
+                item, kind = Item(f"Join {name}", join, about(listing)), joinable
             else:
                 watch = partial(client.enter, wire.Watch(listing.room))
-                watchable.append(Item(f"Watch {name}", watch, about(listing)))
-        starting: list[Item[LobbyAction]] = [
+                item, kind = Item(f"Watch {name}", watch, about(listing)), watchable
+            (abandoned if listing.away else kind).append(item)
+        above = len(watchable) if self.watching else _PLAYING_ABOVE
+        items = [*mine, *joinable[:_OPEN_ABOVE], *self._starting(), *watchable[:above]]
+        items += [*self._looking(), *joinable[_OPEN_ABOVE:], *watchable[above:], *abandoned]
+        self._hold_selection([item.label for item in items])
+        return items
+
+    def _starting(self) -> list[Item[LobbyAction]]:
+        if self.watching:
+            return []
+        items: list[Item[LobbyAction]] = [
             Item("New game", self.new_game, help="Open a room for friends or the computer."),
             Item("Quick match", self._quick_match, help="A rated game with whoever asks next."),
         ]
-        looking: list[Item[LobbyAction]] = [
+        if self._has_people:
+            invite = partial(invite_to_new_game, self.ui, self.client)
+            items.append(Item("Invite people", invite, help="Choose who, and then the game."))
+        return items
+
+    def _looking(self) -> list[Item[LobbyAction]]:
+        ui, client = self.ui, self.client
+        items: list[Item[LobbyAction]] = [
             Item("Enter a room code", self._by_code, help="A private room is not listed."),
             Item("Leaderboards", partial(leaderboards, ui, client), help="The best rated here."),
             Item("Your games", partial(history, ui, client), help="Replay or save past games."),
         ]
         if client.link:
-            looking.append(Item("Link for friends", self._show_link, client.link))
-        if self.watching:
-            return [*mine, *watchable, *looking]
-        return [*mine, *joinable[:_ABOVE], *starting, *looking, *joinable[_ABOVE:], *watchable]
+            items.append(Item("Link for friends", self._show_link, client.link))
+        if not self._has_people:
+            return items
+        here, score = people.people_here, people.score_of_the_evening
+        items += [
+            Item("People here", partial(here, ui, client), help="Invite, watch or block someone."),
+            Item("Score of the evening", partial(score, ui, client), help="Across all games."),
+        ]
+        if not client.owner:
+            devices = partial(people.other_devices, ui, client)
+            items.append(Item("Change device", devices, help="Take your seats and ratings along."))
+        elif self._listings:
+            items.append(Item("Close a room", self._close_room, help="As the host, any room."))
+        return items
+
+    def _hold_selection(self, labels: list[str]) -> None:
+        """Keep it on its item as others come and go, and on its room as Join turns into Watch."""
+        place, label = self.menu.selected or (0, labels[0])
+        if label not in labels:
+            code, _, title = label.partition("  ")
+            ending = f" {code.rpartition(' ')[2]}  {title}"
+            same = (other for other in labels if other.endswith(ending))
+            label = next(same, labels[min(place, len(labels) - 1)])
+        self.menu.selected = labels.index(label), label

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from pencilgames.client.boards import make_board
 from pencilgames.client.boards.board import Board, Scene
 from pencilgames.client.boards.text import counted
+from pencilgames.client.state.evening import tally_of
 from pencilgames.client.state.rooms import ClientRoom
 from pencilgames.client.ui.command import Command
 from pencilgames.client.ui.wording import listed, terms_of, title_of, verdict
@@ -81,6 +82,10 @@ class LocalPlayers:
         room = self.room = next((r for r in (self.room, *self.rooms) if r.my_turn), self.room)
         if not (update := room.update):
             return None
+        for each in self.rooms:
+            each.fetch_moves()
+        if not self.solo:
+            room.client.fetch_evening()
         if self.shared and update.game in GAMES and GAMES[update.game].private_views:
             handed_over = self._shown_to != (room, update.number)
             self.covered = room.playing and (self.covered or handed_over)
@@ -89,7 +94,7 @@ class LocalPlayers:
         board = self._boards.get(room)
         if not board or (board.scene.update.number, board.seat) != (update.number, update.seat):
             board = self._boards[room] = make_board(scene, ascii)
-            board.recall(room.client.memory.read().marks.get(self._marks_key(board)))
+            board.recall(self._stored_marks(board))
         elif board.scene.update is not update or board.scene.moves is not room.moves:
             board.show(scene)
         return board
@@ -105,9 +110,28 @@ class LocalPlayers:
                 others = [item for item in remembered.marks.items() if item[0] != key]
                 remembered.marks = dict(others[-_MARKS_KEPT:] + [(key, marks)] * bool(marks))
 
-    def _marks_key(self, board: Board[Any]) -> str:
-        update = board.scene.update
-        return f"{self.room.session.login.server} {update.room} {update.number} {update.seat}"
+    def _stored_marks(self, board: Board[Any]) -> object:
+        """The latest for this game, under any of the addresses that its server has had."""
+        stored, token = self.room.client.memory.read(), self.room.session.welcome.token
+        servers = [server for server, saved in stored.tokens.items() if token in saved.values()]
+        keys = {self._marks_key(board, server) for server in ("", *servers)}
+        return next((stored.marks[key] for key in reversed(stored.marks) if key in keys), None)
+
+    def _marks_key(self, board: Board[Any], server: str = "") -> str:
+        update, server = board.scene.update, server or self.room.session.login.server
+        return f"{server} {update.room} {update.number} {update.seat}"
+
+    def score(self) -> str:
+        """The evening's wins of those at this table, once they have played in another room too."""
+        info = self.room.info
+        table = [player for player in info.players if player]
+        games, wins = tally_of(self.room.client.evening, table)
+        here = sum(info.tally.wins) + info.tally.ties
+        if self.solo or self.room.seat is None or len(table) < 2 or games <= here:
+            return ""
+        return "Evening: " + ", ".join(
+            f"{p.name} {won}" for p, won in zip(table, wins, strict=True)
+        )
 
     def status(self) -> str:
         """Whose turn it is, or how the game ended."""
@@ -116,9 +140,15 @@ class LocalPlayers:
             return f"Reconnecting, try {room.client.lost}"
         if update and update.outcome:
             you = None if self.shared else update.seat
-            return verdict(update.game, update.outcome, room.names, you)
+            result = verdict(update.game, update.outcome, room.names, you)
+            for change in room.rated.changes if room.rated else ():
+                if change.name == room.session.welcome.name:
+                    result += f", rating {change.after - change.before:+}"
+            return result
         if room.closed:
             return "The room is closed"
+        if not update and any(room.info.invited) and not room.free_seats:
+            return f"Waiting for {listed([name for name in room.info.invited if name])}"
         if not update:
             return f"Waiting for {counted(room.info.players.count(None), 'more player')}"
         if room.sending:
@@ -138,6 +168,8 @@ class LocalPlayers:
             return f"The connection is lost. Trying to get it back.{kept}"
         if self.solo:
             return self.bot_notice
+        if info.status == "waiting" and room.seat is None and room.free_seats and not info.rated:
+            return "A seat is free."
         if info.status == "waiting":
             return f"Waiting for a new player to join room {room.code}." if room.update else ""
         names = [player.name if player else "" for player in info.players]
@@ -163,6 +195,8 @@ class LocalPlayers:
             return ["Seating the players."]
         if info.rated:
             lines = ["Looking for an opponent. The game starts as soon as someone else asks."]
+        elif (invited := [name for name in info.invited if name]) and not self.room.free_seats:
+            lines = [f"Invited: {listed(invited)}. The game starts when everyone has come."]
         else:
             lines = [f"This is room {info.room}."]
             if self.link:

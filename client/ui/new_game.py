@@ -6,11 +6,13 @@ from copy import deepcopy
 from functools import cached_property, partial
 from typing import Any, Literal
 
+from msgspec.structs import replace
+
 from pencilgames.client.coach.progress import AUTO, GameProgress
 from pencilgames.client.state.profile import ProfileNotes
 from pencilgames.client.state.setup import HUMAN, Setup
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
-from pencilgames.client.ui.wording import clock_in_words
+from pencilgames.client.ui.wording import clock_in_words, listed
 from pencilgames.protocol.clock import read_clock
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.games import GAMES
@@ -51,21 +53,35 @@ async def new_game(
     *,
     solo: bool,
     games: Sequence[str] = (),
+    invite: Sequence[str] = (),
+    computers: Sequence[str] = (),
+    help_settings: bool = False,
 ) -> Setup | None:
     """Ask for a game and its settings. `other` fills each further seat to begin with.
 
-    The form for each `title` and game opens as it was last used.
+    The form for each `title` and game opens as it was last used, but with seats for those to
+    `invite` and the levels in `computers`. With `help_settings`, hints and take-backs can be off.
     """
     # The named levels come first, so that they are a step apart, and then the numbered ones.
     named = [level for level in levels if not level.startswith("level")]
     following = [AUTO] if solo and ui.profile else []
     kinds = (*named, *following, *(level for level in levels if level not in named), HUMAN)
+    company = [*[HUMAN] * len(invite), *computers]
+    games = [
+        game for game in games or GAMES if game in GAMES and GAMES[game].max_seats > len(company)
+    ]
     while game := await choose_game(ui, title, games):
         key = f"{title}: {game}"
         last = _last_used(ui, key, game, kinds) or Setup(game, [other], private=solo)
-        if await _Form(ui, setup := deepcopy(last), kinds, solo).fill():
+        setup = deepcopy(last)
+        if company:
+            setup.others, setup.invite = list(company), list(invite)
+            setup.options.pop("first", None)
+        if not help_settings:
+            setup.hints = setup.take_backs = True
+        if await _Form(ui, setup, kinds, solo, help_settings).fill():
             if ui.profile and setup != last:
-                ui.profile.change(partial(_remember, key, setup))
+                ui.profile.change(partial(_remember, key, replace(setup, invite=[])))
             return setup
     return None
 
@@ -86,7 +102,10 @@ def _remember(key: str, setup: Setup, notes: ProfileNotes) -> None:
 
 
 class _Form:
-    def __init__(self, ui: UserInterface, setup: Setup, kinds: Sequence[str], solo: bool) -> None:
+    def __init__(
+        self, ui: UserInterface, setup: Setup, kinds: Sequence[str], solo: bool, help_settings: bool
+    ) -> None:
+        self.help_settings = help_settings
         self.ui, self.setup, self.kinds, self.solo = ui, setup, kinds, solo
         self.game = GAMES[setup.game]
         self.menu: Menu[Choice] = Menu(
@@ -103,12 +122,15 @@ class _Form:
 
     def _items(self) -> Iterator[Item[Choice]]:
         setup, game, options = self.setup, self.game, self.setup.resolved()
-        yield Item("Start" if self.solo else "Open the room", "start", help=game.summary)
+        if setup.invite:
+            yield Item("Send the invitation", "start", f"to {listed(setup.invite)}", game.summary)
+        else:
+            yield Item("Start" if self.solo else "Open the room", "start", help=game.summary)
         if game.max_seats > 2:
-            counts = range(2, game.max_seats + 1)
+            counts = range(max(2, 1 + len(setup.invite)), game.max_seats + 1)
             explained = "How many play, with you."
             yield _setting("Players", explained, counts, setup.seats, self._set_seats)
-        for seat, other in enumerate(setup.others, 1):
+        for seat, other in list(enumerate(setup.others, 1))[len(setup.invite) :]:
             explained = self._explain(other)
             fill = partial(setup.others.__setitem__, seat - 1)
             yield _setting(f"Player {seat + 1}", explained, self.kinds, other, fill, self._who)
@@ -122,7 +144,7 @@ class _Form:
             (*range(setup.seats), "random"),
             options["first"],
             partial(self._set_option, "first"),
-            lambda seat: "by lot" if seat == "random" else f"player {seat + 1}" if seat else "you",
+            self._opener,
         )
         for option in game.options:
             yield self._house_rule(option, options[option.name])
@@ -135,6 +157,20 @@ class _Form:
             yield _setting(
                 "Private", explained, (False, True), setup.private, set_private, _yes_or_no
             )
+        if self.help_settings:
+            explained = "The others are told when someone takes a hint."
+            set_hints = partial(setattr, setup, "hints")
+            yield _setting("Hints", explained, (False, True), setup.hints, set_hints, _yes_or_no)
+        if self.help_settings and game.open_information:
+            explained, now = "A take-back needs everyone's consent.", setup.take_backs
+            set_take_backs = partial(setattr, setup, "take_backs")
+            yield _setting("Take-backs", explained, (False, True), now, set_take_backs, _yes_or_no)
+
+    def _opener(self, seat: int | str) -> str:
+        if isinstance(seat, str):
+            return "by lot"
+        named = ["you", *self.setup.invite]
+        return named[seat] if seat < len(named) else f"player {seat + 1}"
 
     def _explain(self, other: str) -> str:
         if other == AUTO:

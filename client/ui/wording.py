@@ -7,7 +7,7 @@ from pencilgames.client.boards.text import counted
 from pencilgames.protocol.clock import spell_clock
 from pencilgames.protocol.game import REASONS, Outcome
 from pencilgames.protocol.games import GAMES
-from pencilgames.protocol.messages import Clock, Listing, RoomInfo
+from pencilgames.protocol.messages import Clock, Invited, Listing, Person, RoomInfo, Standing
 
 
 def title_of(game: str) -> str:
@@ -52,10 +52,12 @@ def time_left(seconds: float) -> str:
 def about(room: Listing) -> str:
     """Who is in a listed room, and on what terms."""
     names = [marked(name, seat in room.bots) for seat, name in enumerate(room.players) if name]
-    free = room.players.count(None)
+    free = room.players.count(None) - len(room.reserved)
     terms = [
         listed(names),
         f"{counted(free, 'seat')} free" if free > 1 else "",
+        f"{len(room.reserved)} invited" if room.reserved else "",
+        "away" if room.away else "",
         "rated" if room.rated else "",
         spell_clock(room.clock) if room.clock else "",
     ]
@@ -67,8 +69,42 @@ def terms_of(info: RoomInfo) -> list[str]:
     terms = ["This game is rated."] if info.rated else []
     if info.clock:
         terms.append(f"Clock: {clock_in_words(info.clock)}.")
+    if not (info.rated or (info.hints and info.take_backs)):
+        off = ["hints"] * (not info.hints) + ["take-backs"] * (not info.take_backs)
+        terms.append(f"No {' or '.join(off)}.")
     for option in GAMES[info.game].options if info.game in GAMES else ():
         value = info.options.get(option.name)
         if value != option.default(len(info.players)):
             terms.append(option.help if value is True else f"{option.name.capitalize()}: {value}.")
     return terms
+
+
+def invitation_in_words(invited: Invited) -> str:
+    """Who invites us to what, with whom, and how it differs from the classic game."""
+    others = [name for name in invited.players if name != invited.by]
+    terms = [clock_in_words(invited.clock)] if invited.clock else []
+    for option in GAMES[invited.game].options if invited.game in GAMES else ():
+        value, name = invited.options.get(option.name), option.name.replace("_", " ")
+        if value not in (None, option.default(len(invited.players) + 1)):
+            terms.append(name if value is True else f"{name} {value}")
+    text = f"{invited.by} invites you to {title_of(invited.game)}"
+    return (
+        text
+        + f" ({', '.join(terms)})" * bool(terms)
+        + f" with {listed(others)}" * bool(others)
+        + "."
+    )
+
+
+def activity_of(person: Person) -> str:
+    busy = person.activity != "free" and person.game
+    return f"{person.activity} {title_of(busy)}" if busy else person.activity
+
+
+PROVISIONAL = "A ? marks a provisional rating, which ranks below the established ones."
+
+
+def standing_in_words(player: Standing) -> str:
+    """A leaderboard's columns after the name."""
+    rating = f"{player.rating:5}{'?' if player.provisional else ' '}"
+    return f"{rating} {player.wins:3} won {player.ties:3} tied {player.losses:3} lost"

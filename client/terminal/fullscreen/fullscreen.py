@@ -12,14 +12,16 @@ from pencilgames.client.boards.text import in_ascii
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.terminal.base import TerminalInterface
+from pencilgames.client.terminal.fullscreen.alert_bar import ALERT_KEYS, draw_alert
 from pencilgames.client.terminal.fullscreen.frame import MIN_COLUMNS, MIN_ROWS, TOP, too_small
 from pencilgames.client.terminal.fullscreen.game_screen import GUARDED_COMMANDS, GameScreen
 from pencilgames.client.terminal.fullscreen.pages import BusyScreen, MenuScreen, QuestionScreen
+from pencilgames.client.terminal.fullscreen.panel_screen import PanelScreen
 from pencilgames.client.terminal.fullscreen.replay_screen import ReplayScreen
 from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
 from pencilgames.client.terminal.fullscreen.terminal import Terminal
 from pencilgames.client.ui.commands import Command, commands
-from pencilgames.client.ui.interface import Item, Menu, Question
+from pencilgames.client.ui.interface import Alert, Item, Menu, Question
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
 
@@ -39,6 +41,9 @@ class FullScreen(TerminalInterface):
         #: The screen of the open room, even while a menu or the rules are shown instead.
         self._game_screen: GameScreen | None = None
         self._picture = Picture([])
+        #: The alert in the latest drawing, and the keys that clicks on it stand for.
+        self._alert: Alert | None = None
+        self._alert_clicks: dict[tuple[int, int], str] = {}
         self._fits = True
         self._queue, self._inputs = trio.open_memory_channel[Input](math.inf)
         self._waiting = trio.CancelScope()
@@ -49,7 +54,7 @@ class FullScreen(TerminalInterface):
         self._terminal.run(main)
 
     async def choose(self, menu: Menu[T]) -> T | None:
-        return await self._show(MenuScreen(menu))
+        return await self._show(PanelScreen(menu, menu.panel) if menu.panel else MenuScreen(menu))
 
     async def confirm(self, title: str, question: str, yes: str, no: str) -> bool:
         """Without numbers, so that a move typed blind cannot say yes."""
@@ -103,8 +108,10 @@ class FullScreen(TerminalInterface):
         while not screen.finished:
             if self._interrupted and not self._warning:
                 self._warning = True
-                await self.quit()
-                self._screen, self._interrupted, self._warning = screen, False, False
+                try:
+                    await self.quit()
+                finally:
+                    self._screen, self._interrupted, self._warning = screen, False, False
                 self._terminal.repaint()
             seconds = screen.advance()
             held_until = min(held_until, trio.current_time() + _LONGEST_HOLD)
@@ -127,6 +134,10 @@ class FullScreen(TerminalInterface):
         picture = self._screen.draw(max(width, MIN_COLUMNS), max(height, MIN_ROWS))
         if self._game_screen:
             picture.title = f"{self._game_screen.local.status()} - {picture.title}"
+        before, self._alert = self._alert, (alert := self.alert())
+        self._alert_clicks = draw_alert(picture, alert, max(width, MIN_COLUMNS)) if alert else {}
+        if alert and alert.accept and (not before or before.text != alert.text):
+            self._terminal.ring()
         self._fits = width >= MIN_COLUMNS and height >= MIN_ROWS
         if not self._fits:
             picture = Picture(too_small(width, height), picture.title)
@@ -137,7 +148,9 @@ class FullScreen(TerminalInterface):
         return picture
 
     def press(self, key: str) -> None:
-        if key != "c-c":
+        if key in ALERT_KEYS:
+            self._take(partial(self._answer_alert, self._alert, key))
+        elif key != "c-c":
             self._take(lambda screen: screen.press(key))
         elif self._interrupted or not self.warning():
             self.running.cancel()
@@ -149,10 +162,18 @@ class FullScreen(TerminalInterface):
         self._take(lambda screen: screen.type(text))
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> None:
-        if y < len(self._picture.lines) - 1:
+        if gesture == "click" and (x, y) in self._alert_clicks:
+            self.press(self._alert_clicks[x, y])
+        elif y < len(self._picture.lines) - 1:
             self._take(lambda screen: screen.mouse(gesture, x, y - TOP))
         elif gesture == "click" and (key := self._picture.buttons.get(x)):
             self._take(lambda screen: screen.click_button(key))
+
+    def _answer_alert(self, seen: Alert | None, key: str, _: Screen[Any]) -> None:
+        alert = self.alert()
+        action = alert and (alert.accept if key == "c-y" else alert.decline)
+        if action and alert and seen and seen.text == alert.text:
+            action.run()
 
     def _take(self, action: Input) -> None:
         if self._fits:  # nobody should move on a board that they cannot see

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from pencilgames.client.boards.board import Gesture
 from pencilgames.client.boards.style import BAD, BLUE, FAINT, NOTE, STRONG
-from pencilgames.client.boards.text import Line, fit, width_of, wrap
+from pencilgames.client.boards.text import Line, Span, fit, width_of, wrap
 from pencilgames.client.terminal.fullscreen.field import Field
 from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, Prompt, beside, frame
 from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
@@ -47,7 +47,12 @@ class MenuScreen(Screen[T]):
         return min(same or range(len(items)), key=lambda at: abs(at - place))
 
     def draw(self, width: int, height: int) -> Picture:
-        menu, items, rows = self.menu, self.menu.items(), height - FRAME_ROWS
+        body, keys, notice = self.layout(width, height - FRAME_ROWS)
+        return frame((width, height), self.menu.title, ("", self.menu.corner()), body, keys, notice)
+
+    def layout(self, width: int, rows: int) -> tuple[list[Line], list[Button], Span]:
+        """The body, the key bar and the notice."""
+        menu, items = self.menu, self.menu.items()
         intro = self._intro(width)
         body: list[Line] = [[], *intro, *([[]] if intro and items else [])]
         keys = [Button("Esc", menu.back, "escape")]
@@ -57,7 +62,8 @@ class MenuScreen(Screen[T]):
             at = self._selected(items)
             body = body[: rows - min(len(items), 6)]
             body += self._list(items, at, width, range(len(body), rows))
-            notice = notice if menu.notice else ("", items[at].help)
+            whole = items[at].detail if menu.panel else ""  # a panel leaves it little room
+            notice = notice if menu.notice else ("", items[at].help or whole)
             step, take = Button("Left Right", "change", "right"), Button("Enter", "choose", "enter")
             keys[:0] = [Button("Up Down", "move"), step if items[at].step else take]
         elif len(body) > rows:
@@ -65,7 +71,7 @@ class MenuScreen(Screen[T]):
             body = body[self._top :]
             keys.insert(0, Button("Up Down", "scroll", "pagedown"))
             notice = FAINT, "There is more below." * (len(body) > rows)
-        return frame((width, height), menu.title, ("", menu.corner()), body, keys, notice)
+        return body, keys, notice
 
     def _intro(self, width: int) -> list[Line]:
         texts, example = self.menu.intro(), self.menu.example
@@ -85,7 +91,7 @@ class MenuScreen(Screen[T]):
         self._top = max(0, at - space + 1, min(self._top, at, len(items) - space))
         labels = min(max(width_of(item.label) for item in items), width - 8)
         if any(item.detail for item in items):
-            labels = min(labels, width // 2)
+            labels = min(labels, max(width // 2, 33))
         self._detail = labels + 9
         lines: list[Line] = []
         for number, item in list(enumerate(items))[self._top : self._top + space]:

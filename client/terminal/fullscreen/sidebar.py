@@ -24,7 +24,8 @@ def sidebar(
 ) -> tuple[list[Line], int]:
     """The lines, and how far back the chat could be `scrolled`."""
     room = local.room
-    lines = [*_players(room, board, width), *_tally(room, width), []]
+    score = wrap([(FAINT, local.score())], width - 1, 1)[:2] if local.score() else []
+    lines = [*_players(room, board, width), *_tally(room, width), *score, []]
     chat = _chat(room, width) if not local.solo else []
     space = height - len(lines)
     share = min(len(chat), max(2, space // 3) if board and not scrolled else space - 5)
@@ -57,7 +58,7 @@ def _players(room: ClientRoom, board: Board[Any] | None, width: int) -> list[Lin
     for seat, player in enumerate(room.info.players):
         if board and seat < len(room.names):
             tail: Line = [("", board.facts(seat))]
-            here = next((p for p in room.info.players if p and p.name == room.names[seat]), None)
+            here = room.player_at(seat)
             if not here or not here.connected:
                 gone = BAD, "away" if here else "left"
                 tail = [gone] if clocks else [gone, ("", " "), *tail]
@@ -70,6 +71,8 @@ def _players(room: ClientRoom, board: Board[Any] | None, width: int) -> list[Lin
             away = (BAD, "" if player.connected else " away")
             name = marked(player.name, player.bot)
             lines.append(fit([(seat_style(seat), f"  {name}"), away], width))
+        elif invited := room.info.invited and room.info.invited[seat]:
+            lines.append(fit([(FAINT, f"  {invited}, invited")], width))
         else:
             lines.append([(FAINT, "  a free seat")])
     return lines
@@ -87,7 +90,8 @@ def _tally(room: ClientRoom, width: int) -> list[Line]:
 
 
 def _chat(room: ClientRoom, width: int) -> list[Line]:
-    styles = {p.name: seat_style(seat) for seat, p in enumerate(room.info.players) if p}
+    players = enumerate(room.info.players)
+    styles = {p.name: seat_style(seat) for seat, p in players if p and not p.computer}
     lines = []
     for _, name, text in room.chat:
         said: Line = [(f"{styles.get(name or '', '')} bold", f"{name}:"), ("", f" {text}")]

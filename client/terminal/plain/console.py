@@ -30,6 +30,8 @@ class Console:
         #: A line is read only when one is wanted, since Windows settles its echo as a read begins.
         self._wanted = threading.Semaphore(0)
         self._reading = False
+        #: Sees each line first, and returns whether it has dealt with it.
+        self.intercept: Callable[[str], bool] = lambda line: False
         #: The latest lines that had a hash in them.
         self._hashes: list[str] = []
         # A thread reads a terminal, a pipe or a file alike, on every system.
@@ -38,15 +40,17 @@ class Console:
 
     async def read(self) -> str | None:
         """The next line, or None at the end. Safe to cancel."""
-        if not self._reading:
-            self._reading = True
-            self._wanted.release()
-        try:
-            line = await self._lines.receive()
-        except trio.EndOfChannel:
-            return None
-        self._reading = False
-        return line
+        while True:
+            if not self._reading:
+                self._reading = True
+                self._wanted.release()
+            try:
+                line = await self._lines.receive()
+            except trio.EndOfChannel:
+                return None
+            self._reading = False
+            if not self.intercept(line):
+                return line
 
     async def read_or_quit(self) -> str:
         if (line := await self.read()) is None:

@@ -12,6 +12,7 @@ from pencilgames.client.terminal.base import TerminalInterface
 from pencilgames.client.terminal.plain.console import Console
 from pencilgames.client.terminal.plain.echo import unechoed
 from pencilgames.client.terminal.plain.numbering import Numbering
+from pencilgames.client.terminal.plain.panel import PlainPanel
 from pencilgames.client.terminal.plain.room import PlainRoom
 from pencilgames.client.ui.announcements import Announcer
 from pencilgames.client.ui.interface import Item, Menu, Question
@@ -25,10 +26,13 @@ T = TypeVar("T")
 class Plain(TerminalInterface):
     console: Console
     _announcer: Announcer
+    _alert_text = ""
+    _panel: PlainPanel | None = None
 
     def run(self, main: Callable[[], Awaitable[None]]) -> None:
         async def supervise() -> None:
             self.console = Console(self.ascii, self.running)
+            self.console.intercept = self._answer_alert
             self._announcer = Announcer()
             with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals, self.running:
                 async with open_tasks() as nursery:
@@ -51,20 +55,39 @@ class Plain(TerminalInterface):
 
     def refresh(self) -> None:
         self.console.write(*filter(None, [self._announcer.connection(self.client)]))
+        alert = self.alert()
+        if alert and alert.text != self._alert_text:
+            words = " or ".join(action.word for action in alert.actions)
+            self.console.write(alert.text + f" Type {words}." * bool(words))
+            self.console.control("\a" * bool(words))
+        self._alert_text = alert.text if alert else ""
         self.console.wake()
+
+    def _answer_alert(self, line: str) -> bool:
+        alert, word = self.alert(), line.strip().lower().removeprefix("/")
+        for action in alert.actions if alert else ():
+            if action.word == word:
+                action.run()
+                return True
+        return False
 
     async def choose(self, menu: Menu[T]) -> T | None:
         numbering = Numbering[T]()
         items: dict[int, Item[T]] = {}
         shown: list[str] = []
+        if menu.panel and not (self._panel and self._panel.panel is menu.panel):
+            self._panel = PlainPanel(menu.panel)
+        panel = self._panel if menu.panel else None
         while True:
             before, items = items, numbering.update(menu.items())
             page = _page(menu, items)
             if not shown:  # the corner is said only here, since it counts tries to reconnect
-                self.console.write("", *filter(None, [menu.title, menu.corner()]))
+                who = panel.who() if panel else ""
+                self.console.write("", *filter(None, [menu.title, menu.corner(), who]))
             self.console.write(
                 *(f"Gone: {n}. {item.label}." for n, item in before.items() if n not in items),
                 *(line for line in page if line not in shown),
+                *(panel.changes() if panel else ()),
             )
             shown = page
             if menu.notice:
@@ -84,6 +107,10 @@ class Plain(TerminalInterface):
                 shown = []
             elif word == "hash":
                 self.console.write_hashes()
+            elif panel and word == "who":
+                self.console.write(panel.who(everyone=True))
+            elif panel and word in ("say", "/say") and value.strip():
+                panel.panel.say(received[0].strip().partition(" ")[2].strip())
             elif menu.typed and word and not word.isdecimal():
                 return menu.typed(received[0])
             elif number not in numbering.announced:
@@ -151,6 +178,8 @@ def _page(menu: Menu[T], items: Mapping[int, Item[T]]) -> list[str]:
         settings = any(item.step for item in items.values())
         setting = " For a setting, add its new value." if settings else ""
         lines.append(f"Type a number, back or quit.{setting}")
+    if menu.panel:
+        lines.append("Type say and a line to chat, or who to hear who is here.")
     return list(filter(None, lines))
 
 

@@ -34,7 +34,7 @@ class PlainRoom:
         #: How much of each kind has been printed.
         self._game, self._ply, self._chat_number = 0, 0, 0
         self._stage: object = None
-        self._news = ""
+        self._news = self._score = ""
         self._busy = 0
         self._position: object = None
 
@@ -110,6 +110,9 @@ class PlainRoom:
                 self._chat_number = number
                 if name or text != CONNECTION_BACK:  # the interface has said that
                     self.write(f"Chat from {name}: {text}" if name else text)
+        if (score := local.score()) not in ("", self._score):
+            self._score = score
+            self.write(f"{score}.")
         if not room.client.lost and (news := local.news()) != self._news:
             urgent = [c.word for c in commands(self.ui, local) if c.urgent and not c.asks]
             words = f"Type {' or '.join(urgent)}." if news and urgent else ""

@@ -134,13 +134,17 @@ def _add_join_command(command: str, summary: str) -> None:
         room: Room = None,
         name: Name = None,
         password: Password = None,
+        code: Annotated[
+            str | None, typer.Option(help="A code from your other device, or an entry code.")
+        ] = None,
         plain: Plain = False,
         ascii: Ascii = False,
     ) -> None:
         from pencilgames.client.ui.joining import Destination, join
 
         async def main(ui: "UserInterface") -> None:
-            await join(ui, Destination(server, room), password, watching=command == "watch")
+            watching = command == "watch"
+            await join(ui, Destination(server, room), password, watching=watching, code=code)
 
         run_client(context, main, name, plain, ascii)
 

@@ -1,0 +1,140 @@
+"""Which saved token may be sent over a connection, and saving the one that comes back. No I/O.
+
+A token is sent where the server proves that it issued it and that the address is its own (see
+`protocol.identity`). Without both proofs it is sent only where it was sent before, and never to a
+server that offers less proof there than it once did.
+"""
+
+import hmac
+from dataclasses import dataclass
+
+from pencilgames.client.net.address import Address
+from pencilgames.client.net.credentials import Credentials, TokenUse
+from pencilgames.protocol.errors import Refused
+from pencilgames.protocol.identity import sign_address, token_hash, token_hint
+from pencilgames.protocol.messages import Identify, Identity, Welcome
+from pencilgames.protocol.text import name_key
+
+#: The code of a refusal for a player whose own name cannot be used here as things stand.
+UNPROVED = "unproved"
+CODE_ADVICE = "enter a code from another device of yours, or from whoever runs the server"
+_MOST_HINTS = 64
+_FORMER = "former "
+
+
+@dataclass(frozen=True)
+class Proof:
+    """What the server at `address` was asked, and its answer: none from a 1.0.0 server."""
+
+    address: Address
+    asked: Identify
+    identity: Identity | None
+
+    def covers(self, token: str) -> bool:
+        if not (identity := self.identity):
+            return False
+        asked = self.asked
+        given = dict(zip(asked.hints, identity.signatures, strict=False)).get(token_hint(token))
+        right = sign_address(token_hash(token), asked.nonce, asked.address, identity.own)
+        return hmac.compare_digest((given or "").encode(), right.encode())
+
+    @property
+    def spellings(self) -> set[str]:
+        """The address without `tls://`: as it was typed, and as the IP address that it led to."""
+        host, _, port = self.asked.address.rpartition(":")
+        reached = Address(host.strip("[]"), int(port))
+        return {str(reached), _without_tls(self.address)}
+
+
+class SavedTokens:
+    """The tokens saved for one name. `server` is the key of the server that is being called."""
+
+    def __init__(self, stored: Credentials, server: str, name: str) -> None:
+        self._stored, self._server, self._name = stored, server, name
+        #: Each token with the keys that it is saved under: this server's first, then the latest.
+        self._keys: dict[str, list[str]] = {}
+        latest = list(reversed(stored.tokens))
+        latest.sort(key=lambda key: key.startswith(_FORMER))
+        for key in (server, *latest):
+            if token := stored.tokens.get(key, {}).get(name_key(name)):
+                self._keys.setdefault(token, []).append(key)
+        #: The token saved under `server` itself.
+        self.usual = stored.tokens.get(server, {}).get(name_key(name))
+
+    @property
+    def hints(self) -> tuple[str, ...]:
+        return tuple(map(token_hint, self._keys))[:_MOST_HINTS]
+
+    def choose(self, proof: Proof) -> str | None:
+        """The token to send, or None for a new player. Raises `Refused` to withhold ours."""
+        address, identity = proof.address, proof.identity
+        if not identity:
+            unproving = (token for token in self._keys if not self._use(token).server)
+            token = next((token for token in unproving if self._was_sent_to(token, proof)), None)
+        else:
+            token = next(filter(proof.covers, self._keys), None)
+        if not token:
+            return None
+        if self._use(token).tls and not (address.tls or address.plain):
+            raise Refused(
+                UNPROVED,
+                f"You last came to this server in TLS, and {address} is not encrypted. Write "
+                f"tls://{address}, or if TLS has been turned off, connect once to plain://{address}",
+            )
+        if identity and not identity.own and not self._is_forwarded(token, proof):
+            raise Refused(
+                UNPROVED,
+                f"This server knows you as {self._name}, but {address} is not its own address, so "
+                "a router, a tunnel or an eavesdropper is in between. Use the address that you "
+                f"used before; or {CODE_ADVICE}, who can also list it in public_addresses.",
+            )
+        return token
+
+    def name_for(self, token: str | None) -> str:
+        """The name to give with a token: the one asked for, unless that now stands for another."""
+        name = token and self._use(token).name
+        return name if name and name_key(name) != name_key(self._name) else self._name
+
+    def has_visited(self, proof: Proof) -> bool:
+        """Whether the name has played at this address, or on a server that claims this one's id."""
+        claimed = proof.identity and proof.identity.server
+        same = claimed and any(self._use(token).server == claimed for token in self._keys)
+        return bool(same or self.usual)
+
+    def _use(self, token: str) -> TokenUse:
+        tls = all(a.startswith("tls://") for key in self._keys[token] for a in key.split(","))
+        return self._stored.token_uses.get(token_hint(token)) or TokenUse(tls=tls)
+
+    def _was_sent_to(self, token: str, proof: Proof) -> bool:
+        saved = {a.removeprefix("tls://") for key in self._keys[token] for a in key.split(",")}
+        return token == self.usual or not saved.isdisjoint(proof.spellings)
+
+    def _is_forwarded(self, token: str, proof: Proof) -> bool:
+        """Whether sending the token through this address shows it to nobody new."""
+        use = self._use(token)
+        if not use.server:
+            return self._was_sent_to(token, proof)
+        same_certificate = proof.address.tls and token == self.usual
+        return same_certificate or not proof.spellings.isdisjoint(use.forwarded)
+
+
+def save_token(
+    stored: Credentials, server: str, name: str, welcome: Welcome, proof: Proof | None
+) -> None:
+    """Another token under the same key is kept, for the day that its server turns up elsewhere."""
+    key, token = name_key(name), welcome.token
+    old = stored.tokens.setdefault(server, {}).get(key)
+    stored.tokens[server][key] = token
+    if old and not any(tokens.get(key) == old for tokens in stored.tokens.values()):
+        stored.tokens[_FORMER + token_hint(old)] = {key: old}
+    if proof:
+        use = stored.token_uses.setdefault(token_hint(token), TokenUse())
+        use.name, use.tls = welcome.name, proof.address.tls
+        if identity := proof.identity:
+            use.server = identity.server
+            if not identity.own:
+                use.forwarded = sorted({*use.forwarded, *proof.spellings})
+
+
+def _without_tls(address: Address) -> str:
+    return str(address._replace(tls=False))
