@@ -4,10 +4,11 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import trio
 
+from pencilgames.client.boards.board import Board
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.state.chat import ChatLine
 from pencilgames.client.state.memory import Memory
@@ -88,6 +89,8 @@ class Menu(Generic[T]):
     #: Lines to show exactly as they are, and which line of the `intro` they belong beside.
     example: Sequence[str] = ()
     example_at: int = 0
+    #: The board that the example is a diagram of, for an interface that draws shapes.
+    example_board: Board[Any] | None = None
     #: Gives the result of typing, in a menu that takes text. Others take an item's number.
     typed: Callable[[str], T] | None = None
     #: What came of the last choice.

@@ -146,7 +146,8 @@ class Lobby:
     async def _show_link(self) -> None:
         link = self.client.link
         lines = ["To play in a browser, a friend scans the code or opens:", "", f"  {link}"]
-        await self.ui.choose(Menu("Link for friends", intro=lambda: lines, link=link))
+        drawn = "" if self.ui.ascii else link
+        await self.ui.choose(Menu("Link for friends", intro=lambda: lines, link=drawn))
 
     async def _close_room(self) -> None:
         items = [Item(f"{r.room}  {title_of(r.game)}", r.room, about(r)) for r in self._listings]

@@ -4,11 +4,12 @@ from typing import Any
 
 from pencilgames.client.boards.board import Board
 from pencilgames.client.boards.style import BAD, FAINT, GOOD, NOTE, STRONG
-from pencilgames.client.boards.text import Span
+from pencilgames.client.boards.text import Line, Span, width_of, wrap
 from pencilgames.client.state.rooms import ClientRoom
 from pencilgames.client.terminal.fullscreen.field import Field
 from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, Prompt, beside, frame
 from pencilgames.client.terminal.fullscreen.pages import paragraphs
+from pencilgames.client.terminal.fullscreen.qr_lines import qr_lines
 from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
 from pencilgames.client.terminal.fullscreen.sidebar import board_width, sidebar
 from pencilgames.client.ui.commands import Command, commands
@@ -52,14 +53,25 @@ class GameFrame(Screen[Command]):
     def _draw_room(self, width: int, height: int) -> Picture:
         local, room, board, rows = self.local, self.room, self.board, height - FRAME_ROWS
         self.board_width = left = board_width(width)
-        drawing = board.draw(left, rows) if board else [[], *paragraphs(local.invitation(), left)]
-        right, self.scrolled = sidebar(local, board, width - left - 2, rows, self.scrolled)
+        above: list[Line] = []
+        if board:
+            drawing = board.draw(left, rows)
+        elif drawing := qr_lines(local.link * (not self.ui.ascii), rows):
+            self.board_width = left = width_of(drawing[0][0][1]) + 1
+            texts = [text.removeprefix(" ") for text in local.invitation()]
+            spans = [(STRONG if text[:1] == " " else "", text) for text in texts if text]
+            above = [line for span in spans for line in wrap([span], width - left - 2)]
+            above = [*above[: rows - 10], []]
+        else:
+            drawing = [[], *paragraphs(local.invitation(), left)]
+        space = width - left - 2, rows - len(above)
+        right, self.scrolled = sidebar(local, board, *space, self.scrolled)
         prompt = None
         if self.chatting:
             prompt = Prompt("Chat", self.chat)
         elif self.move.text or (room.playing and room.seat is not None):
             prompt = Prompt(board.label if board else "", self.move)
-        body, notice = beside(drawing, right, left, rows), self._notice()
+        body, notice = beside(drawing, above + right, left, rows), self._notice()
         return frame(
             (width, height), local.title, self._corner(), body, self._keys(), notice, prompt
         )

@@ -7,7 +7,15 @@ from pencilgames.client.boards.board import Gesture
 from pencilgames.client.boards.style import BAD, BLUE, FAINT, NOTE, STRONG
 from pencilgames.client.boards.text import Line, Span, fit, width_of, wrap
 from pencilgames.client.terminal.fullscreen.field import Field
-from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, Prompt, beside, frame
+from pencilgames.client.terminal.fullscreen.frame import (
+    FRAME_ROWS,
+    MIN_ROWS,
+    Button,
+    Prompt,
+    beside,
+    frame,
+)
+from pencilgames.client.terminal.fullscreen.qr_lines import qr_lines
 from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
 from pencilgames.client.ui.interface import Item, Menu, Question
 
@@ -75,6 +83,9 @@ class MenuScreen(Screen[T]):
 
     def _intro(self, width: int) -> list[Line]:
         texts, example = self.menu.intro(), self.menu.example
+        if code := qr_lines(self.menu.link, MIN_ROWS - FRAME_ROWS - 1):
+            left = width_of(code[0][0][1]) + 1
+            return beside(code, paragraphs(texts, width - left), left, len(code))
         if not example:
             return paragraphs(texts, width)
         shown: list[Line] = [[(STRONG, example[0])], *([("", text)] for text in example[1:])]

@@ -1,0 +1,13 @@
+"""A link as a QR code."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+
+@lru_cache(maxsize=8)
+def qr_code(link: str, margin: int) -> Sequence[Sequence[bool]]:
+    """The rows of the smallest code, true where it is dark, in a light margin so many wide."""
+    import segno
+
+    code = segno.make_qr(link, error="L")
+    return [[bool(module) for module in row] for row in code.matrix_iter(border=margin)]
