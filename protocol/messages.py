@@ -22,6 +22,11 @@ Names = Annotated[tuple[Short, ...], Meta(max_length=16)]
 TokenHint = Annotated[str, Meta(pattern="^[0-9a-f]{16}$")]
 Activity = Literal["free", "playing", "watching"]
 InvitationEnd = Literal["declined", "withdrawn", "lapsed"]
+TournamentStatus = Literal["waiting", "playing", "paused", "over"]
+#: Who won one game of a pairing, by their place in the pairing, whoever opened that game.
+PairingResult = Literal[
+    "first", "second", "tie", "first_by_forfeit", "second_by_forfeit", "both_absent"
+]
 
 
 class Clock(Struct, frozen=True, omit_defaults=True):
@@ -248,6 +253,91 @@ class GetLeaderboard(Request, frozen=True, tag="leaderboard"):
     game: str
 
 
+class CreateTournament(Request, frozen=True, tag="create_tournament"):
+    """Organise a `round_robin`, `knockout` or `swiss`, with so many `games` in each pairing.
+
+    `rounds` is for a Swiss and `play_offs` for a knockout. Rounds take turns at `game` and those of
+    `rotation`, with `pause` seconds between them.
+    """
+
+    game: Short
+    format: Short
+    games: int = 1
+    rounds: int | None = None
+    clock: Clock | None = None
+    options: dict[str, OptionValue] | None = None
+    title: Short = ""
+    rotation: Names = ()
+    pause: Seconds = 0
+    play_offs: int = 1
+
+
+class ListTournaments(Request, frozen=True, tag="tournaments"):
+    """Ask for a page of tournaments: unfinished ones first, then the newest."""
+
+    after: RowId = 0
+
+
+class InTournament(Request, frozen=True):
+    tournament: Short
+
+
+class GetTournament(InTournament, frozen=True, tag="tournament"):
+    """Ask how it stands. With `follow`, one `tournament_changed` is sent when that changes."""
+
+    follow: bool = False
+
+
+class GetRounds(InTournament, frozen=True, tag="tournament_rounds"):
+    """Ask for a page of the rounds that follow round `after`."""
+
+    after: RowId = 0
+
+
+class EnterTournament(InTournament, frozen=True, tag="enter_tournament"):
+    """Enter, or come back after a withdrawal. Entering twice changes nothing."""
+
+
+class LeaveTournament(InTournament, frozen=True, tag="leave_tournament"):
+    """Withdraw. You keep your points, and forfeit the games already scheduled for you."""
+
+
+class StartTournament(InTournament, frozen=True, tag="start_tournament"):
+    """As the organiser, seed the entrants and begin."""
+
+
+class AddEntrant(InTournament, frozen=True, tag="add_entrant"):
+    """As the organiser, enter either the player `name` or the computer at a `level`."""
+
+    name: Short | None = None
+    level: Short | None = None
+
+
+class RemoveEntrant(InTournament, frozen=True, tag="remove_entrant"):
+    """As the organiser, withdraw an entrant. Only `add_entrant` brings them back."""
+
+    name: Short
+
+
+class PauseTournament(InTournament, frozen=True, tag="pause_tournament"):
+    """As the organiser, let no further game start; or with `on` false, go on."""
+
+    on: bool = True
+
+
+class CorrectResult(InTournament, frozen=True, tag="correct_result"):
+    """As the organiser, set a game's result. One that is under way is stopped. All count from 1."""
+
+    round: int
+    board: int
+    result: PairingResult
+    game: int = 1
+
+
+class CancelTournament(InTournament, frozen=True, tag="cancel_tournament"):
+    """As the organiser, end it now. Finished games count, and those under way do not."""
+
+
 class Ping(Request, frozen=True, tag="ping"):
     """Ask for an `ok`."""
 
@@ -286,6 +376,18 @@ AnyRequest = (
     | GetHistory
     | GetRecord
     | GetLeaderboard
+    | CreateTournament
+    | ListTournaments
+    | GetTournament
+    | GetRounds
+    | EnterTournament
+    | LeaveTournament
+    | StartTournament
+    | AddEntrant
+    | RemoveEntrant
+    | PauseTournament
+    | CorrectResult
+    | CancelTournament
     | Ping
 )
 
@@ -392,6 +494,54 @@ class Standing(Struct, frozen=True):
     provisional: bool = False
 
 
+class EntrantLine(Struct, frozen=True):
+    """A line of a tournament's standings. `entrant` is their number, from 0 in order of seeding."""
+
+    name: str
+    points: float
+    rank: int
+    entrant: int
+    bot: bool
+    computer: bool
+    wins: int
+    ties: int
+    losses: int
+    byes: int
+    direct: float
+    buchholz: float
+    sonneborn_berger: float
+    withdrawn: bool
+
+
+class TournamentBoard(Struct, frozen=True):
+    """A pairing of two entrants, by number, or a bye. `first` opens its first game.
+
+    `room` is where a game is under way. `records` goes with `results`, in `tournament_rounds` only,
+    and has nil for a game that was not played out.
+    """
+
+    first: int
+    second: int | None
+    results: tuple[PairingResult, ...]
+    room: str | None = None
+    records: tuple[int | None, ...] = ()
+
+
+class TournamentListing(Struct, frozen=True):
+    """A tournament in the list. `winner` names whoever came first, if just one did."""
+
+    tournament: str
+    title: str
+    games: tuple[str, ...]
+    format: str
+    status: TournamentStatus
+    organiser: str
+    entrants: int
+    round: int
+    created: float
+    winner: str | None = None
+
+
 # Replies
 
 
@@ -494,6 +644,50 @@ class Leaderboard(Reply, frozen=True, tag="leaderboard"):
     you: Standing | None
 
 
+class TournamentInfo(Reply, frozen=True, tag="tournament"):
+    """How a tournament stands in `round` of the `rounds` planned, with that round's `boards`.
+
+    `standings` has the best first. `you` is your number as an entrant. The next round is
+    `next_round_in` seconds away. `note` is the latest news, such as why it ended early.
+    """
+
+    tournament: str
+    status: TournamentStatus
+    standings: tuple[EntrantLine, ...]
+    title: str
+    organiser: str
+    game: str
+    rotation: tuple[str, ...]
+    format: str
+    games: int
+    clock: Clock
+    options: dict[str, OptionValue]
+    pause: float
+    play_offs: int
+    tie_rule: str
+    round: int
+    rounds: int
+    boards: tuple[TournamentBoard, ...]
+    note: str
+    next_round_in: float | None = None
+    you: int | None = None
+    organising: bool = False
+
+
+class TournamentRounds(Reply, frozen=True, tag="tournament_rounds"):
+    """A page of rounds, each with its boards. Pass `next` as `after`; it is nil on the last."""
+
+    rounds: tuple[tuple[TournamentBoard, ...], ...]
+    next: int | None
+
+
+class Tournaments(Reply, frozen=True, tag="tournaments"):
+    """A page of tournaments. Pass `next` as `after`; it is nil on the last."""
+
+    tournaments: tuple[TournamentListing, ...]
+    next: int | None
+
+
 AnyReply = (
     Ok
     | Error
@@ -507,6 +701,9 @@ AnyReply = (
     | Identity
     | DeviceCode
     | Players
+    | TournamentInfo
+    | TournamentRounds
+    | Tournaments
 )
 
 
@@ -641,6 +838,12 @@ class LobbyChat(Struct, frozen=True, tag="lobby_chat"):
     text: str
 
 
+class TournamentChanged(Struct, frozen=True, tag="tournament_changed"):
+    """A tournament that you asked to `follow` has changed. Ask again, to see how and to go on."""
+
+    tournament: str
+
+
 AnyPush = (
     RoomInfo
     | Update
@@ -654,4 +857,5 @@ AnyPush = (
     | Rated
     | LobbyUpdate
     | LobbyChat
+    | TournamentChanged
 )

@@ -5,13 +5,10 @@ from typing import Literal, get_args
 
 from msgspec import Struct
 
+from pencilgames.protocol.messages import PairingResult as PairingResult
+
 Format = Literal["round_robin", "knockout", "swiss"]
 FORMATS: tuple[Format, ...] = get_args(Format)
-
-#: Who won one game of a pairing, by their place in the pairing, whoever opened that game.
-PairingResult = Literal[
-    "first", "second", "tie", "first_by_forfeit", "second_by_forfeit", "both_absent"
-]
 
 MOST_ENTRANTS = 256
 MOST_GAMES = 1000

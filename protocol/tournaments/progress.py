@@ -78,8 +78,8 @@ def next_round(tournament: Tournament) -> Tournament | None:
         raise Refused("not_allowed", "This round still has games to play. Wait for them.")
     if tournament.format == "swiss" and len(tournament.rounds) >= planned_rounds(tournament):
         return None
-    # The last one left in a knockout still goes through, by byes, so as to be ranked first.
-    if len(tournament.active()) < 2 and tournament.format != "knockout":
+    # The last one left still gets a knockout's byes, and a round robin's scheduled games.
+    if len(tournament.active()) < (2 if tournament.format == "swiss" else 1):
         return None
     if not (pairings := _PAIR[tournament.format](tournament)):
         return None

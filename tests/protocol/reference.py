@@ -19,6 +19,8 @@ REPLIES = {"identify": "identity", "hello": "welcome", "list": "rooms"}
 REPLIES |= dict.fromkeys(["create", "quick_match", "join", "watch"], "joined")
 REPLIES |= {name: name for name in ["moves", "history", "record", "leaderboard"]}
 REPLIES |= {name: name for name in ["device_code", "players"]}
+REPLIES |= {name: name for name in ["tournament", "tournaments", "tournament_rounds"]}
+REPLIES["create_tournament"] = "tournament"
 WORDS = {"integer": "int", "number": "float", "string": "text", "boolean": "bool", "null": "nil"}
 
 
