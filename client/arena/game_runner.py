@@ -11,17 +11,11 @@ from msgspec import Struct
 
 from pencilgames.client.arena.match import Match
 from pencilgames.client.engines.level import AnyLevel
-from pencilgames.client.runner.output import OUTPUT_LIMIT
+from pencilgames.client.runner.output import OUTPUT_LIMIT, CappedOutput
 from pencilgames.client.runner.process import BotProcess, Forfeit
 from pencilgames.client.runner.source import describe
 from pencilgames.client.runner.spec import Spec
-from pencilgames.client.runner.turn import (
-    Turn,
-    derive_seed,
-    game_id,
-    move_seed_format_1,
-    seat_seed_format_1,
-)
+from pencilgames.client.runner.turn import Turn, game_id
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import Outcome, Played, State
 from pencilgames.protocol.messages import Last, hide_secret_move
@@ -68,7 +62,7 @@ class GameResult(Struct, frozen=True, array_like=True):
 
 
 class PlayedGame(NamedTuple):
-    """There is a `record` if a studied bot lost. `printed` is by place in the match's list."""
+    """There is a `record` if it may be kept. `printed` is by place in the match's list."""
 
     result: GameResult
     record: Record | None
@@ -80,25 +74,29 @@ class GameRunner:
 
     def __init__(self, match: Match) -> None:
         self._match = match
-        self._printed: dict[int, str] = {}
+        self._printed: dict[int, CappedOutput] = {}
         self._processes = {
-            bot: BotProcess(entrant, partial(self._on_output, bot))
+            bot: match.process(entrant, partial(self._on_output, bot))
             for bot, entrant in enumerate(match.entrants)
             if isinstance(entrant, Spec)
         }
 
     def start(self) -> None:
         for process in self._processes.values():
-            process.start()
+            try:
+                process.start()
+            except Forfeit:
+                if not self._match.keep_going:
+                    raise
 
     def close(self) -> None:
         for process in self._processes.values():
             process.close()
 
-    def play(self, index: int) -> PlayedGame:
+    def play(self, index: int, bots: tuple[int, ...]) -> PlayedGame:
         match, game = self._match, self._match.rules
-        bots, seed = match.fixture(index)
-        first, state, last, acts = self._open(seed)
+        seed = match.luck.game_seed(index)
+        first, state, last, acts = self._open(index, seed)
         choosers = [self._seat(bot, index, seat) for seat, bot in enumerate(bots)]
         moves, seconds, slowest = [0] * len(bots), [0.0] * len(bots), [0.0] * len(bots)
         faults = []
@@ -111,7 +109,7 @@ class GameRunner:
                 try:
                     move = choosers[seat](view, last, len(acts))
                 finally:
-                    took = perf_counter() - began
+                    took = process.spent if process else perf_counter() - began
                     moves[seat] += 1
                     seconds[seat] += took
                     slowest[seat] = max(slowest[seat], took)
@@ -133,25 +131,26 @@ class GameRunner:
         moves_hash = zlib.crc32(repr((bots, [act.move for act in acts], state.outcome)).encode())
         result = GameResult(bots, state.outcome, moves, seconds, slowest, moves_hash, faults)
         record = None
-        if any(result.lost(seat) for seat, bot in enumerate(bots) if bot in match.studied):
-            note = f"arena seed {match.seed}, game {index + 1}"
+        if match.keep_all or any(result.lost(s) for s, b in enumerate(bots) if b in match.studied):
+            note = match.luck.note(index)
             note += "".join(f"; seat {fault.seat}: {fault.reason}" for fault in faults)
             names = tuple(match.names[bot] for bot in bots)
             played = first, seed, tuple(acts), state.outcome, game.commitment(seed)
             record = Record(game.name, match.resolved, names, *played, note=note)
-        printed, self._printed = self._printed, {}
+        printed = {bot: output.take() for bot, output in self._printed.items()}
+        self._printed.clear()
         return PlayedGame(result, record, printed)
 
-    def _open(self, seed: bytes) -> tuple[int, State, Last | None, list[Act]]:
+    def _open(self, index: int, seed: bytes) -> tuple[int, State, Last | None, list[Act]]:
         """The opener, and the position after the pair's random moves."""
         match, game = self._match, self._match.rules
         first = match.resolved["first"]
         if first == "random":
-            first = derive_seed("first", seed) % match.seats
+            first = match.luck.opener(index)
         start: State = game.start(match.resolved, match.seats, first, seed)
         if not match.openings:
             return first, start, None, []
-        rng = Random(derive_seed("opening", seed))
+        rng = match.luck.opening(index)
         for _ in range(100):
             state, acts = start, list[Act]()
             while state.outcome is None:
@@ -165,18 +164,18 @@ class GameRunner:
 
     def _seat(self, bot: int, index: int, seat: int) -> MoveSource:
         match, game = self._match, self._match.rules
-        entrant, seed = match.entrants[bot], seat_seed_format_1(match.seed, index, seat)
+        entrant, seed = match.entrants[bot], match.luck.seat_seed(index, seat)
         if isinstance(entrant, Spec):
-            process, limit, name = self._processes[bot], match.move_time, game_id(index, seat)
+            process, bank, name = self._processes[bot], match.time_bank, game_id(index, seat)
 
             def ask(view: Any, last: Last | None, ply: int) -> str:
-                told = (
-                    last and hide_secret_move(game, last, seat),
-                    limit,
-                    move_seed_format_1(seed, ply),
-                )
-                turn = Turn(game.name, name, seat, match.resolved, view, *told)
-                return process.choose(turn, limit)
+                nonlocal bank
+                seen = view, last and hide_secret_move(game, last, seat)
+                given = match.move_time, match.luck.move_seed(seed, ply)
+                turn = Turn(game.name, name, seat, match.resolved, *seen, *given, time_bank=bank)
+                move = process.choose(turn, match.move_time + bank)
+                bank = max(0, min(bank, bank + match.move_time - process.spent))
+                return move
 
             return ask
         level = entrant(game, match.resolved, seat, Random(seed))
@@ -191,7 +190,7 @@ class GameRunner:
             raise Forfeit("illegal", f"it played {quote(move)}: {bad}") from None
 
     def _on_output(self, bot: int, text: str) -> None:
-        self._printed[bot] = (self._printed.get(bot, "") + text)[-4 * OUTPUT_LIMIT :]
+        self._printed.setdefault(bot, CappedOutput(4 * OUTPUT_LIMIT)).add(text.encode())
 
 
 def _think(level: AnyLevel, seconds: float, view: Any, last: Last | None, ply: int) -> str:

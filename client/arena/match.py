@@ -1,33 +1,40 @@
 """What is to be played, and who sits where in each game of it."""
 
-import hashlib
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import combinations
-from random import Random
-from typing import Any, NamedTuple
+from typing import Any
 
+from msgspec import Struct
+
+from pencilgames.client.arena.luck import Luck, LuckFormat1
 from pencilgames.client.arena.stats import Sprt
 from pencilgames.client.engines import find_level
 from pencilgames.client.engines.level import THINKING_SECONDS, AnyLevel
+from pencilgames.client.runner.process import BotProcess
+from pencilgames.client.runner.sandbox import Sandbox
 from pencilgames.client.runner.spec import Spec, read_spec
-from pencilgames.client.runner.turn import MOVE_SECONDS, derive_seed
+from pencilgames.client.runner.turn import MOVE_SECONDS
+from pencilgames.client.runner.usage import can_measure_usage
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.game import AnyGame
 from pencilgames.protocol.games import find_game
+from pencilgames.protocol.tournaments import Format, Tournament, check_tournament
 
-_USUAL_GAMES = 100
+#: The format in which a new run is stored.
+RUN_FORMAT = 2
+_USUAL_GAMES, _USUAL_PAIRING_GAMES = 100, 10
 _MOST_SPRT_GAMES = 100_000
 
 
-class ScheduledGame(NamedTuple):
-    """One game. `bots` holds each seat's place in the match's list."""
+class NotLoaded(Struct, frozen=True):
+    """A bot that was left out of a run."""
 
-    bots: tuple[int, ...]
-    #: What the games of a pair share: the opening, and the game's luck.
-    seed: bytes
+    name: str
+    reason: str
+    traceback: str
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,7 @@ class Match:
     Every group of `seats` bots meets, or in a `gauntlet` every group with the first bot. A
     meeting is a pair of games (as many as there are seats) in which the seats go round.
     `games` is the total, and `openings` the number of random moves that each pair starts with.
+    In a Swiss or a knockout, `games` is for each pairing, and the bots are seeded in their order.
     """
 
     game: str
@@ -50,6 +58,17 @@ class Match:
     move_time: float = MOVE_SECONDS
     level_time: float = THINKING_SECONDS
     sprt: Sprt | None = None
+    format: Format = "round_robin"
+    rounds: int | None = None
+    cpu_time: bool = False
+    time_bank: float = 0
+    sandbox: Sandbox | None = None
+    #: Whether every game has a record, and not only the losses of the `studied` bots.
+    keep_all: bool = False
+    #: Whether a bot that fails to load only forfeits.
+    keep_going: bool = False
+    not_loaded: tuple[NotLoaded, ...] = ()
+    run_format: int = RUN_FORMAT
 
     def check(self) -> None:
         self.rules.resolve(self.options, self.seats)
@@ -61,6 +80,49 @@ class Match:
             raise Failure("An SPRT compares two bots. Name the new one, then the old one.")
         if self.sprt and not -1000 <= self.sprt.elo0 < self.sprt.elo1 <= 1000:
             raise Failure("Set --elo0 below --elo1, and both from -1000 to 1000.")
+        if not 0 <= self.time_bank < math.inf:
+            raise Failure("Give --time-bank as a number of seconds from 0.")
+        if self.cpu_time and not can_measure_usage():
+            raise Failure("CPU time can be limited only on Linux. Use --time-bank instead.")
+        if self.rounds is not None and self.format != "swiss":
+            raise Failure("--rounds is for a Swiss. Add --format swiss.")
+        if self.format != "round_robin":
+            self._check_tournament()
+
+    def _check_tournament(self) -> None:
+        if self.seats != 2 or self.gauntlet or self.sprt:
+            raise Failure(f"--format {self.format} goes with none of --seats, --gauntlet, --sprt.")
+        if (games := self.tournament.games) % 2:
+            raise Failure(
+                f"In each pairing both take each seat as often. Give --games {games + 1}."
+            )
+        check_tournament(self.tournament)
+
+    def check_games(self) -> None:
+        """Raise `Failure` if a round robin is too short for everyone to meet."""
+        if self.format == "round_robin" and self._evens_out and 0 < (self.games or 0) < self.cycle:
+            raise Failure(
+                f"In {self.games} games these bots cannot all meet and play equally often. Give "
+                f"--games {self.cycle} or a multiple of it, or try --format swiss."
+            )
+
+    def process(self, spec: Spec, on_output: Callable[[str], object] = len) -> BotProcess:
+        """A bot's process, under the match's limits."""
+        return BotProcess(
+            spec, on_output, game=self.rules.name, cpu_time=self.cpu_time, sandbox=self.sandbox
+        )
+
+    @cached_property
+    def luck(self) -> Luck:
+        # A shared opening would tell the second game where the first one's ships lay.
+        kind = LuckFormat1 if self.run_format == 1 else Luck
+        return kind(self.seed, self.seats, shares_openings=self.rules.open_information)
+
+    @cached_property
+    def tournament(self) -> Tournament:
+        """A Swiss or a knockout, before its first round."""
+        games = self.games or _USUAL_PAIRING_GAMES
+        return Tournament(self.format, len(self.bots), games, self.rounds)
 
     @cached_property
     def rules(self) -> AnyGame:
@@ -99,14 +161,22 @@ class Match:
         return len(self.groups) * self.seats
 
     @property
-    def total(self) -> int:
-        usual = _MOST_SPRT_GAMES if self.sprt else math.ceil(_USUAL_GAMES / self.cycle) * self.cycle
-        return self.games or usual
+    def _evens_out(self) -> bool:
+        return self.run_format > 1 and len(self.bots) > self.seats
 
-    def fixture(self, index: int) -> ScheduledGame:
+    @property
+    def total(self) -> int:
+        """A round robin's games, rounded up until everyone plays equally often."""
+        if self.games and not self._evens_out:
+            return self.games
+        if self.sprt:
+            return _MOST_SPRT_GAMES
+        return -(-(self.games or _USUAL_GAMES) // self.cycle) * self.cycle
+
+    def table(self, index: int) -> tuple[int, ...]:
+        """Each seat's place in the list of bots, in a game of a round robin."""
         meeting, shift = divmod(index, self.seats)
         bots = self.groups[meeting % len(self.groups)]
         if self.seats > 2:  # it matters whom one follows
-            bots = tuple(Random(derive_seed(self.seed, meeting)).sample(bots, self.seats))
-        seed = hashlib.sha256(f"{self.seed} {meeting}".encode()).digest()
-        return ScheduledGame(bots[shift:] + bots[:shift], seed)
+            bots = tuple(self.luck.seating(meeting).sample(bots, self.seats))
+        return bots[shift:] + bots[:shift]

@@ -7,8 +7,11 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from pencilgames.client.arena.game_runner import GameResult
-from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.match import Match, NotLoaded
+from pencilgames.client.arena.ratings import fit_ratings
+from pencilgames.client.arena.schedule import Schedule
 from pencilgames.client.arena.stats import BOUND, Samples, elo_of
+from pencilgames.protocol import tournaments
 
 
 class ScoreSummary(Struct, kw_only=True):
@@ -32,6 +35,22 @@ class BotSummary(ScoreSummary):
     mean_move_seconds: float = 0
     max_move_seconds: float = 0
     records: list[str] = []
+    #: From 1. Bots that are level share one.
+    rank: int = 0
+    points: float = 0
+    #: Fitted over all games, in Elo above the mean.
+    rating: float = 0
+    rating_interval: tuple[float, float] = (0, 0)
+    #: In a Swiss, the direct result, Buchholz and Sonneborn-Berger.
+    tie_breaks: tuple[float, ...] = ()
+
+
+class RoundPairing(Struct):
+    """Two players in one round of a Swiss or a knockout, and what each scored. Or a bye."""
+
+    player: int
+    opponent: int | None
+    points: tuple[float, float]
 
 
 class Pairing(ScoreSummary):
@@ -75,13 +94,16 @@ class Report(Struct, kw_only=True):
     sprt: SprtState | None
     folder: str | None = None
     records: list[str] = []
+    format: str = "round_robin"
+    rounds: list[list[RoundPairing]] = []
+    not_loaded: tuple[NotLoaded, ...] = ()
 
 
 class ReportBuilder:
     """Takes the games in order."""
 
-    def __init__(self, match: Match) -> None:
-        self.games = 0
+    def __init__(self, match: Match, schedule: Schedule) -> None:
+        self.games, self.schedule = 0, schedule
         self.players = [BotSummary(name=name) for name in match.names]
         self.verdict: Literal["H0", "H1"] | None = None
         self._match = match
@@ -129,17 +151,49 @@ class ReportBuilder:
             if self._match.sprt:
                 self.verdict = self._match.sprt.verdict(self._samples[0, None])
 
+    def sprt(self) -> SprtState | None:
+        if not (test := self._match.sprt):
+            return None
+        ratio = self._samples[0, None].log_likelihood_ratio(test.elo0, test.elo1)
+        return SprtState(test.elo0, test.elo1, ratio, (-BOUND, BOUND), self.verdict)
+
+    def _rank(self) -> None:
+        """By rating; or in a Swiss or a knockout, by its own standings."""
+        met = {(a, b): self._samples[a, b] for a, b in self._pairings if a < b}
+        fitted = fit_ratings(len(self.players), self._match.seats, met)
+        # Where all have met as often, the fit orders them by points but for the part of its prior.
+        even = not self._match.gauntlet and self.games % self._match.cycle == 0
+        merits = [
+            round(player.score, 9) if even else fit.rating
+            for player, fit in zip(self.players, fitted, strict=True)
+        ]
+        for player, fit, merit in zip(self.players, fitted, merits, strict=True):
+            player.rating, player.rating_interval = fit
+            player.points = player.wins + player.draws / 2
+            player.rank = 1 + sum(other > merit for other in merits)
+        tournament = self.schedule.tournament
+        for line in tournaments.standings(tournament) if tournament else ():
+            player = self.players[line.entrant]
+            player.rank, player.points = line.rank, line.points
+            if self._match.format == "swiss":
+                player.tie_breaks = line.direct, line.buchholz, line.sonneborn_berger
+
+    def _rounds(self) -> list[list[RoundPairing]]:
+        if not (tournament := self.schedule.tournament):
+            return []
+        return [
+            [RoundPairing(p.first, p.second, tournaments.points_in(tournament, p)) for p in each]
+            for each in tournament.rounds
+        ]
+
     def report(self) -> Report:
-        match, sprt = self._match, None
+        match = self._match
         for bot, player in enumerate(self.players):
             player.mean_move_seconds = self._seconds[bot] / max(1, player.moves)
             _rate(player, self._samples[bot, None])
         for key, pairing in self._pairings.items():
             _rate(pairing, self._samples[key])
-        if match.sprt:
-            elos = match.sprt.elo0, match.sprt.elo1
-            ratio = self._samples[0, None].log_likelihood_ratio(*elos)
-            sprt = SprtState(*elos, ratio, (-BOUND, BOUND), self.verdict)
+        self._rank()
         return Report(
             game=match.rules.name,
             options=match.resolved,
@@ -149,7 +203,10 @@ class ReportBuilder:
             players=self.players,
             pairings=[self._pairings[a, b] for a, b in sorted(self._pairings) if a < b],
             faults=list(self._faults.values()),
-            sprt=sprt,
+            sprt=self.sprt(),
+            format=match.format,
+            rounds=self._rounds(),
+            not_loaded=match.not_loaded,
         )
 
 

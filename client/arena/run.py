@@ -5,13 +5,13 @@ import threading
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 from pencilgames.client.arena.game_runner import GameResult, PlayedGame
 from pencilgames.client.arena.journal import Journal, open_journal
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.report import Report, ReportBuilder
+from pencilgames.client.arena.schedule import make_schedule
 from pencilgames.client.arena.workers import Workers, cores
 from pencilgames.client.runner.spec import Spec
 
@@ -54,7 +54,7 @@ def run_arena(
         if not isinstance(entrant, Spec):
             entrant.prepare(match.resolved, observer.preparing)
     with open_journal(match, folder, fresh) as journal:
-        run = _Run(replace(match, seed=journal.seed), journal, keep, observer)
+        run = _Run(journal.match, journal, keep, observer)
         try:
             run.play(jobs or cores())
         except KeyboardInterrupt:
@@ -66,22 +66,28 @@ def run_arena(
 class _Run:
     def __init__(self, match: Match, journal: Journal, keep: int, observer: RunObserver) -> None:
         self._match, self._journal, self._keep, self._observer = match, journal, keep, observer
-        self._tally = ReportBuilder(match)
+        self._schedule = make_schedule(match)
+        self._tally = ReportBuilder(match, self._schedule)
         self._losses = Counter[tuple[int, str]]()
         #: The games with a record, and the studied bots that lost each.
         self._kept: dict[int, list[int]] = {}
 
     def play(self, jobs: int) -> None:
-        tally, total = self._tally, self._match.total
-        for result in self._journal.earlier[:total]:
+        tally, schedule = self._tally, self._schedule
+        for result in self._journal.earlier:
+            if tally.games == schedule.known:
+                break
+            if not result.fits(schedule.table(tally.games)):
+                raise self._journal.damaged()
             self._count(result)
         if tally.games:
             self._observer.resumed(tally.games, self._journal.folder)
-        if tally.games == total or tally.verdict:
+        if tally.games == schedule.known or tally.verdict:
             return
-        with Workers(self._match, min(jobs, total - tally.games)) as workers:
+        self._journal.continue_run()
+        with Workers(self._match, min(jobs, schedule.known - tally.games)) as workers:
             self._observer.advanced(tally)
-            for games in workers.play(tally.games, total):
+            for games in workers.play(tally.games, schedule):
                 with _deferring_interrupt():
                     self._take(games)
                 self._observer.advanced(tally)
@@ -109,9 +115,10 @@ class _Run:
             if bot in self._match.studied and result.lost(seat)
         ]
         self._losses.update(losses)
-        if wanted := any(self._losses[loss] <= self._keep for loss in losses):
+        if wanted := self._match.keep_all or any(self._losses[n] <= self._keep for n in losses):
             self._kept[self._tally.games] = [bot for bot, _ in losses]
         self._tally.add(result)
+        self._schedule.add(result)
         return wanted
 
     def report(self, *, finished: bool) -> Report:
@@ -120,8 +127,9 @@ class _Run:
         saved = {number: str(path) for number, path in paths.items() if path.exists()}
         report.finished, report.folder = finished, str(self._journal.folder)
         report.records = list(saved.values())
-        for bot, player in enumerate(report.players):
-            player.records = [path for n, path in saved.items() if bot in self._kept[n - 1]]
+        for number, path in saved.items():
+            for bot in self._kept[number - 1]:
+                report.players[bot].records.append(path)
         for fault in report.faults:
             fault.record = saved.get(fault.game)
         return report

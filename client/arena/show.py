@@ -1,130 +1,112 @@
-"""A run as a person sees it: a progress bar on standard error, then the report as text."""
+"""A run's report as text."""
 
 import math
-import sys
 import textwrap
-import time
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+
+from wcwidth import wcswidth
 
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.report import Report, ReportBuilder, ScoreSummary, SprtState
-from pencilgames.client.arena.run import RunObserver
+from pencilgames.client.arena.report import Report, ScoreSummary, SprtState
+from pencilgames.client.arena.standings import (
+    head_to_head,
+    headline,
+    knockout_table,
+    list_troubles,
+    ranked,
+    ranking_notes,
+    short_names,
+    standings_table,
+    swiss_table,
+)
 from pencilgames.client.runner.command_line import join_command
 from pencilgames.client.runner.output import printable_lines
 from pencilgames.client.runner.spec import Spec
-from pencilgames.protocol.text import printable
 
-if TYPE_CHECKING:
-    from rich.progress import Progress
-
-
-class ProgressBar(RunObserver):
-    """Draws only on a terminal, and without a thread, since workers are forked meanwhile."""
-
-    def __init__(self, match: Match, show_prints: bool) -> None:
-        self.has_hidden_prints = False
-        self._match, self._show_prints = match, show_prints
-        self._progress: Progress | None = None
-        self._drawn = 0.0
-
-    def preparing(self, what: str, done: float) -> None:
-        self._draw(what, done, 1, "")
-
-    def resumed(self, games: int, folder: Path) -> None:
-        self._say(f"Resuming after {_games(games)} in {folder}. To start again, add --fresh.")
-
-    def printed(self, game: int, bot: int, text: str) -> None:
-        if self._show_prints:
-            self._say(f"{self._match.names[bot]}, game {game}:\n{text.rstrip()}")
-        else:
-            self.has_hidden_prints = True
-
-    def advanced(self, tally: ReportBuilder) -> None:
-        first, match = tally.players[0], self._match
-        state = f"+{first.wins} ={first.draws} -{first.losses}"
-        if match.sprt and (sprt := tally.report().sprt):
-            self._draw("SPRT", abs(sprt.llr), sprt.bounds[1], f"{state}  LLR {sprt.llr:+.2f}")
-        else:
-            self._draw(f"{tally.games}/{match.total}", tally.games, match.total, state)
-
-    def close(self) -> None:
-        if self._progress:
-            self._progress.stop()
-            self._progress = None
-
-    def _say(self, text: str) -> None:
-        self.close()
-        print(printable_lines(text), file=sys.stderr)
-
-    def _draw(self, what: str, done: float, total: float, state: str) -> None:
-        if time.monotonic() - self._drawn < 0.1 or not sys.stderr.isatty():
-            return
-        self._drawn = time.monotonic()
-        progress = self._progress = self._progress or self._start()
-        task = progress.tasks[0]
-        if total != task.total or done < task.completed:
-            progress.reset(task.id, total=total, completed=int(done))
-        progress.update(task.id, description=what, completed=done, state=state, refresh=True)
-
-    def _start(self) -> "Progress":
-        from rich import progress as rich
-        from rich.console import Console
-
-        progress = rich.Progress(
-            rich.TextColumn("{task.description}", markup=False),
-            rich.BarColumn(30),
-            rich.TimeElapsedColumn() if self._match.sprt else rich.TimeRemainingColumn(),
-            rich.TextColumn("{task.fields[state]}", markup=False),
-            console=Console(stderr=True),
-            auto_refresh=False,
-            transient=True,
-            redirect_stdout=False,
-            redirect_stderr=False,
-        )
-        progress.add_task("", state="")
-        progress.start()
-        return progress
+#: With more bots, only the slowest are listed. With more faults, none has its traceback.
+_MOST_TIMES, _MOST_TRACEBACKS = 6, 3
 
 
-def report_text(match: Match, report: Report) -> str:
-    names = [
-        printable(name) + (f" #{place + 1}" if match.names.count(name) > 1 else "")
-        for place, name in enumerate(match.names)
-    ]
-    counts, rating = ["wins", "draws", "losses"], ["score", "Elo", "95% interval"]
-    players = [
-        [name, *_counts(p), str(p.forfeits), *_rating(p)]
-        for name, p in zip(names, report.players, strict=True)
-    ]
-    times = [
-        [name, _duration(p.mean_move_seconds), _duration(p.max_move_seconds)]
-        for name, p in zip(names, report.players, strict=True)
-    ]
-    parts = [
-        f"{match.rules.title}: {_games(report.games)}, seed {report.seed}",
-        _table(["", *counts, "forfeits", *rating], players),
-    ]
-    if len(names) > 2:
-        pairings = [
-            [f"{names[p.player]} v {names[p.opponent]}", *_counts(p), *_rating(p)]
-            for p in report.pairings
+def report_text(match: Match, report: Report, width: int = 80) -> str:
+    """The tables fit `width` columns as far as they can."""
+    names = short_names(report)
+    parts = [f"{headline(match, report)}, seed {report.seed}"]
+    if len(names) == 2 and not report.rounds:
+        heads = ["", "wins", "draws", "losses", "forfeits", "score", "Elo", "95% interval"]
+        rows = [
+            [name, *map(str, (p.wins, p.draws, p.losses, p.forfeits)), *_rating(p)]
+            for name, p in zip(names, report.players, strict=True)
         ]
-        parts.append(_table(["", *counts, *rating], pairings))
-    parts.append(_table(["time for a move", "mean", "longest"], times))
-    for fault in report.faults:
-        more = f" and {fault.count - 1} more" if fault.count > 1 else ""
-        header = f"{names[fault.player]} forfeited game {fault.game}{more}: {fault.reason}"
-        parts.append(f"{header}\n{textwrap.indent(fault.traceback, '    ')}".rstrip())
+        parts.append(_table([heads, *rows], width))
+    else:
+        parts.append(_table(standings_table(report), width, name_column=1))
+        parts += [textwrap.fill(text, min(80, width)) for text in ranking_notes(match, report)]
+        parts.append(_rounds(report, width) if report.rounds else _crosstable(report, width))
+    timed, clock = (
+        list(zip(names, report.players, strict=True)),
+        "CPU time" if match.cpu_time else "time",
+    )
+    heads = [f"{clock} for a move", "mean", "longest"]
+    if len(timed) > _MOST_TIMES:
+        timed = sorted(timed, key=lambda each: -each[1].max_move_seconds)[:3]
+        heads[0] += ", the slowest"
+    times = [[n, _duration(p.mean_move_seconds), _duration(p.max_move_seconds)] for n, p in timed]
+    parts.append(_table([heads, *times], width))
+    troubles = list_troubles(report)
+    if len(troubles) > _MOST_TRACEBACKS:
+        parts.append("\n".join(line for line, _ in troubles))
+    else:
+        parts += [f"{line}\n{textwrap.indent(more, '    ')}".rstrip() for line, more in troubles]
     parts += [textwrap.fill(text, 80) for text in _conclusions(match, report, names)]
     if report.records:
-        saved = f"Lost games: {len(report.records)} saved in {report.folder}"
+        kind = "Games" if match.keep_all else "Lost games"
+        saved = f"{kind}: {len(report.records)} saved in {report.folder}"
         parts.append(f"{saved}\n{_how_to_debug(match, report)}")
     return printable_lines("\n\n".join(parts))
 
 
+def _crosstable(report: Report, width: int) -> str:
+    """In per cent if there is room, and else in one character for each score."""
+    order, names, scores = ranked(report), short_names(report), head_to_head(report)
+    digits = len(str(len(order)))
+    cell = next((n for n in (4, 2, 1) if n * len(order) + digits + 12 <= width), 0)
+    if not cell:
+        return "The crosstable is too wide for this window. --html FILE has it."
+
+    def shown(bot: int, other: int) -> str:
+        if (score := scores.get((bot, other))) is None:
+            return "."
+        return f"{100 * score:.0f}" if cell == 4 else "+" if score == 1 else str(int(10 * score))
+
+    places = [str(place) for place in range(1, len(order) + 1)]
+    heads = [places]
+    if cell < 4:  # a column's number is written downwards
+        heads = [[place.rjust(digits)[at] for place in places] for at in range(digits)]
+    room = min(max(map(wcswidth, names)), width - cell * len(order) - digits - 2)
+    rows = [("", "", head) for head in heads]
+    rows += [
+        (at, names[b], [shown(b, o) for o in order]) for at, b in zip(places, order, strict=True)
+    ]
+    unit = "per cent" if cell == 4 else "whole tenths (+ is every game won)"
+    lines = (
+        f"{place:>{digits}} {_fit(name, room)} {''.join(text.rjust(cell) for text in cells)}"
+        for place, name, cells in rows
+    )
+    return "\n".join([f"Each row's score against each column, in {unit}:", *lines])
+
+
+def _rounds(report: Report, width: int) -> str:
+    if report.format == "knockout":
+        return _table(knockout_table(report), width, name_column=1)
+    table = _table(swiss_table(report), width, name_column=1)
+    if max(map(wcswidth, table.splitlines())) > width:
+        return "The rounds are too many for this window. --html FILE has them."
+    return f"Each round's points, and the opponent's line in this table:\n{table}"
+
+
 def _conclusions(match: Match, report: Report, names: Sequence[str]) -> list[str]:
+    if report.rounds:
+        return []
     lines = []
     if report.distinct_games <= match.cycle and report.games >= 4 * match.cycle:
         if not report.faults:
@@ -139,7 +121,9 @@ def _conclusions(match: Match, report: Report, names: Sequence[str]) -> list[str
         stronger = names[0] if low > 0.5 else names[1] if high < 0.5 else None
         unknown = "These games do not show which is stronger."
         lines.append(f"{stronger} is stronger." if stronger else unknown)
-    if report.finished and report.games % match.cycle and not report.sprt:
+    if report.finished and report.games > (match.games or math.inf):
+        lines.append(f"--games {match.games} was rounded up, so that everyone plays equally often.")
+    elif report.finished and report.games % match.cycle and not report.sprt:
         lines.append(f"For even seating, make --games a multiple of {match.cycle}.")
     return lines
 
@@ -165,14 +149,6 @@ def _how_to_debug(match: Match, report: Report) -> str:
     return f"To see one:\n  pencilgames replay {join_command(report.records[:1])}"
 
 
-def _games(count: int) -> str:
-    return "1 game" if count == 1 else f"{count} games"
-
-
-def _counts(summary: ScoreSummary) -> list[str]:
-    return [str(summary.wins), str(summary.draws), str(summary.losses)]
-
-
 def _rating(summary: ScoreSummary) -> list[str]:
     elo, low, high = (
         f"{round(value):+}" if math.isfinite(value) else f"{value:+}"
@@ -189,9 +165,28 @@ def _duration(seconds: float) -> str:
     )
 
 
-def _table(heads: list[str], rows: list[list[str]]) -> str:
-    rows = [heads, *rows]
-    first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
+def _fit(name: str, room: int) -> str:
+    """Exactly `room` cells wide. A long name loses its middle, since names differ at either end."""
+    keep = min(room, len(name))
+    while wcswidth(name) > room:
+        keep -= 1
+        name = name[: (keep + 1) // 2] + "~" + name[len(name) - keep // 2 :]
+    return name + " " * (room - wcswidth(name))
+
+
+def _table(rows: list[list[str]], width: int, name_column: int = 0) -> str:
+    """The names are set left, and shortened if that makes the table fit. The rest is set right."""
+    widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
+    gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= width or not name_column else 1
+    if name_column:
+        room = width - (sum(widths) - widths[name_column]) - gap * (len(widths) - 1)
+        widths[name_column] = min(widths[name_column], max(10, room))
     return "\n".join(
-        "  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows
+        (" " * gap)
+        .join(
+            _fit(text, room) if at == name_column else " " * (room - wcswidth(text)) + text
+            for at, (text, room) in enumerate(zip(row, widths, strict=True))
+        )
+        .rstrip()
+        for row in rows
     )

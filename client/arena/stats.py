@@ -12,7 +12,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-_Z = NormalDist().inv_cdf(0.975)
+Z_95 = NormalDist().inv_cdf(0.975)
 #: The chance of either wrong verdict in the sequential test.
 ERROR_RATE = 0.05
 BOUND = math.log((1 - ERROR_RATE) / ERROR_RATE)
@@ -55,7 +55,7 @@ class Samples:
         if not self.count:
             return 0, 1
         mean, variance = self._cautious()
-        pull = _Z * _Z * variance / (mean * (1 - mean) * self.count)
+        pull = Z_95 * Z_95 * variance / (mean * (1 - mean) * self.count)
         centre = (self.mean + pull / 2) / (1 + pull)
         reach = math.sqrt(pull * self.mean * (1 - self.mean) + pull * pull / 4) / (1 + pull)
         return max(0, centre - reach), min(1, centre + reach)

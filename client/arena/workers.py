@@ -13,6 +13,7 @@ from typing import Any, Self
 
 from pencilgames.client.arena.game_runner import GameRunner, PlayedGame
 from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.schedule import Schedule
 from pencilgames.client.runner.spec import Spec
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES, register
@@ -57,22 +58,31 @@ class Workers:
             process.join()
             pipe.close()
 
-    def play(self, start: int, stop: int) -> Iterator[list[PlayedGame]]:
-        """The games from `start` up to `stop`, a few at a time."""
+    def play(self, start: int, schedule: Schedule) -> Iterator[list[PlayedGame]]:
+        """The games from `start` on, a few at a time. The schedule may grow meanwhile."""
         given = start
         early: dict[int, list[PlayedGame]] = {}
         batches = dict.fromkeys(self._processes, (range(0), 0.0))
-        while start < stop:
+        idle: dict[Connection, int] = {}  # with the size of each one's next batch
+
+        def give_out() -> None:
+            nonlocal given
+            while idle and given < schedule.known:
+                pipe, size = idle.popitem()
+                batch = range(given, min(schedule.known, given + size))
+                pipe.send([(index, schedule.table(index)) for index in batch])
+                batches[pipe], given = (batch, time.monotonic()), batch.stop
+
+        while start < schedule.known:
+            give_out()
             ready = wait(list(batches))
             for pipe in [pipe for pipe in batches if pipe in ready]:
                 games, (batch, sent) = _receive(pipe), batches.pop(pipe)
                 if games:
                     early[batch.start] = games
                 quick = time.monotonic() - sent < _BATCH_SECONDS
-                size = max(1, 2 * len(batch) if quick else len(batch) // 2)
-                if batch := range(given, min(stop, given + size)):
-                    pipe.send(batch)
-                    batches[pipe], given = (batch, time.monotonic()), batch.stop
+                idle[pipe] = max(1, 2 * len(batch) if quick else len(batch) // 2)
+            give_out()
             while start in early:
                 games = early.pop(start)
                 start += len(games)
@@ -103,7 +113,7 @@ def _work(match: Match, pipe: Connection) -> None:
             runner.start()
             pipe.send([])
             while True:
-                pipe.send([runner.play(index) for index in pipe.recv()])
+                pipe.send([runner.play(*game) for game in pipe.recv()])
         except Failure as failure:
             pipe.send(str(failure))
         finally:

@@ -1,7 +1,7 @@
 """A connection for programs that choose their own rooms, with trio or blocking."""
 
 import threading
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from weakref import WeakKeyDictionary
 import trio
 
 from pencilgames.client.kit.choosers import turn_of
+from pencilgames.client.kit.online import create_request
 from pencilgames.client.kit.seat import wait_for_pushes
 from pencilgames.client.net.address import read_addresses
 from pencilgames.client.net.login import Login
@@ -55,9 +56,22 @@ class Connection:
         """Where you hold a seat, those from an earlier run under this name included."""
         return tuple(self._session.rooms)
 
-    async def create(self, game: str, seats: int = 2, options: Options | None = None) -> str:
-        """Open a room and sit down in it. Returns its code, as `join` and `quick_match` do."""
-        return await self._enter(wire.Create(game, seats, dict(options or {})))
+    async def create(
+        self,
+        game: str,
+        seats: int = 2,
+        options: Options | None = None,
+        *,
+        private: bool = False,
+        clock: str | None = None,
+        invite: str | Sequence[str] = (),
+    ) -> str:
+        """Open a room and sit down in it. Returns its code, as `join` and `quick_match` do.
+
+        A `private` room is not listed. `clock` is written as `5+3` or `30s`. Each name in `invite`
+        gets a reserved seat.
+        """
+        return await self._enter(create_request(game, seats, options, private, clock, invite))
 
     async def join(self, room: str) -> str:
         return await self._enter(wire.Join(room))
@@ -141,8 +155,18 @@ class BlockingConnection:
 
         return self._wait(look)
 
-    def create(self, game: str, seats: int = 2, options: Options | None = None) -> str:
-        return self._wait(self._connection.create, game, seats, options)
+    def create(
+        self,
+        game: str,
+        seats: int = 2,
+        options: Options | None = None,
+        *,
+        private: bool = False,
+        clock: str | None = None,
+        invite: str | Sequence[str] = (),
+    ) -> str:
+        create = partial(self._connection.create, private=private, clock=clock, invite=invite)
+        return self._wait(create, game, seats, options)
 
     def join(self, room: str) -> str:
         return self._wait(self._connection.join, room)

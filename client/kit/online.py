@@ -2,42 +2,67 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from pathlib import Path
 
 import trio
 
+from pencilgames.client.kit.saving import RecordSaver
 from pencilgames.client.kit.seat import BotSeat, MoveChooser, wait_for_pushes
 from pencilgames.client.net.session import Event, Lost, Session
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.protocol import messages as wire
+from pencilgames.protocol.clock import read_clock
 from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.options import Options
 from pencilgames.protocol.text import printable
 
 #: A queueing bot that gives up so many games in a row is broken, and stops.
 _MOST_RESIGNATIONS = 10
+#: How long a bot that is stopping may take over its last records.
+_SAVING_SECONDS = 5
+
+
+def create_request(
+    game: str,
+    seats: int,
+    options: Options | None,
+    private: bool,
+    clock: str | None,
+    invite: str | Sequence[str],
+) -> wire.Create:
+    names = (invite,) if isinstance(invite, str) else tuple(invite)
+    limit = None if clock is None else read_clock(str(clock))
+    return wire.Create(game, seats, dict(options or {}), private, limit, names)
 
 
 @dataclass(frozen=True)
 class Plan:
     """Sit in `rooms`; or else keep `at_once` games of `game` going; or else in any free seat.
 
-    A game is found by quick match, unless `options` or `seats` call for a room of the bot's own.
-    Seats held from an earlier run are always taken up again. `games` is how many to play.
+    A game is found by invitation and, unless the bot only `accepts` those, in an `own_room` or by
+    quick match. Seats held from an earlier run are always taken up again. `games` is how many
+    to play, and `save` the folder for their records.
     """
 
     rooms: Sequence[str] = ()
     game: str | None = None
-    options: dict[str, Any] = field(default_factory=dict)
-    seats: int = 2
+    own_room: wire.Create | None = None
     at_once: int = 1
     games: int | None = None
+    accepts: bool = False
+    save: Path | None = None
 
     @property
     def queues(self) -> bool:
-        return self.game is not None and not self.rooms
+        """Whether it goes from room to room."""
+        return self.accepts or (self.game is not None and not self.rooms)
+
+    @property
+    def challenges(self) -> bool:
+        return bool(self.own_room and self.own_room.invite)
 
 
 class OnlineBot:
@@ -67,21 +92,30 @@ class OnlineBot:
         self._finished = 0
         self._given_up = 0
         self._changed = trio.Event()
+        self._invitations: dict[str, wire.Invited] = {}
+        self._invited_to: set[str] = set()
+        self._saver = plan.save and RecordSaver(session, plan.save)
 
     async def run(self) -> None:
         """Play as planned, or until no seat is left."""
         try:
             async with open_tasks() as nursery:
+                if self._saver:
+                    await self._saver.start()
+                    nursery.start_soon(self._saver.run)
                 nursery.start_soon(self._listen, nursery)
                 await self._join_rooms()
                 await self._play_until_done()
         finally:
             await self._leave_rooms()
+            if self._saver and self._finished:
+                with trio.move_on_after(_SAVING_SECONDS, shield=True):
+                    await self._saver.save_new()
 
     async def _join_rooms(self) -> None:
         plan, session = self._plan, self._session
         codes = list(plan.rooms)
-        if not (codes or plan.game or session.welcome.rooms):
+        if not (codes or plan.queues or session.welcome.rooms):
             codes = [await self._free_seat()]
         for code in codes:
             await session.ask(wire.Join(code), wire.Joined)
@@ -99,13 +133,17 @@ class OnlineBot:
 
     async def _play_until_done(self) -> None:
         plan, rooms = self._plan, self._session.rooms
+        if plan.accepts:
+            self._on_status(f"{printable(self._session.welcome.name)} is waiting for invitations.")
         while not self._has_played_enough() and (plan.queues or rooms):
             self._changed = trio.Event()
             if plan.queues and self._given_up >= _MOST_RESIGNATIONS:
                 raise Failure(
                     f"The bot gave up {_MOST_RESIGNATIONS} games in a row. Mend it in the arena."
                 )
-            if plan.queues and self._has_room_for_more():
+            if await self._answer_invitation():
+                continue
+            if plan.queues and not plan.accepts and self._has_room_for_more():
                 await self._queue()
             else:
                 await self._changed.wait()
@@ -115,18 +153,46 @@ class OnlineBot:
 
     def _has_room_for_more(self) -> bool:
         plan, rooms = self._plan, self._session.rooms.values()
-        if any(room.status == "waiting" and room.game == plan.game for room in rooms):
-            return False
+        if plan.challenges:  # the next game is a rematch, for as long as the others stay
+            return not any(room.game == plan.game for room in rooms)
+        waiting = any(room.status == "waiting" and room.game == plan.game for room in rooms)
+        return not waiting and not self._is_busy()
+
+    def _is_busy(self) -> bool:
+        plan, rooms = self._plan, self._session.rooms.values()
         playing = len({room.room for room in rooms if room.status == "playing"} | {*self._in_play})
-        return playing < min(plan.at_once, (plan.games or 10**9) - self._finished)
+        return playing >= min(plan.at_once, (plan.games or 10**9) - self._finished)
+
+    async def _answer_invitation(self) -> bool:
+        """Whether there was one to answer. A bot that only `accepts` keeps one until it is free."""
+        plan, session = self._plan, self._session
+        for code, invited in self._invitations.items():
+            wanted = invited.game in GAMES and plan.game in (None, invited.game)
+            wanted &= plan.accepts or not (plan.rooms or plan.challenges or self._is_busy())
+            if wanted and self._is_busy():
+                continue
+            del self._invitations[code]
+            with suppress(Refused):  # it has lapsed or been withdrawn
+                if wanted:
+                    self._invited_to.add(code)
+                    await session.ask(wire.Join(code), wire.Joined)
+                    await wait_for_pushes(session)
+                    for room in list(session.rooms.values()) if self._is_busy() else ():
+                        if (
+                            room.rated and room.status == "waiting"
+                        ):  # a quick match would be too many
+                            await session.ask(wire.Leave(room.room), wire.Ok)
+                elif code not in session.rooms:
+                    await session.ask(wire.Decline(code), wire.Ok)
+                    self._report(code, f"declined an invitation from {invited.by}")
+            return True
+        return False
 
     async def _queue(self) -> None:
         plan, session = self._plan, self._session
         assert plan.game
-        own_room = plan.options or plan.seats != 2
-        create = wire.Create(plan.game, plan.seats, plan.options)
         try:
-            await session.ask(create if own_room else wire.QuickMatch(plan.game), wire.Joined)
+            await session.ask(plan.own_room or wire.QuickMatch(plan.game), wire.Joined)
         except Refused as refusal:
             if refusal.code not in ("limit", "unavailable", "interrupted"):
                 raise
@@ -156,13 +222,15 @@ class OnlineBot:
         if room.game not in GAMES:
             raise Failure(f"Room {printable(code)} plays a game that is new to us. Upgrade.")
         seat = BotSeat(self._session, self._chooser, code, partial(self._note_resignation, code))
-        seat.leaves_after_play = plan.queues or room.rated
+        seat.leaves_after_play = plan.queues or room.rated or code in self._invited_to
+        seat.waits_for_bots = plan.challenges or code in self._invited_to
         self._seats[code] = seat
         self._report(code, f"{self._session.welcome.name} is seated for {room.game}")
 
         async def sit() -> None:
             await seat.run()
             del self._seats[code]
+            self._invited_to.discard(code)
             self._in_play.pop(code, None)
             self._changed.set()
 
@@ -173,6 +241,13 @@ class OnlineBot:
             self._follow(event)
         elif isinstance(event, wire.Closed):
             self._report(event.room, event.message)
+        elif isinstance(event, wire.Invited):
+            self._invitations[event.room] = event
+        elif isinstance(event, wire.Uninvited):
+            self._invitations.pop(event.room, None)
+            if self._plan.challenges and event.room in self._session.rooms:
+                answer = "declined" if event.reason == "declined" else "did not take up"
+                raise Failure(f"{printable(event.name)} {answer} the challenge.")
         elif isinstance(event, wire.Notice):
             self._on_status(f"The server says: {printable(event.text)}")
         elif isinstance(event, Lost) and event.attempt == 1:
@@ -186,6 +261,8 @@ class OnlineBot:
             self._in_play[code] = update.number
         elif self._in_play.pop(code, None) == update.number:
             self._finished += 1
+            if self._saver:
+                self._saver.wake()
             won = update.seat in outcome.winners
             verdict = "won" if won else "lost" if outcome.winners else "tied"
             self._report(code, f"{verdict} ({GAMES[update.game].explain(outcome.reason)})")
@@ -194,7 +271,7 @@ class OnlineBot:
         if seat := self._seats.get(code):
             seat.has_played = True
             more = games is not None and self._finished + len(self._in_play) < games
-            seat.wants_more = more and not seat.leaves_after_play
+            seat.wants_more = more and (self._plan.challenges or not seat.leaves_after_play)
 
     def _note_resignation(self, code: str, reason: str, detail: str) -> None:
         self._given_up += 1

@@ -1,15 +1,18 @@
 """Starting a bot on a server."""
 
 import math
+import os
 import sys
 from collections.abc import Callable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import trio
 
 from pencilgames.client.kit.choosers import open_chooser
-from pencilgames.client.kit.online import OnlineBot, Plan
+from pencilgames.client.kit.online import OnlineBot, Plan, create_request
+from pencilgames.client.kit.saving import make_folder
 from pencilgames.client.net.address import read_addresses
 from pencilgames.client.net.login import Login
 from pencilgames.client.net.session import open_session
@@ -36,22 +39,40 @@ def run_bot(
     games: int | None = None,
     move_time: float | None = None,
     password: str | None = None,
+    accept: bool = False,
+    challenge: str | Sequence[str] = (),
+    clock: str | None = None,
+    private: bool = False,
+    save: str | os.PathLike[str] | None = None,
 ) -> None:
     """Do as `pencilgames bot` does, and block until it is done.
 
-    `bot` is python_bot as on the command line; or it is a `choose` function, or a class with that
+    `bot` is written as on the command line; or it is a `choose` function, or a class with that
     method, which is then called on threads of this process.
     """
     rules = find_game(game) if game else None
-    if (options or seats != 2) and (rooms or not rules):
-        raise Failure("Options and seats are for a room that the bot opens. Give --game alone.")
+    own_room = None
+    if options or seats != 2 or challenge or clock is not None or private:
+        if rooms or accept or not rules:
+            raise Failure(
+                "Options, seats, a clock, --private and --challenge are for a room that the bot "
+                "opens. Give --game alone, without --room or --accept."
+            )
+        private = private or bool(challenge)
+        own_room = create_request(rules.name, seats, options, private, clock, challenge)
+        seats = max(seats, len(own_room.invite) + 1)
+    if challenge and at_once != 1:
+        raise Failure("A challenge is played one game at a time. Leave out --at-once.")
     if move_time is not None and not 0 < move_time < math.inf:
         raise Failure("Give --move-time as a number of seconds above 0.")
     if at_once < 1 or (games is not None and games < 1):
         raise Failure("Give at_once and games as numbers from 1.")
     resolved = rules.resolve(options or {}, seats) if rules else {}
     codes = [rooms] if isinstance(rooms, str) else rooms
-    plan = Plan(codes, rules.name if rules else None, dict(options or {}), seats, at_once, games)
+    if folder := None if save is None else Path(save):
+        make_folder(folder)
+    games = games or (1 if challenge else None)
+    plan = Plan(codes, rules.name if rules else None, own_room, at_once, games, accept, folder)
     chosen = read_spec(bot) if isinstance(bot, str) else bot
     usual = chosen.name if isinstance(chosen, Spec) else getattr(chosen, "__name__", "bot")
     addresses = read_addresses(server)

@@ -51,6 +51,8 @@ class BotSeat:
     ) -> None:
         self.code = code
         self.leaves_after_play = False
+        #: Whether a bot, like a person, is given time to ask for a rematch.
+        self.waits_for_bots = False
         self.wants_more = False
         self.has_played = False
         self._session, self._chooser, self._on_resign = session, chooser, on_resign
@@ -91,12 +93,12 @@ class BotSeat:
 
     async def _after_game(self, room: wire.RoomInfo, update: wire.Update) -> None:
         self._chooser.release(self.code)
-        people = any(player and not player.bot for player in room.players)
+        may_ask = self.waits_for_bots or any(player and not player.bot for player in room.players)
         if update.seat not in room.rematch and (room.rematch or self.wants_more):
             await self._ask(wire.Rematch(self.code, update.number))
         elif not self.leaves_after_play:
             await self._changed.wait()
-        elif not people or not await self._wait(_REMATCH_SECONDS):
+        elif not may_ask or not await self._wait(_REMATCH_SECONDS):
             await self._ask(wire.Leave(self.code))
 
     async def _move(self, room: wire.RoomInfo, update: wire.Update) -> None:

@@ -12,19 +12,38 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from pencilgames.client.engines.playouts import prepare_playouts
 from pencilgames.client.runner.seeding import seed_generators
 from pencilgames.client.runner.source import PythonBot
 from pencilgames.client.runner.turn import Load
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.files import MIB, read_limited
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.games.builtin import BUILT_IN
 
 
 def load_bot(wanted: Load) -> PythonBot:
     """Run a bot's top-level code in this process, which is given over to it."""
     path = Path(wanted.path)
     seed_generators(0)
-    module = _run_folder(path.resolve()) if path.is_dir() else _run_file(path)
-    return PythonBot(_find_bot(module), json.loads(wanted.settings))
+    home, before = path.resolve() if path.is_dir() else path.resolve().parent, set(sys.modules)
+    module = _run_folder(home) if path.is_dir() else _run_file(path)
+    bot = PythonBot(_find_bot(module), json.loads(wanted.settings))
+    loaded = (
+        getattr(sys.modules[name], "__dict__", {}).get("__file__")
+        for name in sys.modules.keys() - before
+    )
+    if any(_uses_playouts(Path(file), home) for file in loaded if file):
+        # Compiling them at their first use would be on the bot's clock.
+        for name in [wanted.game] if wanted.game else BUILT_IN:
+            if game := GAMES.get(name):
+                prepare_playouts(game)
+    return bot
+
+
+def _uses_playouts(file: Path, home: Path) -> bool:
+    own = file.suffix.lower() == ".py" and "site-packages" not in file.parts and file.is_file()
+    return own and file.resolve().is_relative_to(home) and b".playouts" in _source(file)
 
 
 def _source(file: Path) -> bytes:
@@ -44,7 +63,7 @@ def _run_file(file: Path) -> ModuleType:
     sys.modules.update(dict.fromkeys(("__main__", "__mp_main__", name), module))
     sys.path.insert(0, str(file.resolve().parent))
     # Compiled afresh: cached bytecode misses an edit made within the same second.
-    tree = ast.parse(_source(file), str(file))
+    tree: Any = compile(_source(file), file, "exec", ast.PyCF_ONLY_AST)
     for node in ast.walk(tree):
         if isinstance(node, ast.Name) and node.id == "__name__" and type(node.ctx) is ast.Load:
             node.id = "__bot_name__"

@@ -60,7 +60,8 @@ class Sandbox:
         self, spec: Spec, command: list[str], env: dict[str, str]
     ) -> tuple[list[str], dict[str, str]]:
         """The command and environment that run this one in isolation."""
-        assert sys.platform == "linux"
+        if sys.platform != "linux":
+            raise NotImplementedError
         bwrap = _program("bwrap", "bubblewrap")
         command = [shutil.which(command[0]) or command[0], *command[1:]]
         mounts = self._mounts([*_runtime_paths(), *_program_paths(spec), *own_paths(spec)])

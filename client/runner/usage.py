@@ -42,7 +42,8 @@ class UsageMeter:
         self._cpu_seconds = self._departed = 0.0
 
     def read(self) -> Usage:
-        assert sys.platform == "linux"
+        if sys.platform != "linux":
+            raise NotImplementedError
         self._find_members()
         seconds, ticks, pages = self._departed, 0, 0
         # Parents first: a child that is reaped meanwhile is missed once, and not counted twice.

@@ -1,14 +1,16 @@
 """What a bot author works with: the view that `choose` is given, and positions to search."""
 
+import operator
 import random
 from collections.abc import Mapping, Sequence
 from functools import cache, cached_property, partial
 from numbers import Integral
 from types import SimpleNamespace
-from typing import TYPE_CHECKING, Any, Generic, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar, cast
 
 import msgspec
 
+from pencilgames.client.engines.playouts import compiled_playouts
 from pencilgames.client.runner.turn import Turn
 from pencilgames.protocol.errors import did_you_mean
 from pencilgames.protocol.game import AnyGame, GameView, Outcome, State
@@ -63,6 +65,13 @@ class _FieldAccess:
         )
 
 
+class Playouts(NamedTuple):
+    """How random games ended. `wins` is by seat, and a shared win counts for each winner."""
+
+    wins: tuple[int, ...]
+    ties: int
+
+
 class Position(_FieldAccess):
     """A game of open information at one moment. It never changes: `play` gives the next one.
 
@@ -102,6 +111,29 @@ class Position(_FieldAccess):
         text = move if type(move) is str else spell_move(move)
         after = game.play(state, state.to_move[0] if state.to_move else 0, text).state
         return Position(game, self._options, after)
+
+    def playouts(self, n: int) -> Playouts:
+        """Play `n` games on from here to their end, each move drawn evenly from the legal ones."""
+        if (n := operator.index(n)) < 0:
+            raise ValueError(f"give the number of playouts from 0, and not {n}")
+        game, seat = self._game, self.to_move
+        if seat is not None:
+            seed = CHANCE.getrandbits(32)
+            if found := compiled_playouts(game, self.fields, self._options, seat, n, seed):
+                return Playouts(*found)
+        # A position does not say how many seats it has, but a game for more than two keeps scores.
+        wins, ties = [0] * len(game.scores(self._state) or range(2)), 0
+        for _ in range(n):
+            position = self
+            while not (outcome := position.outcome):
+                position = position.play(
+                    CHANCE.choice(position.legal_moves or [position.random_move()])
+                )
+            ties += not outcome.winners
+            for winner in outcome.winners:
+                wins += [0] * (winner + 1 - len(wins))
+                wins[winner] += 1
+        return Playouts(tuple(wins), ties)
 
     @cached_property
     def _key(self) -> bytes:

@@ -1,3 +1,4 @@
+import re
 import signal
 import sys
 
@@ -8,6 +9,7 @@ from pencilgames.cli import bot, rules  # noqa: F401 (they add their commands)
 from pencilgames.cli.app import app
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.record import read_record
 from tests.client.kit.author import ROOT
 from tests.end_to_end.bot_server import open_bot_server
 from tests.processes import all_end, started_here
@@ -153,3 +155,20 @@ def test_rules_shows_how_to_play_and_every_option(game):
     text = " ".join(CliRunner().invoke(app, ["rules", game.name]).output.split())
     for part in (*game.rules.split("\n\n"), game.notation, *(o.name for o in game.options)):
         assert part in text
+
+
+async def test_it_saves_the_games_that_it_plays_in_a_room_with_a_clock(tmp_path):
+    async with open_bot_server(tmp_path) as server:
+        for number in (1, 2):  # the first run's game is not saved again
+            flags = "--game=tictactoe", "--clock=5+3", "--private", "--name=keeper", "--games=1"
+            running = await server.bot("random", *flags, "--save", tmp_path / f"saved{number}")
+            await running.until("is seated")
+            room = re.search(r"room (\w+):", running.output)[1]
+            await server.ada.ask(wire.Join(room), wire.Joined)
+            outcome = await server.play_out(room)
+            assert server.ada.rooms[room].private
+            assert server.ada.rooms[room].clock == wire.Clock(total=300, increment=3)
+            assert await running.end() == 0
+            [path] = (tmp_path / f"saved{number}").iterdir()
+            record = read_record(path.read_text())
+            assert (record.players, record.outcome) == (("keeper", "Ada"), outcome)

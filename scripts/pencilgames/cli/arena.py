@@ -14,10 +14,20 @@ from pencilgames.cli.app import app
 def arena(
     game: Annotated[str, Argument(metavar="GAME")],
     bots: Annotated[
-        list[str], Argument(metavar="BOT BOT...", help="Levels, .py files or exec:COMMANDs.")
+        list[str],
+        Argument(
+            metavar="BOT BOT...",
+            help="Levels, exec:COMMANDs, or .py files or folders with any ,NAME=VALUE settings.",
+        ),
     ],
     games: Annotated[
-        int | None, Option(min=1, metavar="N", help="Games in all.  [default: about 100]")
+        int | None,
+        Option(
+            min=1,
+            metavar="N",
+            help="Games in all, or for each pairing of a Swiss or knockout.  "
+            "[default: about 100, or 10]",
+        ),
     ] = None,
     seed: Annotated[
         int | None, Option(min=-(2**63), max=2**63 - 1, metavar="S", help="Repeats a run.")
@@ -53,25 +63,63 @@ def arena(
     keep: Annotated[int, Option(min=0, metavar="N", help="Lost games to save for a bot.")] = 100,
     fresh: Annotated[bool, Option("--fresh", help="Do not resume an interrupted run.")] = False,
     prints: Annotated[bool, Option("--prints", help="Show what the bots print.")] = False,
+    format: Annotated[
+        str, Option("--format", metavar="FORMAT", help="round_robin, swiss or knockout.")
+    ] = "round_robin",
+    rounds: Annotated[int | None, Option(min=1, metavar="N", help="Rounds of a Swiss.")] = None,
+    csv: Annotated[Path | None, Option(metavar="FILE", help="Write the standings as CSV.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write the report as a page.")] = None,
+    keep_all: Annotated[bool, Option("--keep-all", help="Save every game.")] = False,
+    keep_going: Annotated[
+        bool, Option("--keep-going", help="Leave out a bot that cannot be loaded.")
+    ] = False,
+    cpu_time: Annotated[
+        bool, Option("--cpu-time", help="Limit CPU time, so that a busy machine forfeits nobody.")
+    ] = False,
+    time_bank: Annotated[
+        float, Option(metavar="SECONDS", help="Spare time in each game, for slower moves.")
+    ] = 0,
+    isolate: Annotated[
+        bool, Option("--isolate", help="Keep bots from the network, your files and each other.")
+    ] = False,
+    memory: Annotated[
+        int | None,
+        Option(
+            min=64, max=2**20, metavar="MB", help="For --isolate: a bot's memory.  [default: 2048]"
+        ),
+    ] = None,
 ) -> None:
     """Play bots against each other, and rate them.
 
-    Two bots play a match, and more a round robin. Your bots run with your rights: this is not a
-    sandbox.
+    Two bots play a match, and more a round robin. Without --isolate, bots run with your rights.
     """
     from contextlib import closing
+    from shutil import get_terminal_size
 
     import msgspec
 
+    from pencilgames.client.arena import admission, export
     from pencilgames.client.arena.match import Match
+    from pencilgames.client.arena.progress import ProgressBar
     from pencilgames.client.arena.run import run_arena
-    from pencilgames.client.arena.show import ProgressBar, report_text
+    from pencilgames.client.arena.show import report_text
     from pencilgames.client.arena.stats import Sprt
+    from pencilgames.client.arena.workers import cores
+    from pencilgames.client.runner.sandbox import MEMORY_MB
     from pencilgames.protocol.errors import Failure
     from pencilgames.protocol.options import read_options
+    from pencilgames.protocol.tournaments import FORMATS
 
     if not sprt and Sprt(elo0, elo1) != Sprt():
         raise Failure("--elo0 and --elo1 are for the sequential test. Add --sprt.")
+    if memory and not isolate:
+        raise Failure("--memory is a limit of isolation. Add --isolate.")
+    spelt = format.strip().lower().replace("-", "_").replace(" ", "_")
+    if not (known := [name for name in FORMATS if name == spelt]):
+        raise Failure(f"Set --format to one of: {', '.join(FORMATS)}.")
+    for target in filter(None, (csv, html)):
+        if target.parent != out or out.exists():  # the run's own folder is yet to be made
+            export.check_target(target)
     match = Match(
         game,
         bots,
@@ -84,13 +132,28 @@ def arena(
         move_time=move_time,
         level_time=level_time,
         sprt=Sprt(elo0, elo1) if sprt else None,
+        format=known[0],
+        rounds=rounds,
+        cpu_time=cpu_time,
+        time_bank=time_bank,
+        keep_all=keep_all,
     )
+    if isolate:
+        match = admission.isolated(match, out, memory or MEMORY_MB)
+    if keep_going:
+        match = admission.without_unloadable(match, jobs or cores())
     with closing(ProgressBar(match, prints)) as bar:
         report = run_arena(match, jobs=jobs, folder=out, fresh=fresh, keep=keep, observer=bar)
     if json:
         print(msgspec.json.format(msgspec.json.encode(report)).decode(), flush=True)
     else:
-        print(report_text(match, report), flush=True)
+        print(report_text(match, report, get_terminal_size().columns), flush=True)
+    if csv and report.finished:
+        # Without the byte-order mark, Excel misreads names that are not ASCII.
+        text = export.standings_csv(report)
+        export.write_target(csv, text if text.isascii() else f"\ufeff{text}")
+    if html and report.finished:
+        export.write_target(html, export.report_html(match, report))
     if bar.has_hidden_prints:
         print("To see what the bots print, add --prints.", file=sys.stderr)
     if not report.finished:

@@ -9,7 +9,12 @@ from typer.core import TyperGroup
 
 from pencilgames.cli.app import app
 
-Bot = Annotated[str, Argument(metavar="BOT", help="A level, a .py file or exec:COMMAND.")]
+Bot = Annotated[
+    str,
+    Argument(
+        metavar="BOT", help="A level, exec:COMMAND, or a .py file or folder with any settings."
+    ),
+]
 
 
 class _SeatUnlessNamed(TyperGroup):
@@ -50,10 +55,23 @@ def seat(
     password: Annotated[
         str | None, Option(envvar="PENCILGAMES_PASSWORD", help="The server's password.")
     ] = None,
+    accept: Annotated[bool, Option("--accept", help="Only wait for invitations.")] = False,
+    challenge: Annotated[
+        list[str] | None,
+        Option(metavar="NAME", help="With --game: invite this player. May be repeated."),
+    ] = None,
+    clock: Annotated[
+        str | None,
+        Option("--clock", metavar="CLOCK", help="With --game: open rooms with a clock: 5+3, 30s."),
+    ] = None,
+    private: Annotated[bool, Option("--private", help="With --game: open unlisted rooms.")] = False,
+    save: Annotated[
+        Path | None, Option(metavar="DIR", help="Save its games' records here.")
+    ] = None,
 ) -> None:
     """Seat a bot on a server.
 
-    With neither --room nor --game it takes any free seat. Stopped and started again under the
+    Without --room, --game or --accept it takes any free seat. Stopped and started again under the
     same name, it resumes its games.
 
     \b
@@ -75,6 +93,11 @@ def seat(
         games=games,
         move_time=move_time,
         password=password,
+        accept=accept,
+        challenge=challenge or (),
+        clock=clock,
+        private=private,
+        save=save,
     )
 
 

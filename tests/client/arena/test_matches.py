@@ -61,7 +61,7 @@ def test_every_game_is_played_at_its_fullest_table_and_its_losses_replay(game):
 @pytest.mark.parametrize(("seats", "gauntlet"), [(2, False), (2, True), (3, False), (3, True)])
 def test_everyone_sits_everywhere_equally_often(seats, gauntlet):
     match = Match("boxes", ["random"] * 4, seed=1, seats=seats, gauntlet=gauntlet)
-    tables = [match.fixture(index).bots for index in range(match.total)]
+    tables = [match.table(index) for index in range(match.total)]
     meetings = Counter(map(frozenset, tables))
     assert len(meetings) == (3 if gauntlet else {2: 6, 3: 4}[seats])
     assert len(set(meetings.values())) == 1
@@ -114,7 +114,7 @@ def test_the_json_is_as_the_guide_says_whatever_the_bots_print():
         ("random", 2, 0, None),
         ("bot.py", 0, 2, None),
     ]
-    section = (ROOT / "docs/bots.md").read_text().split("### The JSON report")[1].split("\n## ")[0]
+    section = (ROOT / "docs/arena.md").read_text().split("## The JSON report")[1].split("\n## ")[0]
     keys = {*report, *report["players"][0], *report["pairings"][0], *report["faults"][0]}
     assert keys <= set(re.findall(r"`(\w+)`", section))
 

@@ -27,6 +27,7 @@ STOPPER = """
         return view.random_move()
 """
 FORMAT_1 = ROOT / "tests/fixtures/format-1/arena"
+FORMAT_2 = ROOT / "tests/fixtures/arena-format-2"
 
 
 class Interrupter(RunObserver):
@@ -91,8 +92,8 @@ def test_a_line_cut_short_is_played_again():
 @pytest.mark.parametrize(
     ("old", "new", "advice"),
     [
-        (b'"version":1', b'"version":2', "from a newer pencilgames"),
-        (b'"version":1', b"", "damaged"),
+        (b'"version":2', b'"version":3', "from a newer pencilgames"),
+        (b'"version":2', b"", "damaged"),
         (b"[[1,0],", b"[[1,7],", "damaged"),
         (b"[[1,0],", b"[\xff", "damaged"),
     ],
@@ -115,8 +116,10 @@ def test_a_run_in_format_1_is_read_and_extended():
     report = msgspec.json.decode(msgspec.json.encode(arena(*bots, games=6, **match)))
     then = json.loads(Path("report.json").read_text())
     assert then["faults"]
-    for key in ("seed", "games", "distinct_games", "players", "pairings", "faults", "records"):
+    for key in ("seed", "games", "distinct_games", "pairings", "faults", "records"):
         assert report[key] == then[key]
+    for now, before in zip(report["players"], then["players"], strict=True):
+        assert now == now | before
     assert arena(*bots, games=9, **match).games == 9
     assert (
         Path("run/games.jsonl").read_text().startswith((FORMAT_1 / "run/games.jsonl").read_text())
@@ -131,3 +134,20 @@ def test_a_run_of_levels_that_1_0_0_left_unfinished_is_found_and_resumed(tmp_pat
     assert done.stderr.startswith("Resuming after 7 games")
     players = json.loads(done.stdout)["players"]
     assert [(p["wins"], p["draws"], p["moves"]) for p in players] == [(0, 22, 220), (38, 22, 230)]
+
+
+def test_a_run_in_format_2_is_read_and_its_games_come_again():
+    """Like format 1's, the fixture is never to be written again."""
+    shutil.copytree(FORMAT_2, "run")
+    journal, record = Path("run/games.jsonl"), Path("run/game-12.txt")
+    lines, text = journal.read_text().splitlines(keepends=True), record.read_text()
+    journal.write_text("".join(lines[:4]))
+    record.unlink()
+    match = {"format": "swiss", "openings": 2, "time_bank": 1.0, "options": {"rounds": 3}}
+    arena(*["random"] * 5, game="tiptaptoe", seed=None, folder="run", keep_all=True, **match)
+
+    def untimed(lines):
+        return [(game[:3], game[5:]) for game in map(json.loads, lines[1:])]
+
+    assert untimed(journal.read_text().splitlines()) == untimed(lines)
+    assert record.read_text() == text

@@ -1,7 +1,7 @@
 """The interval and the sequential test, by simulation against bots of known strength."""
 
 from functools import cache
-from itertools import count
+from itertools import combinations, count
 from random import Random
 from statistics import fmean
 
@@ -9,7 +9,9 @@ import pytest
 
 from pencilgames.client.arena.game_runner import GameRunner
 from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.ratings import fit_ratings
 from pencilgames.client.arena.report import ReportBuilder
+from pencilgames.client.arena.schedule import Schedule
 from pencilgames.client.arena.stats import Samples, Sprt, elo_of, expected_score
 from pencilgames.client.engines.level import RandomLevel
 from pencilgames.protocol.games import find_game
@@ -96,11 +98,11 @@ def truth():
 def runs(bots, number, games=None, sprt=None):
     for seed in range(number):
         match = Match("tictactoe", bots, games, seed, sprt=sprt)
-        runner, tally = GameRunner(match), ReportBuilder(match)
+        runner, tally = GameRunner(match), ReportBuilder(match, Schedule(match))
         for index in count():
             if index == games or tally.verdict:
                 break
-            tally.add(runner.play(index).result)
+            tally.add(runner.play(index, match.table(index)).result)
         yield tally.report()
 
 
@@ -115,3 +117,25 @@ def test_real_matches_hold_a_bots_exact_strength(truth):
 def test_real_sequential_tests_reach_the_right_verdict(truth, bot, right):
     reports = runs([bot, "random"], 40, sprt=Sprt(0, elo_of(truth)))
     assert fmean(report.sprt.verdict == right for report in reports) >= 0.9
+
+
+@pytest.mark.parametrize(("count", "pairs"), [(3, 20), (12, 1), (12, 5)])
+def test_fitted_intervals_hold_the_true_rating_about_95_times_in_100(count, pairs):
+    rng, held = Random(count), []
+    while len(held) < 1000:
+        true = [rng.gauss(0, 120) for _ in range(count)]
+        samples = {pair: Samples() for pair in combinations(range(count), 2)}
+        for (one, other), scores in samples.items():
+            chance = expected_score(true[one] - true[other])
+            for _ in range(pairs):
+                scores.add(sum(rng.random() < chance for _ in range(2)) / 2)
+        for elo, (_, (low, high)) in zip(true, fit_ratings(count, 2, samples), strict=True):
+            held.append(low < elo - sum(true) / count < high)
+    assert 0.93 < sum(held) / len(held) < 0.985
+
+
+def test_a_rating_allows_for_whom_a_bot_has_met():
+    """Both score 75%, but the first against the second, and the second against the third."""
+    samples = {(0, 1): Samples(1000, 750, 750), (1, 2): Samples(1000, 750, 750)}
+    ratings = [fit.rating for fit in fit_ratings(3, 2, samples)]
+    assert ratings == pytest.approx([191, 0, -191], abs=1)

@@ -45,7 +45,7 @@ def succeeds(line):
 def test_every_snippet_is_run_by_a_command():
     assert {kind for kind, _ in BLOCKS} == {"python", "sh", "text", "json"}
     assert len(FILES) == GUIDE.count("```python")
-    assert set(FILES) <= {word for line in COMMANDS for word in line.split()}
+    assert set(FILES) <= set(re.split("[ ,]", " ".join(COMMANDS)))
 
 
 def test_from_nothing_to_beating_easy():
@@ -75,7 +75,7 @@ def test_a_command_that_needs_no_server(line):
     said = succeeds(line)
     if "perfect.py" in line:
         assert re.search(r"perfect.py +\d+ +\d+ +0 ", said)
-    assert re.search(r"95% interval|player_0 -?1", said)
+    assert re.search(r"95% interval|player_0 -?1|1 passed", said)
 
 
 @pytest.mark.parametrize("line", ONLINE)
@@ -125,4 +125,5 @@ def test_a_program_is_sent_what_the_guide_shows():
 @pytest.mark.parametrize("command", ["arena", "bot", "bot debug"])
 def test_every_flag_is_in_the_guide(command):
     flags = set(re.findall(r"--[a-z][\w-]+", succeeds(f"pencilgames {command} --help")))
-    assert flags - {"--help"} <= set(re.findall(r"--[\w-]+", GUIDE))
+    page = (ROOT / "docs/arena.md").read_text() if command == "arena" else GUIDE
+    assert flags - {"--help"} <= set(re.findall(r"--[\w-]+", page))

@@ -1,0 +1,116 @@
+"""A class of bots: the tables, the files, the formats, and luck that nobody can foresee."""
+
+import csv
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.show import report_text
+from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.record import read_record, verify
+from tests.client.kit.author import RANDOM, arena, program, run, write
+
+
+def test_a_teachers_run_goes_on_without_the_broken_and_exports_names_as_text():
+    write(RANDOM, "=1+1.py")
+    write("def choose(view): raise ValueError('<script>')", "<i>.py")
+    write("def choose(view)", "broken.py")
+    done = run(
+        "pencilgames arena tictactoe =1+1.py broken.py <i>.py absent.py hard --games 10 --seed 1 "
+        "--keep-going --keep-all --jobs 1 --csv out.csv --html out.html --out run"
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    assert re.search(r"1 +hard .*\n +2 +=1\+1.py .*\n +3 +<i>.py ", done.stdout)
+    assert "broken.py was left out: Cannot load broken.py. SyntaxError" in done.stdout
+    assert "--games 10 was rounded up" in done.stdout
+    rows = csv.DictReader(Path("out.csv").read_text().splitlines())
+    assert [(row["rank"], row["name"], row["games"]) for row in rows] == [
+        *(("1", "hard", "8"), ("2", "'=1+1.py", "8"), ("3", "<i>.py", "8")),
+        *(("", "broken.py", ""), ("", "absent.py", "")),
+    ]
+    page = Path("out.html").read_text()
+    assert page.count("<circle") == 3
+    assert "&lt;script&gt;" in page
+    assert not re.search("<script|<i>|src=|href=", page)
+    assert len(list(Path("run").glob("game-*.txt"))) == 12
+
+
+def test_results_never_overwrite_a_bot():
+    done = run(f"pencilgames arena tictactoe --csv {write(RANDOM)} easy hard")
+    assert "looks like a bot" in done.stderr
+    assert Path("bot.py").read_text() == RANDOM
+
+
+@pytest.mark.parametrize("format", ["round_robin", "swiss", "knockout"])
+def test_thirty_bots_are_ranked_within_eighty_columns(format):
+    bots = ["random"] * 29 + ["hard"]
+    games = None if format == "round_robin" else 8
+    report = arena(*bots, games=games, format=format, keep=0)
+    assert report.players[-1].rank == 1
+    lines = report_text(Match("tictactoe", bots, games, format=format), report).splitlines()
+    assert max(map(len, lines)) <= 80
+    assert len(lines) < 85
+    met = [frozenset((p.player, p.opponent)) for each in report.rounds for p in each]
+    assert len(set(met)) == len(met) == {"round_robin": 0, "swiss": 75, "knockout": 31}[format]
+
+
+@pytest.mark.parametrize("format", ["swiss", "knockout"])
+def test_a_tournament_resumes_in_mid_round_on_any_number_of_cores(format):
+    def play(jobs):
+        report = arena(*["hard"] * 2, *["random"] * 3, format=format, folder="run", jobs=jobs)
+        return report.games, report.rounds, [(p.rank, p.moves) for p in report.players]
+
+    whole, journal = play(1), Path("run/games.jsonl")
+    journal.write_text("".join(journal.read_text().splitlines(keepends=True)[:4]))
+    assert play(2) == whole
+
+
+def test_a_level_knockout_is_played_off_and_then_goes_to_the_first_named():
+    report = arena("hard", "hard", format="knockout")
+    assert (report.games, [player.rank for player in report.players]) == (4, [1, 2])
+
+
+def test_too_few_games_for_everyone_are_refused_with_the_count_that_would_do():
+    with pytest.raises(Failure, match="--games 132"):
+        arena(*["random"] * 12, games=20)
+
+
+def test_no_game_shares_its_luck_and_no_bot_can_read_the_seed():
+    spy = program("""
+        import glob, json, sys
+        with open("told", "w") as told:
+            for line in sys.stdin:
+                print(line, *(open(path).read() for path in glob.glob("run/*")), file=told)
+                print(json.loads(line)["random_move"])
+    """)
+    for games in (4, 8):  # the second time, a finished run is extended
+        match = {"game": "tiptaptoe", "options": {"rounds": 2}, "keep_all": True}
+        report = arena(spy, "random", games=games, seed=None, folder="run", **match)
+        assert 10**9 < report.seed < 2**53
+        assert str(report.seed) not in Path("told").read_text()
+        assert Path("run/finished").read_text() == f"{report.seed}\n"
+    records = [read_record(Path(path).read_text()) for path in report.records]
+    assert len({record.seed for record in records}) == 8
+    again = arena(spy, "random", games=8, seed=report.seed, **match)
+    assert [read_record(Path(path).read_text()) for path in again.records] == records
+    for record in records:
+        verify(record)
+
+
+def test_a_pair_shares_no_fleet_through_its_opening():
+    report = arena("random", "random", game="battleship", openings=2, keep_all=True)
+    one, two = (read_record(Path(path).read_text()).acts[:2] for path in report.records)
+    assert {act.move for act in one}.isdisjoint(act.move for act in two)
+
+
+def test_a_given_seed_is_stored_nowhere_until_the_end():
+    arena("random", "random", seed=123456789, folder="run")
+    Path("run/finished").unlink()
+    assert "123456789" not in json.dumps([path.read_text() for path in Path("run").iterdir()])
+    with pytest.raises(Failure, match="Give it again"):
+        arena("random", "random", seed=None, folder="run")
+    with pytest.raises(Failure, match="differs in: seed"):
+        arena("random", "random", seed=5, folder="run")
