@@ -10,7 +10,7 @@ CONNECTION_BACK = "Connected again."
 #: How often to call `Announcer.low_clock` in a room that has a clock.
 CLOCK_CHECK_SECONDS = 0.2
 
-_WARNING_SECONDS = (60, 30, 10)
+_WARNING_SECONDS = (60.0, 30.0, 10.0)
 
 
 class Announcer:

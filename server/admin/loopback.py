@@ -12,6 +12,7 @@ from pathlib import Path
 import msgspec
 import trio
 
+from pencilgames.protocol.files import KIB, read_limited
 from pencilgames.server.net.short_requests import StreamHandler, read_until
 
 SUFFIX = ".port"
@@ -49,7 +50,7 @@ def connect(file: Path, seconds: float) -> socket.socket:
     """Raises `ConnectionRefusedError` if the server that wrote the file has gone."""
     with ExitStack() as undo:
         try:
-            theirs = msgspec.json.decode(file.read_bytes(), type=_PortFile)
+            theirs = msgspec.json.decode(read_limited(file, 64 * KIB), type=_PortFile)
             sock = undo.enter_context(socket.socket())
             sock.settimeout(_CONNECT_SECONDS)
             sock.connect((_HOST, theirs.port))
