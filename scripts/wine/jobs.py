@@ -35,7 +35,9 @@ def solo(rig: Rig) -> None:
     """The computer answers a move, on the full screen."""
     with rig.window("play", "tictactoe", "--vs", "hard", "--name", "Ada") as window:
         window.wait_for("Your turn")
-        window.enter("a1")
+        window.type("a1")
+        window.wait_for("Move> a1")  # this console takes a line that comes at once for a paste
+        window.press("enter")
         window.wait_for_match(r"hard +b2|a1 +b2|O on b2")  # the one reply that does not lose
 
 
@@ -71,6 +73,18 @@ def serve_and_admin(rig: Rig) -> None:
         server.press("c-c")
         server.wait_for("Stopping")
     assert "No server is running" in rig.run("admin", "status", status=1)
+
+
+def password(rig: Rig) -> None:
+    """--plain does not show a password as it is typed."""
+    (rig.clone / "locked.toml").write_text('password = "swordfish"\ndata = "locked"')
+    with rig.window("serve", "--host=127.0.0.1", "--port=7501", "--config=locked.toml") as server:
+        server.wait_for("listening on")
+        with rig.window("join", "127.0.0.1:7501", "--plain", "--name", "Sam") as sam:
+            sam.wait_for_match(r"(?i)password.*\?")
+            sam.enter("swordfish")
+            sam.wait_for("Type a number")
+            assert b"swordfish" not in sam.output
 
 
 def host_and_join(rig: Rig) -> None:
@@ -124,4 +138,13 @@ def _play(players: list[Terminal], moves: Sequence[str]) -> None:
             each.wait_for(f" on {move}.")
 
 
-JOBS = (one_command, solo, two_windows, serve_and_admin, host_and_join, arena, stopped_bot)
+JOBS = (
+    one_command,
+    solo,
+    two_windows,
+    serve_and_admin,
+    password,
+    host_and_join,
+    arena,
+    stopped_bot,
+)
