@@ -25,7 +25,7 @@ from pencilgames.server.rooms.clocks import ClockAlarms
 from pencilgames.server.rooms.computer import ComputerSeats
 from pencilgames.server.rooms.registry import RoomRegistry
 from pencilgames.server.scheduler import Scheduler
-from pencilgames.server.store import postgres, ratings
+from pencilgames.server.store import players, postgres, ratings
 from pencilgames.server.store.archive import GameArchive
 from pencilgames.server.store.base import Store
 from pencilgames.server.store.sqlite import open_sqlite
@@ -56,14 +56,22 @@ class Server:
         self.presence = presence = Presence(scheduler, store)
         self.rooms = rooms = RoomRegistry(scheduler, store, presence)
         limiter = RateLimiter(current, scheduler.now)
-        router = Router(current, limiter, presence, rooms, computer.levels if computer else ())
-        self.listener = Listener(scheduler, current, limiter, router, admission)
+        levels = computer.levels if computer else ()
+        self.router = Router(current, limiter, presence, rooms, levels, self._public_addresses)
+        self.listener = Listener(scheduler, current, limiter, self.router, admission)
         store.events.subscribe(AddressExpelled, self.listener.expel_address)
         store.on_games_ended += GameArchive(current, scheduler.now).add, ratings.rate_games
         ClockAlarms(rooms)
         if computer:
             ComputerSeats(computer, rooms, presence, current)
         scheduler.spawn(expiry.sweep_hourly, rooms, current)
+
+    def _public_addresses(self) -> set[str]:
+        return self.listener.admission.public_addresses
+
+    async def make_owner(self, token: str) -> None:
+        """Let the player with this token act as the host of every room, and remove players."""
+        self.router.hosts.owner = await self.store.read(players.with_token, token)
 
     async def listen_for_proxy(self) -> int:
         """Open a port on loopback whose connections begin with a PROXY header, and have no TLS."""

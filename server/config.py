@@ -44,7 +44,14 @@ class Limits(Struct, frozen=True, kw_only=True):
     ] = 16
     chat_length: Annotated[int, Meta(ge=1, le=4000), about("Characters in a line of chat.")] = 500
     chat_per_minute: Annotated[Count, about("Lines of chat from one player.")] = 60
+    invitations_per_minute: Annotated[Count, about("Invitations from one player.")] = 60
+    device_codes_per_minute: Annotated[Count, about("Device codes for one player.")] = 5
+    blocks_per_player: Annotated[Count, about("Players whom one player blocks.")] = 200
+    lobby_followers: Annotated[Count, about("Connections that follow the lobby live.")] = 2000
     wrong_passwords_per_minute: Annotated[Count, about("Wrong passwords from one address.")] = 10
+    wrong_codes_per_minute: Annotated[
+        Count, about("Wrong device codes and entry codes from one address.")
+    ] = 10
     wrong_rooms_per_minute: Annotated[Count, about("Wrong room codes from one address.")] = 30
     new_players_per_minute: Annotated[Count, about("New players from one address.")] = 300
     new_rooms_per_minute: Annotated[Count, about("New rooms from one address.")] = 600
@@ -94,6 +101,18 @@ class Config(Struct, frozen=True, kw_only=True):
         tuple[str, ...],
         about("Addresses or networks whose connections begin with a PROXY protocol header."),
     ] = ()
+    public_addresses: Annotated[
+        tuple[str, ...],
+        about(
+            'Addresses such as "203.0.113.7:7414" at which NAT or a tunnel leads to this server.'
+        ),
+    ] = ()
+    roster: Annotated[
+        bool, about("Whether only the players that `pencilgames admin enrol` names may come in.")
+    ] = False
+    invitation_seconds: Annotated[
+        float, Meta(gt=0, le=3600), about("How long an invitation holds a seat.")
+    ] = 120
     absence_seconds: Annotated[
         Span, about("How long a player must have been gone before others may count them out.")
     ] = 60
@@ -109,6 +128,10 @@ class Config(Struct, frozen=True, kw_only=True):
     ] = 90
     keep_history_days: Annotated[
         Span | None, about("How long finished games are kept. Without this, for ever.")
+    ] = None
+    keep_chat_days: Annotated[
+        Span | None,
+        about("How long chat is kept for `pencilgames admin chat`. Without this, none is."),
     ] = None
     limits: Limits = Limits()
 

@@ -8,7 +8,7 @@ from typing import Literal
 from pencilgames.protocol.errors import Refused
 from pencilgames.server.config import CurrentConfig
 
-Counted = Literal["wrong_passwords", "wrong_rooms", "new_players", "new_rooms"]
+Counted = Literal["wrong_passwords", "wrong_codes", "wrong_rooms", "new_players", "new_rooms"]
 
 
 def origin(address: str) -> str:
@@ -28,7 +28,7 @@ class RateLimiter:
         self._current = current
         self._now = now
         self._connections: Counter[str] = Counter()
-        self._counts: Counter[tuple[str, Counted]] = Counter()
+        self._counts: Counter[tuple[str | int, str]] = Counter()
         #: When each player who has chatted lately will have their whole allowance back.
         self._chat_due: dict[int, float] = {}
         self._minute_ends = 0.0
@@ -51,12 +51,22 @@ class RateLimiter:
             things = what.replace("_", " ")
             raise Refused("limit", f"Too many {things} from your address. Try again in a minute.")
 
-    def count(self, address: str, what: Counted) -> None:
-        self._counts[address, what] += 1
+    def count(self, address: str, what: Counted, times: int = 1) -> None:
+        self._counts[address, what] += times
 
     def use(self, address: str, what: Counted) -> None:
         self.check(address, what)
         self.count(address, what)
+
+    def use_as_player(
+        self, player: int, what: Literal["invitations", "device_codes"], times: int = 1
+    ) -> None:
+        self._forget_old_counts()
+        limit = getattr(self._current.config.limits, f"{what}_per_minute")
+        if self._counts[player, what] + times > limit:
+            things = what.replace("_", " ")
+            raise Refused("limit", f"You may have {limit} {things} a minute. Wait a little.")
+        self._counts[player, what] += times
 
     def use_chat(self, player: int) -> None:
         """Half a minute's allowance may be used at once."""

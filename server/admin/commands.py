@@ -9,13 +9,13 @@ import trio
 from pencilgames.protocol.errors import Failure, quote
 from pencilgames.protocol.messages import Notice
 from pencilgames.protocol.text import printable
-from pencilgames.server.admin import messages, moderation
+from pencilgames.server.admin import messages, moderation, people
 from pencilgames.server.app import Server
 from pencilgames.server.model.codes import read_code
 from pencilgames.server.model.events import ReloadAsked
 from pencilgames.server.net.short_requests import read_until
 from pencilgames.server.settings.keys import Settings
-from pencilgames.server.store import bans, inspection
+from pencilgames.server.store import bans, codes, inspection
 
 logger = logging.getLogger(__name__)
 
@@ -68,6 +68,12 @@ async def _carry_out(instance: Administered, request: messages.AnyAdminRequest) 
             return [await moderation.find_player(server, name)]
         case messages.ListBans():
             return await store.read(bans.in_force, server.scheduler.now())
+        case messages.ListRoster():
+            return await store.scan(codes.roster)
+        case messages.ListChat():
+            return await people.chat(server, request)
+        case messages.ExportPlayer():
+            return await people.export(server, request)
         case messages.Reload():
             return await _reload(instance)
         case messages.CloseRoom():
@@ -78,6 +84,20 @@ async def _carry_out(instance: Administered, request: messages.AnyAdminRequest) 
             report = await moderation.ban(server, request)
         case messages.Unban():
             report = await moderation.unban(server, request)
+        case messages.Rename():
+            report = await people.rename(server, request)
+        case messages.Mute():
+            report = await people.mute(server, request)
+        case messages.DeletePlayer():
+            report = await people.delete(server, request)
+        case messages.ResetRating():
+            report = await people.reset_rating(server, request)
+        case messages.IssueCode():
+            report = await people.device_code(server, request)
+        case messages.Enrol():
+            report = await people.enrol(server, request)
+        case messages.Unenrol():
+            report = await people.unenrol(server, request)
         case messages.Announce(text):
             report = _announce(server, text)
     logger.info("Admin: %s", report.partition("\n")[0])

@@ -1,5 +1,7 @@
 """What is said on the admin socket, one line of JSON each: a greeting, a request and a reply."""
 
+from typing import Any
+
 from msgspec import Raw, Struct
 
 VERSION = 1
@@ -67,6 +69,54 @@ class Unban(Targeted, frozen=True):
     pass
 
 
+class Rename(AdminRequest, frozen=True):
+    name: str
+    new_name: str
+
+
+class Mute(AdminRequest, frozen=True):
+    """No `seconds` unmutes."""
+
+    name: str
+    seconds: float
+
+
+class DeletePlayer(AdminRequest, frozen=True):
+    name: str
+
+
+class ExportPlayer(AdminRequest, frozen=True):
+    name: str
+    before: int | None = None
+
+
+class ResetRating(AdminRequest, frozen=True):
+    name: str
+    game: str | None
+
+
+class IssueCode(AdminRequest, frozen=True):
+    name: str
+
+
+class Enrol(AdminRequest, frozen=True):
+    name: str
+
+
+class Unenrol(AdminRequest, frozen=True):
+    name: str
+
+
+class ListRoster(AdminRequest, frozen=True):
+    pass
+
+
+class ListChat(AdminRequest, frozen=True):
+    most: int
+    name: str | None
+    room: str | None
+
+
 class Announce(AdminRequest, frozen=True):
     text: str
 
@@ -75,8 +125,19 @@ class Reload(AdminRequest, frozen=True):
     pass
 
 
-_Query = GetStatus | ListRooms | ListPlayers | ListBans
-AnyAdminRequest = _Query | CloseRoom | KickTarget | AddBan | Unban | Announce | Reload
+_Query = GetStatus | ListRooms | ListPlayers | ListBans | ListRoster | ListChat | ExportPlayer
+_AboutPlayer = Rename | Mute | DeletePlayer | ResetRating | IssueCode | Enrol | Unenrol
+AnyAdminRequest = (
+    _Query | _AboutPlayer | CloseRoom | KickTarget | AddBan | Unban | Announce | Reload
+)
+
+
+class PlayerExport(Struct, frozen=True):
+    """A page of a player's games as records. The first page has all else in `facts`."""
+
+    facts: dict[str, Any]
+    games: list[str]
+    next: int | None
 
 
 class Totals(Struct, frozen=True):

@@ -9,7 +9,7 @@ from pencilgames.protocol.errors import Failure, Refused, quote
 from pencilgames.protocol.text import name_key, printable
 from pencilgames.server.admin import messages
 from pencilgames.server.app import Server
-from pencilgames.server.model.events import AddressExpelled
+from pencilgames.server.model.events import AddressExpelled, PlayerRemoved
 from pencilgames.server.rate_limits import origin
 from pencilgames.server.store import bans, inspection
 
@@ -77,6 +77,7 @@ async def ban(server: Server, request: messages.AddBan) -> str:
         bans.impose, bans.Ban(bans.of_player(player.id), player.name, until, reason)
     )
     server.presence.expel(player.id, "banned", message)
+    server.store.publish(PlayerRemoved(player.id))
     return (
         f"Banned {player.name} until {when}.\n"
         f"They can come back as a new player, unless you ban their address too: {player.address}"

@@ -11,6 +11,7 @@ from pencilgames.server.admin.durations import spell_span
 from pencilgames.server.admin.messages import ServerStatus
 from pencilgames.server.store.bans import Ban, spell_time
 from pencilgames.server.store.inspection import PlayerLine, RoomLine
+from pencilgames.server.store.lobby import KeptChat
 
 _ROOMS_SHOWN = 5
 
@@ -80,6 +81,15 @@ def players(lines: Sequence[PlayerLine]) -> str:
 def bans(lines: Sequence[Ban]) -> str:
     rows = [(ban.name, ban.kind, spell_time(ban.until), ban.reason) for ban in lines]
     return _table("WHO KIND UNTIL REASON", rows, "Nobody is banned.")
+
+
+def chat(lines: Sequence[KeptChat]) -> str:
+    rows = [(spell_time(line.time), line.room or "lobby", line.name, line.text) for line in lines]
+    return _table("TIME ROOM NAME TEXT", rows, "No such chat is kept.")
+
+
+def entry_codes(codes: dict[str, str]) -> str:
+    return _table("NAME CODE", list(codes.items()), "")
 
 
 def _table(headings: str, rows: Sequence[Sequence[str]], if_empty: str) -> str:

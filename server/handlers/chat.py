@@ -1,14 +1,15 @@
-"""Chat. It is passed on, and not stored."""
+"""Chat in rooms and in the lobby, and blocking. Chat is stored only if a setting says so."""
 
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.text import printable
 from pencilgames.protocol.wire import frame
 from pencilgames.server.config import CurrentConfig
-from pencilgames.server.model.events import Said
+from pencilgames.server.model.events import Broadcast, Muted
 from pencilgames.server.net.connection import ClientConnection
 from pencilgames.server.rate_limits import RateLimiter
 from pencilgames.server.rooms.registry import RoomRegistry
+from pencilgames.server.store import bans, lobby, players
 
 
 class ChatHandlers:
@@ -16,20 +17,46 @@ class ChatHandlers:
         self._current = current
         self._limiter = limiter
         self._rooms = rooms
-        rooms.store.events.subscribe(Said, self._on_said)
+        self._store = rooms.store
+        rooms.store.events.subscribe(Muted, self._on_muted)
 
-    def say(self, player: ClientConnection, request: m.Say) -> m.Ok:
-        if len(request.text) > (longest := self._current.config.limits.chat_length):
+    def say(self, player: ClientConnection, request: m.Say | m.SayInLobby) -> m.Ok:
+        config, who, now = self._current.config, player.who, self._store.now()
+        if now < player.muted_until:
+            until = bans.spell_time(player.muted_until)
+            raise Refused("not_allowed", f"Whoever runs the server has muted you until {until}.")
+        if len(request.text) > (longest := config.limits.chat_length):
             raise Refused("limit", f"Keep a line of chat to {longest} characters.")
         if not (text := printable(request.text).strip()):
             raise Refused("bad_message", "Write something to say.")
-        self._limiter.use_chat(player.who.id)
+        self._limiter.use_chat(who.id)
+        room = request.room if isinstance(request, m.Say) else ""
+        if config.keep_chat_days:
+            line = lobby.KeptChat(now, room, who.name, text)
+            self._store.send(lambda db: lobby.keep_chat(db, who.id, line))
+        push = m.Chat(room, who.name, text) if room else m.LobbyChat(who.name, text)
         player.hold_pushes()
-        self._rooms.store.publish(Said(request.room, player.who.name, text))
+        self._store.publish(Broadcast(room, frame(push), who.id))
         return m.Ok()
 
-    def _on_said(self, said: Said) -> None:
-        if live := self._rooms.live.get(said.room):
-            data = frame(m.Chat(said.room, said.name, said.text))
-            for connection, seat in live.members.seats.items():
-                connection.send_unless_behind(data, seat is None and live.members.is_crowded)
+    def hint(self, player: ClientConnection, request: m.UseHint) -> m.Ok:
+        room = self._rooms.live[request.room].room
+        if room.status == "playing" and not room.table.allows_hints():
+            raise Refused("not_allowed", "Hints are off in this game.")
+        player.hold_pushes()
+        self._store.publish(Broadcast(request.room, frame(m.Hinted(request.room, player.who.name))))
+        return m.Ok()
+
+    async def block(self, player: ClientConnection, request: m.Block) -> m.Ok:
+        other = await self._store.read(players.named, request.name)
+        if other.id == player.who.id:
+            raise Refused("not_allowed", "You cannot block yourself. Name another player.")
+        most = self._current.config.limits.blocks_per_player
+        player.blocked = await self._store.write(
+            lobby.block, player.who.id, other.id, request.on, most
+        )
+        return m.Ok()
+
+    def _on_muted(self, event: Muted) -> None:
+        if connection := self._rooms.presence.here.get(event.player):
+            connection.muted_until = event.until

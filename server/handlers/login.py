@@ -1,17 +1,18 @@
-"""`hello`: checking who a player is, and bringing them back into their rooms."""
+"""Checking who a player is, and bringing them back into their rooms."""
 
 import hmac
 import logging
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from functools import partial
 
 from msgspec.structs import replace
 
+from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.games import GAMES
-from pencilgames.protocol.messages import VERSION, Hello, Welcome
+from pencilgames.protocol.identity import sign_address
 from pencilgames.protocol.text import check_name
-from pencilgames.protocol.wire import wrong_version
+from pencilgames.protocol.wire import frame, wrong_version
 from pencilgames.server.config import CurrentConfig
 from pencilgames.server.net.connection import NOBODY, ClientConnection
 from pencilgames.server.net.sockets import has_hung_up
@@ -19,9 +20,13 @@ from pencilgames.server.presence import Presence
 from pencilgames.server.rate_limits import RateLimiter
 from pencilgames.server.rooms.live import LiveRoom
 from pencilgames.server.rooms.registry import RoomRegistry
-from pencilgames.server.store import players
+from pencilgames.server.store import codes, players
 
 logger = logging.getLogger(__name__)
+
+#: What `welcome` says that this server has beyond release 1.0.0.
+FEATURES = ("people",)
+_CODE_SECONDS = 600
 
 
 class LoginHandlers:
@@ -32,31 +37,66 @@ class LoginHandlers:
         presence: Presence,
         rooms: RoomRegistry,
         levels: tuple[str, ...],
+        public_addresses: Callable[[], set[str]],
     ) -> None:
         self._current = current
         self._limiter = limiter
         self._presence = presence
         self._rooms = rooms
         self._levels = levels
+        self._public_addresses = public_addresses
+        self._service_name = ""
 
-    async def hello(self, player: ClientConnection, hello: Hello) -> Welcome:
-        if hello.version != VERSION:
+    async def identify(self, player: ClientConnection, request: m.Identify) -> m.Identity:
+        reached, player.reached, store = player.reached, None, self._rooms.store
+        if reached is None:
+            raise Refused("bad_message", "Send at most one identify, and then hello.")
+        own = request.address == reached or request.address in self._public_addresses()
+        hashes = await store.read(players.token_hashes, [*map(bytes.fromhex, request.hints)])
+        signed = [key and sign_address(key, request.nonce, request.address, own) for key in hashes]
+        self._service_name = self._service_name or await store.write(players.service_name)
+        return m.Identity(tuple(each or None for each in signed), own, self._service_name)
+
+    async def device_code(self, player: ClientConnection, request: m.GetDeviceCode) -> m.DeviceCode:
+        self._limiter.use_as_player(player.who.id, "device_codes")
+        store = self._rooms.store
+        code = await store.write(codes.issue, player.who.id, store.now() + _CODE_SECONDS)
+        return m.DeviceCode(code, _CODE_SECONDS)
+
+    async def hello(self, player: ClientConnection, hello: m.Hello) -> m.Welcome:
+        if hello.version != m.VERSION:
             raise wrong_version()
         self._check_password(player.address, hello.password or "")
         hello = replace(hello, name=check_name(hello.name))
-        if hello.token is None:
-            self._limiter.use(player.address, "new_players")
-        store, gone = self._rooms.store, partial(has_hung_up, player.link.sock)
         async with self._presence.signing_in():
-            visit = await store.write(players.sign_in, hello, player.address, store.now(), gone)
+            visit = await self._sign_in(player, hello)
+            player.muted_until = visit.muted_until
+            player.blocked = frozenset(visit.blocked) or player.blocked
             try:
-                codes = await self._return_to_rooms(player, visit)
+                rooms = await self._return_to_rooms(player, visit)
             finally:
                 if player.who is NOBODY:
                     self._presence.sign_out(visit.who.id, visit.number)
-        absence = self._current.config.absence_seconds
-        name, games = visit.who.name, tuple(GAMES)
-        return Welcome(VERSION, name, visit.token, tuple(codes), games, self._levels, absence)
+        for invitation in visit.invitations:
+            player.send(frame(invitation))
+        return m.Welcome(
+            *(m.VERSION, visit.who.name, visit.token, tuple(rooms), tuple(GAMES), self._levels),
+            *(self._current.config.absence_seconds, FEATURES, tuple(visit.blocked.values())),
+        )
+
+    async def _sign_in(self, player: ClientConnection, hello: m.Hello) -> players.Visit:
+        config, address, store = self._current.config, player.address, self._rooms.store
+        if config.roster and not (config.password or hello.code or hello.token):
+            hello = replace(hello, code=hello.password)  # a client of 1.0.0 has nowhere else for it
+        if hello.code is not None:  # counted first, or many guesses could be under way at once
+            self._limiter.use(address, "wrong_codes")
+        elif hello.token is None:
+            self._limiter.use(address, "new_players")
+        gone = partial(has_hung_up, player.link.sock)
+        visit = await store.write(players.sign_in, hello, address, config.roster, store.now(), gone)
+        if hello.code is not None:
+            self._limiter.count(address, "wrong_codes", -1)
+        return visit
 
     def _check_password(self, address: str, given: str) -> None:
         if password := self._current.config.password:
@@ -72,20 +112,20 @@ class LoginHandlers:
         hold = self._rooms.hold
         async with hold(visit.rooms, player), hold(self._rooms_in_memory(visit)) as rooms:
             seated = [live for live in rooms if live.room.seat_of(visit.who.id) is not None]
-            codes = [live.room.table.code for live in seated]
+            seats = [live.room.table.code for live in seated]
             if not player.closed:
-                self._presence.arrive(player, visit, codes)
+                self._presence.arrive(player, visit, seats)
                 player.hold_pushes()
                 if seated:
                     await self._rooms.scheduler.spread(_admit(player, seated))
         player.spent = 0
-        return [code for code in codes if code in player.rooms]
+        return [code for code in seats if code in player.rooms]
 
     def _rooms_in_memory(self, visit: players.Visit) -> list[str]:
         """A visit's rooms, with any that the connection which it replaces has entered since."""
         old = self._presence.here.get(visit.who.id)
-        codes = {*visit.rooms, *(old.rooms if old else ())}
-        return sorted(code for code in codes if code in self._rooms.live)
+        rooms = {*visit.rooms, *(old.rooms if old else ())}
+        return sorted(code for code in rooms if code in self._rooms.live)
 
 
 def _admit(player: ClientConnection, rooms: list[LiveRoom]) -> Generator[None, None, None]:

@@ -34,4 +34,5 @@ class QueryHandlers:
     async def leaderboard(
         self, player: ClientConnection, request: m.GetLeaderboard
     ) -> m.Leaderboard:
-        return await self._store.read(ratings.leaderboard, player.who, find_game(request.game).name)
+        game = find_game(request.game).name
+        return await self._store.read(ratings.leaderboard, player.who, game, self._store.now())

@@ -2,27 +2,32 @@
 
 import math
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import partial
 from typing import NoReturn
 
 import trio
+from msgspec.structs import replace
 
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.clock import check_clock
 from pencilgames.protocol.errors import Refused, quote
 from pencilgames.protocol.games import find_game
+from pencilgames.protocol.wire import frame
 from pencilgames.server.config import CurrentConfig
-from pencilgames.server.model import commands, seating
+from pencilgames.server.model import commands, invitations, seating
 from pencilgames.server.model.codes import read_code
 from pencilgames.server.model.commands import RoomCommand
-from pencilgames.server.model.room import Room, Terms
+from pencilgames.server.model.events import Broadcast
+from pencilgames.server.model.room import Invitation, Room, Terms
 from pencilgames.server.net.connection import ClientConnection
 from pencilgames.server.presence import Presence
 from pencilgames.server.rate_limits import RateLimiter
 from pencilgames.server.rooms.live import no_such_room
 from pencilgames.server.rooms.registry import RoomRegistry
-from pencilgames.server.store import players
+from pencilgames.server.store import lobby, players, ratings
 from pencilgames.server.store import rooms as stored
+from pencilgames.server.store.sql import Sql
 
 
 class RoomHandlers:
@@ -45,9 +50,72 @@ class RoomHandlers:
     async def create(self, player: ClientConnection, request: m.Create) -> m.Joined:
         game, clock = find_game(request.game), request.clock and check_clock(request.clock)
         self._check_new_room(player)
-        terms = Terms(game, request.seats, request.options or {}, clock, request.private)
-        code = await self._rooms.open(terms, [player.who])
-        return await self._enter(player, code or "", seating.look)
+        invited = await self._invitations(player, request.invite)
+        seats = max(request.seats, 1 + len(invited)) if invited else request.seats
+        terms = Terms(game, seats, request.options or {}, clock, request.private)
+        terms = replace(
+            terms, hints=request.hints, take_backs=request.take_backs, invitations=invited
+        )
+        before = self._rooms.live.get(read_code(request.after or ""))
+        joined = await self._enter(
+            player, await self._rooms.open(terms, [player.who]) or "", seating.look
+        )
+        if before and before.room.seat_of(player.who.id) is not None:
+            push = m.NextRoom(before.room.table.code, joined.room, player.who.name, game.name)
+            self._store.publish(Broadcast(push.room, frame(push), player.who.id))
+        return joined
+
+    async def _invitations(
+        self, player: ClientConnection, names: Sequence[str]
+    ) -> list[Invitation]:
+        if not names:
+            return []
+        host, now = player.who, self._store.now()
+        if now < player.muted_until:
+            raise Refused(
+                "not_allowed", "You are muted, so you cannot invite. Create an open room."
+            )
+        self._limiter.use_as_player(host.id, "invitations", len(names))
+        until = now + self._current.config.invitation_seconds
+
+        def look_up(db: Sql) -> list[Invitation]:
+            found = dict.fromkeys(players.named(db, name) for name in names)
+            if any(who.id == host.id for who in found):
+                raise Refused("bad_options", "You have a seat already. Invite only the others.")
+            return [
+                Invitation(who, host.name, until, not lobby.has_blocked(db, who.id, host.id))
+                for who in found
+            ]
+
+        return await self._store.read(look_up)
+
+    async def invite(self, player: ClientConnection, request: m.Invite) -> m.Ok:
+        invited = await self._invitations(player, request.names)
+        return await self.run_from_outside(
+            player, request, partial(invitations.invite, player.who, invited)
+        )
+
+    async def withdraw(self, player: ClientConnection, request: m.Withdraw) -> m.Ok:
+        return await self.run_from_outside(
+            player, request, partial(invitations.withdraw, player.who, request.name)
+        )
+
+    async def decline(self, player: ClientConnection, request: m.Decline) -> m.Ok:
+        return await self.run_from_outside(
+            player, request, partial(invitations.decline, player.who)
+        )
+
+    async def run_from_outside(
+        self, player: ClientConnection, request: m.InRoom, command: RoomCommand
+    ) -> m.Ok:
+        """Run a command in a room that the player need not be a member of."""
+        if (code := read_code(request.room)) not in player.rooms:
+            await self._check_exists(player, code)
+        async with self._rooms.hold([code]) as found:
+            if not found:
+                raise no_such_room()
+            await found[0].run(command, player.hold_pushes)
+        return m.Ok()
 
     async def quick_match(self, player: ClientConnection, request: m.QuickMatch) -> m.Joined:
         """The store keeps one waiting room for each game, so that two who ask at once meet."""
@@ -55,6 +123,7 @@ class RoomHandlers:
         clock = m.Clock(per_move=self._current.config.quick_match_seconds)
         terms = Terms(game, 2, {"first": "random"}, clock, rated=True, queued=True)
         self._check_new_room(player)
+        await self._store.read(ratings.check_leaves, player.who.id, self._store.now())
         async with self._queues[game.name]:
             for _ in range(20):
                 if player.closed:
@@ -75,12 +144,12 @@ class RoomHandlers:
         raise Refused("unavailable", "No match could be made. Ask again.")
 
     async def join(self, player: ClientConnection, request: m.Join | m.Watch) -> m.Joined:
-        code, command = read_code(request.room), seating.look
+        code = read_code(request.room)
         if code not in player.rooms:
             await self._check_exists(player, code)
             self._check_rooms(player)
         if isinstance(request, m.Watch):
-            return await self._enter(player, code, command)
+            return await self._enter(player, code, partial(seating.watch, player.who))
         if code not in player.rooms or self._rooms.live[code].members.seats[player] is None:
             self._check_seats(player)
         return await self._enter(player, code, partial(seating.join, player.who))
@@ -105,7 +174,13 @@ class RoomHandlers:
                 live.admit(player if seat is None else newest)
 
             await live.run(command, committed, published)
+            if seat is None or player.watching == code:
+                self._set_watching(player, code if seat is None else None)
             return m.Joined(code, seat)
+
+    def _set_watching(self, player: ClientConnection, code: str | None) -> None:
+        player.watching = code
+        self._store.send(lambda db: players.set_watching(db, player.who.id, player.visit, code))
 
     async def refuse_outsider(self, player: ClientConnection, request: m.InRoom) -> NoReturn:
         await self._check_exists(player, request.room)
@@ -126,6 +201,10 @@ class RoomHandlers:
         live = self._rooms.live[request.room]
         if live.members.seats[player] is None:
             done(None)
+            if player.watching == request.room:
+                rooms = self._rooms.live
+                others = (c for c in player.rooms if rooms[c].members.seats[player] is None)
+                self._set_watching(player, next(others, None))
         else:
             live.submit(partial(seating.leave, player.who), done)
 

@@ -16,6 +16,8 @@ from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Refused
 from pencilgames.server.config import CurrentConfig
 from pencilgames.server.handlers.chat import ChatHandlers
+from pencilgames.server.handlers.hosts import HostHandlers
+from pencilgames.server.handlers.lobby import LobbyHandlers
 from pencilgames.server.handlers.login import LoginHandlers
 from pencilgames.server.handlers.queries import QueryHandlers
 from pencilgames.server.handlers.rooms import RoomHandlers
@@ -51,23 +53,39 @@ class Router:
         presence: Presence,
         registry: RoomRegistry,
         levels: tuple[str, ...],
+        public_addresses: Callable[[], set[str]],
     ) -> None:
         self._current = current
         self._presence = presence
         self._registry = registry
-        login = LoginHandlers(current, limiter, presence, registry, levels)
+        login = LoginHandlers(current, limiter, presence, registry, levels, public_addresses)
         rooms = RoomHandlers(current, limiter, presence, registry, levels)
         chat, queries = ChatHandlers(current, limiter, registry), QueryHandlers(registry)
+        self._lobby = lobby = LobbyHandlers(current, presence, registry.store)
+        self.hosts = hosts = HostHandlers(registry, rooms)
         self._not_a_member = Route(rooms.refuse_outsider, "hello", 2)
         self.routes: dict[type, Route] = {
+            m.Identify: Route(login.identify, "no hello", 10),
             m.Hello: Route(login.hello, "no hello"),
             m.Ping: Route(lambda player, request: m.Ok(), "hello"),
+            m.GetDeviceCode: Route(login.device_code, "hello", 10),
+            m.GetPlayers: Route(lobby.players, "hello", 25),
+            m.FollowLobby: Route(lobby.follow, "hello", 10),
+            m.SayInLobby: Route(chat.say, "hello"),
+            m.Block: Route(chat.block, "hello", 10),
+            m.Kick: Route(hosts.kick, "hello", 10),
             m.Create: Route(rooms.create, "hello", 4),
             m.QuickMatch: Route(rooms.quick_match, "hello", 4),
             m.Join: Route(rooms.join, "hello", 2),
             m.Watch: Route(rooms.join, "hello", 2),
             m.Leave: Route(rooms.leave, "room"),
             m.AddBot: Route(rooms.add_bot, "room"),
+            m.Invite: Route(rooms.invite, "room", 10),
+            m.Withdraw: Route(rooms.withdraw, "room", 4),
+            m.Decline: Route(rooms.decline, "hello", 4),
+            m.Remove: Route(hosts.remove, "hello", 10),
+            m.Close: Route(hosts.close, "hello", 4),
+            m.UseHint: Route(chat.hint, "room", 50),
             m.CountOut: Route(rooms.count_out, "room", 2),
             m.Start: Route(partial(self._command, seating.start), "room"),
             m.Move: Route(self._move, "room"),
@@ -126,6 +144,7 @@ class Router:
 
     def dropped(self, player: ClientConnection) -> None:
         codes = list(player.rooms)
+        self._lobby.dropped(player)
         try:
             for code in codes:
                 self._registry.remove_member(player, code)

@@ -123,6 +123,8 @@ def flag(room: Room, now: float) -> Room:
 def rematch(who: Occupant, request: m.Rematch, room: Room, now: float) -> Room:
     seat, play, table = seat_of(who, room), room.play, room.table
     _check_number(request.number, room)
+    if table.tournament:
+        raise Refused("not_allowed", "The tournament decides on the next game. Wait for it.")
     if play is None or not all(table.players):
         raise Refused("not_allowed", "A seat is free. The next game starts when it is taken.")
     if play.state.outcome is None:
@@ -181,6 +183,8 @@ def _last_move(seat: int, room: Room, play: Play) -> int:
         raise Refused("not_allowed", f"{room.game.title} has secrets or luck, so moves stand.")
     if play.deal.rated:
         raise Refused("not_allowed", "Moves stand in a rated game.")
+    if not room.table.allows_take_backs():
+        raise Refused("not_allowed", "Take-backs are off in this room.")
     for at in reversed(range(len(play.acts))):
         if (act := play.acts[at]).move is None:
             break

@@ -33,10 +33,41 @@ class VisitChanged(ServerEvent, frozen=True):
     server_failed: bool = False
 
 
-class Said(ServerEvent, frozen=True):
+class Broadcast(ServerEvent, frozen=True):
+    """A frame that may be missed, for a room's members or, with no `room`, the lobby's followers.
+
+    Those who have blocked the `sender` are left out.
+    """
+
     room: str
-    name: str
-    text: str
+    data: bytes
+    sender: int | None = None
+
+
+class Seated(ServerEvent, frozen=True):
+    """The server has seated these players in a room, so their connections are to be let in."""
+
+    room: str
+    players: list[int]
+
+
+class LobbyChanged(ServerEvent, frozen=True):
+    """What these players are doing may have changed. Nobody has the names in `gone` any more."""
+
+    players: list[int]
+    gone: list[str] = []
+    rooms: bool = False
+
+
+class Muted(ServerEvent, frozen=True):
+    player: int
+    until: float
+
+
+class PlayerRemoved(ServerEvent, frozen=True):
+    """A player has been banned or deleted."""
+
+    player: int
 
 
 class Delivery(ServerEvent, frozen=True):
@@ -63,7 +94,18 @@ class Resync(ServerEvent, frozen=True):
     """This server may have missed writes or events. It is never sent to the others."""
 
 
-AnyEvent = Entries | VisitChanged | Said | Delivery | AddressExpelled | ReloadAsked
+AnyEvent = (
+    Entries
+    | VisitChanged
+    | Broadcast
+    | Seated
+    | LobbyChanged
+    | Muted
+    | PlayerRemoved
+    | Delivery
+    | AddressExpelled
+    | ReloadAsked
+)
 
 E = TypeVar("E", bound=ServerEvent)
 

@@ -8,6 +8,7 @@ Structs marked `array_like` are stored as they stand: add fields only at the end
 
 import secrets
 from collections.abc import Generator, Sequence
+from itertools import zip_longest
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -33,6 +34,15 @@ class Occupant(Struct, frozen=True, array_like=True, gc=False):
     level: str | None = None
 
 
+class Invitation(Struct, frozen=True, array_like=True, gc=False):
+    """It is not sent to a player who has blocked its sender, who is not to learn that."""
+
+    who: Occupant
+    by: str
+    until: float
+    is_sent: bool
+
+
 class Terms(Struct, frozen=True):
     """What a room is opened with. `asked` holds the options as they were given."""
 
@@ -43,6 +53,10 @@ class Terms(Struct, frozen=True):
     private: bool = False
     rated: bool = False
     queued: bool = False
+    hints: bool = True
+    take_backs: bool = True
+    invitations: Sequence[Invitation] = ()
+    tournament: str | None = None
 
 
 class Table(Struct, frozen=True, array_like=True, gc=False):
@@ -65,6 +79,21 @@ class Table(Struct, frozen=True, array_like=True, gc=False):
     closed: str | None = None
     #: Whether quick match fills its seats. Format 1 leaves this out, and goes by `rated`.
     queued: bool | None = None
+    hints: bool = True
+    take_backs: bool = True
+    #: By seat, or empty if no seat is reserved.
+    invited: tuple[Invitation | None, ...] = ()
+    #: The player who last turned an invitation down.
+    declined: int | None = None
+    #: The players whom the host has put out.
+    barred: tuple[int, ...] = ()
+    tournament: str | None = None
+
+    def allows_hints(self) -> bool:
+        return self.hints and not self.rated and not self.tournament
+
+    def allows_take_backs(self) -> bool:
+        return self.take_backs and not self.rated and not self.tournament
 
 
 class Deal(Struct, frozen=True, array_like=True, gc=False):
@@ -97,6 +126,11 @@ class Play(Struct, frozen=True, gc=False):
     def moves(self) -> list[Last]:
         pairs = zip(self.acts, self.results, strict=True)
         return [Last(act.seat or 0, act.move, result) for act, result in pairs if act.move]
+
+    def is_rated(self) -> bool:
+        """A game that ends before each side has moved is not rated."""
+        movers = {act.seat for act in self.acts if act.move} if self.deal.rated else ()
+        return len(movers) == len(self.deal.players)
 
     def clocks(self, now: float) -> Clocks | None:
         if not self.times:
@@ -163,6 +197,21 @@ class Room(Struct, frozen=True, gc=False):
                 return seat
         return None
 
+    def invitations(self) -> list[Invitation]:
+        return [invitation for invitation in self.table.invited if invitation]
+
+    def open_seats(self) -> list[int]:
+        """The seats that are neither taken nor reserved."""
+        table = self.table
+        seats = enumerate(zip_longest(table.players, table.invited))
+        return [seat for seat, (who, invitation) in seats if not who and not invitation]
+
+    def deadline(self) -> float | None:
+        """When something next happens by itself: an invitation lapses, or a flag falls."""
+        if self.table.invited:
+            return min(invitation.until for invitation in self.invitations())
+        return self.play.deadline() if self.play else None
+
     def amend(self, **table: Any) -> "Room":
         return replace(self, table=replace(self.table, **table), moved=None)
 
@@ -181,7 +230,18 @@ def new_room(code: str, terms: Terms, players: Sequence[Occupant], now: float) -
     rules = terms.asked, options, terms.private, terms.rated, terms.clock
     table = Table(code, game.name, *rules, seated, zeros, queued=terms.queued)
     room = Room(game, table, None, zeros, (None,) * seats)
+    room = room.amend(hints=terms.hints, take_backs=terms.take_backs, tournament=terms.tournament)
+    if terms.invitations:
+        room = room.amend(invited=reserved(room, terms.invitations))
     return start_game(room, now) if all(seated) else room
+
+
+def reserved(room: Room, invitations: Sequence[Invitation]) -> tuple[Invitation | None, ...]:
+    """The room's invitations, with these added at its first open seats."""
+    invited = list(room.table.invited or (None,) * len(room.table.players))
+    for seat, invitation in zip(room.open_seats(), invitations, strict=False):
+        invited[seat] = invitation
+    return tuple(invited)
 
 
 def start_game(room: Room, now: float, first: int | None = None) -> Room:
@@ -195,7 +255,7 @@ def start_game(room: Room, now: float, first: int | None = None) -> Room:
     state = room.game.start(table.options, len(players), first, deal.seed)
     allowed = table.clock and (table.clock.total or table.clock.per_move)
     times = ((allowed,) * len(players),) if allowed else ()
-    table = replace(table, number=table.number + 1, rematch=())
+    table = replace(table, number=table.number + 1, rematch=(), invited=())
     play = Play(deal, state, (), (), (state,), None, 0, times, now)
     return replace(room, table=table, play=play, moved=None)
 
@@ -266,7 +326,7 @@ def replay(
     If `known` is the same game a little earlier or later, only the difference is replayed.
     """
     shared = min(len(acts), len(known.acts)) if known else 0
-    if known and known.deal == deal and known.acts[:shared] == acts[:shared]:
+    if known and known.deal.seed == deal.seed and known.acts[:shared] == acts[:shared]:
         checkpoints, state = list(known.checkpoints[: shared // _CHECKPOINT_ACTS + 1]), known.state
         if shared < len(known.acts):
             shared, state = shared - shared % _CHECKPOINT_ACTS, checkpoints[-1]

@@ -5,25 +5,43 @@ from itertools import count
 
 from msgspec.structs import replace
 
-from pencilgames.protocol.errors import Refused
+from pencilgames.protocol.errors import Refused, quote
 from pencilgames.protocol.messages import Start
+from pencilgames.protocol.text import name_key
 from pencilgames.server.model.commands import retire, seat_of
 from pencilgames.server.model.room import Occupant, Room, afresh, put, start_game
+
+_MOST_BARRED = 100
 
 
 def look(room: Room, now: float) -> Room:
     return room
 
 
+def watch(who: Occupant, room: Room, now: float) -> Room:
+    if who.id in room.table.barred:
+        raise Refused("not_allowed", "The host has put you out of this room. Join another.")
+    return room
+
+
 def join(who: Occupant, room: Room, now: float) -> Room:
-    return room if room.seat_of(who.id) is not None else _seat(who, room, now)
+    """A quick match that is entered by its code is not rated, since that picks the opponent."""
+    if room.seat_of(who.id) is not None:
+        return room
+    watch(who, room, now)
+    return _seat(who, replace(room, table=afresh(room.table)) if room.queueing else room, now)
 
 
 def _seat(who: Occupant, room: Room, now: float) -> Room:
-    if room.status != "waiting":
-        raise Refused("room_full", f"Room {room.table.code} is full. Watch it, or join another.")
-    seat = room.table.players.index(None)
-    room = room.amend(players=put(room.table.players, seat, who))
+    table = room.table
+    own = [seat for seat, each in enumerate(table.invited) if each and each.who.id == who.id]
+    if room.status != "waiting" or table.tournament or not (seats := own or room.open_seats()):
+        why = "has only reserved seats left" if table.invited else "is full"
+        raise Refused("room_full", f"Room {table.code} {why}. Watch it, or join another.")
+    seat, invited = seats[0], put(table.invited, own[0], None) if own else table.invited
+    room = room.amend(
+        players=put(table.players, seat, who), invited=invited if any(invited) else ()
+    )
     room = replace(room, play=None, latest=put(room.latest, seat, None))
     return start_game(room, now) if all(room.table.players) else room
 
@@ -34,11 +52,11 @@ def match(who: Occupant, connected: Callable[[int], bool], room: Room, now: floa
         raise Refused("room_full", "Someone else was quicker.")
     if not any(other.id == who.id or connected(other.id) for other in room.people().values()):
         room = room.amend(players=(None,) * len(room.turns))
-    return join(who, room, now)
+    return room if room.seat_of(who.id) is not None else _seat(who, room, now)
 
 
 def add_bot(who: Occupant, level: str, room: Room, now: float) -> Room:
-    _check_host(who, room)
+    check_host(who, room)
     taken = {other.name for other in room.table.players if other}
     names = (level if number == 1 else f"{level} {number}" for number in count(1))
     name = next(name for name in names if name not in taken)
@@ -47,7 +65,7 @@ def add_bot(who: Occupant, level: str, room: Room, now: float) -> Room:
 
 def start(who: Occupant, request: Start, room: Room, now: float) -> Room:
     """Close up the seats and begin. Options that the host left open follow the new number."""
-    _check_host(who, room)
+    check_host(who, room)
     table = room.table
     seats = [seat for seat, other in enumerate(table.players) if other]
     if room.status != "waiting":
@@ -67,11 +85,13 @@ def start(who: Occupant, request: Start, room: Room, now: float) -> Room:
     return start_game(replace(room, turns=turns, latest=latest), now)
 
 
-def _check_host(who: Occupant, room: Room) -> None:
+def check_host(who: Occupant, room: Room) -> None:
     if seat_of(who, room) != room.host:
         raise Refused("not_allowed", "Only the room's host can do that. Ask them.")
     if room.table.queued:
         raise Refused("not_allowed", "A quick match finds its own players. Create a room instead.")
+    if room.table.tournament:
+        raise Refused("not_allowed", "This room is a tournament's. Ask its organiser.")
 
 
 def leave(who: Occupant, room: Room, now: float) -> Room:
@@ -81,8 +101,39 @@ def leave(who: Occupant, room: Room, now: float) -> Room:
 def count_out(who: Occupant, absent: int, room: Room, now: float) -> Room:
     """Free the seat of the player `absent`, whom the caller has found to be long gone."""
     seat_of(who, room)
-    seat = room.seat_of(absent)
+    return unseat(absent, room, now)
+
+
+def unseat(player: int, room: Room, now: float) -> Room:
+    seat = room.seat_of(player)
     return room if seat is None else _free(seat, "abandoned", room, now)
+
+
+def remove(host: Occupant | None, name: str, player: int | None, room: Room, now: float) -> Room:
+    """Put out whoever sits under `name`, or else the spectator `player`. None may host any room."""
+    if host:
+        check_host(host, room)
+    named = [
+        (seat, who)
+        for seat, who in enumerate(room.table.players)
+        if who and who != host and name_key(who.name) == name_key(name)
+    ]
+    for seat, who in named[:1]:
+        room, player = _free(seat, "abandoned", room, now), None if who.level else who.id
+    if not named and (player is None or (host and player == host.id)):
+        raise Refused("not_found", f"Nobody else here is called {quote(name)}.")
+    return room.amend(barred=(*room.table.barred[-_MOST_BARRED:], player)) if player else room
+
+
+def rename(player: int, name: str, room: Room, now: float) -> Room:
+    def renamed(who: Occupant) -> Occupant:
+        return replace(who, name=name) if who.id == player else who
+
+    room = room.amend(players=tuple(who and renamed(who) for who in room.table.players))
+    if play := room.play:
+        deal = replace(play.deal, players=tuple(map(renamed, play.deal.players)))
+        room = replace(room, play=replace(play, deal=deal))
+    return room
 
 
 def _free(seat: int, reason: str, room: Room, now: float) -> Room:
@@ -90,6 +141,12 @@ def _free(seat: int, reason: str, room: Room, now: float) -> Room:
     if room.host is None:
         return close("The last player has left.", room, now)
     return room if room.status == "playing" else replace(room, table=afresh(room.table))
+
+
+def close_as_host(host: Occupant | None, room: Room, now: float) -> Room:
+    if host:
+        check_host(host, room)
+    return close("The host has closed this room.", room, now)
 
 
 def close(why: str, room: Room, now: float) -> Room:

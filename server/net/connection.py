@@ -23,6 +23,7 @@ _SLICE = 32
 #: longest, since beyond that it is more likely that the server was kept from its core.
 _REQUEST_SECONDS, _LONGEST_SECONDS = 0.0001, 0.01
 _UNREAD_LIMIT = 2 * TO_SERVER_LIMIT
+_NO_PLAYERS: frozenset[int] = frozenset()
 NOBODY = Occupant(-1, "")
 
 
@@ -52,14 +53,21 @@ class ClientConnection:
     """The next request is read only when the last has been answered, which keeps them in order."""
 
     __slots__ = (
-        *("address", "closed", "link", "rooms", "spent", "visit", "who"),
+        *("address", "blocked", "closed", "link", "muted_until", "reached", "rooms", "spent"),
+        *("visit", "watching", "who"),
         *("_asked", "_ended", "_frames", "_held", "_in_request", "_out", "_owner"),
         *("_out_can_wait", "_paid_until", "_paused"),
     )
     link: Link
 
-    def __init__(self, owner: ConnectionOwner, address: str) -> None:
+    def __init__(self, owner: ConnectionOwner, address: str, reached: str) -> None:
         self.address = address
+        #: The address and port at which it reached this server, until it has asked about them.
+        self.reached: str | None = reached
+        self.blocked = _NO_PLAYERS
+        self.muted_until = 0.0
+        #: The room that the lobby shows it as watching.
+        self.watching: str | None = None
         self.who = NOBODY
         self.visit = 0
         #: The codes of the rooms that it sits in or watches.

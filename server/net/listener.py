@@ -3,13 +3,14 @@
 import errno
 import logging
 import socket
-from functools import partial
-from ipaddress import ip_address, ip_network
+from functools import lru_cache, partial
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from typing import TYPE_CHECKING
 
 import trio
 
-from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.errors import Failure, quote
+from pencilgames.protocol.identity import spell_endpoint
 from pencilgames.server.config import Config, CurrentConfig
 from pencilgames.server.model.events import AddressExpelled
 from pencilgames.server.net import poller, proxy, sockets
@@ -28,16 +29,16 @@ _TURNED_AWAY = 16
 _ACCEPTS_IN_A_TURN = 24
 _EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
+_own_endpoint = lru_cache(64)(spell_endpoint)
+
 
 class Admission:
     """The settings that say how connections come in. Making one checks them."""
 
     def __init__(self, config: Config) -> None:
         self.capacity = sockets.room_for(config.limits.connections + _TURNED_AWAY) - _TURNED_AWAY
-        try:
-            self.balancers = [ip_network(text, strict=False) for text in config.balancers]
-        except ValueError as error:
-            raise Failure(f"Mend balancers: {error}. Write the likes of 10.0.0.0/24.") from None
+        self.balancers = [_read_network(text) for text in config.balancers]
+        self.public_addresses = {_read_endpoint(text) for text in config.public_addresses}
         self.certificate: Certificate | None = None
         if config.tls_certificate:
             from pencilgames.server.net import tls
@@ -118,9 +119,9 @@ class Listener:
         try:
             with sock, trio.fail_after(self.current.config.limits.hello_seconds):
                 stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock))
-                address = await proxy.read_header(stream)
+                address, reached = await proxy.read_header(stream) or (balancer, None)
                 own = socket.socket(fileno=sock.detach())
-                self._admit(own, address or balancer, deadline, certificate)
+                self._admit(own, address, deadline, certificate, reached)
         except proxy.Missing:
             logger.warning("%s is in balancers, but sends no PROXY header", balancer)
         except (ValueError, OSError, trio.BrokenResourceError, trio.TooSlowError) as error:
@@ -129,9 +130,15 @@ class Listener:
             self._awaiting_header -= 1
 
     def _admit(
-        self, sock: socket.socket, address: str, deadline: float, certificate: "Certificate | None"
+        self,
+        sock: socket.socket,
+        address: str,
+        deadline: float,
+        certificate: "Certificate | None",
+        reached: str | None = None,
     ) -> None:
-        connection = ClientConnection(self, origin(address))
+        reached = reached or _own_endpoint(*sock.getsockname()[:2])
+        connection = ClientConnection(self, origin(address), reached)
         sock.setblocking(False)
         if self._poller and not certificate:
             connection.link = poller.PolledLink(self._poller, sock, connection)
@@ -152,6 +159,27 @@ class Listener:
             connection.expel("limit", "The server is full. Try again later.")
         else:
             self.scheduler.at(deadline, partial(_expel_if_silent, connection))
+
+
+def _read_network(text: str) -> IPv4Network | IPv6Network:
+    try:
+        return ip_network(text, strict=False)
+    except ValueError:
+        raise Failure(
+            f"Mend balancers: {quote(text)} is no address or network. "
+            "Write the likes of 10.0.0.0/24."
+        ) from None
+
+
+def _read_endpoint(text: str) -> str:
+    ip, _, port = text.strip().rpartition(":")
+    try:
+        return spell_endpoint(ip.strip("[]"), int(port))
+    except ValueError:
+        raise Failure(
+            f"Mend public_addresses: {quote(text)} is not an IP address with a port. "
+            "Write the likes of 203.0.113.7:7414 or [2001:db8::7]:7414."
+        ) from None
 
 
 def _expel_if_silent(connection: ClientConnection) -> None:

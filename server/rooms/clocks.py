@@ -1,6 +1,6 @@
-"""Making a flag fall when nobody sends anything, also in a room that nobody is connected to.
+"""Making flags fall and invitations lapse, also in a room that nobody is connected to.
 
-A room in memory has an alarm at its deadline. Every room with a running clock also has a `wake`
+A room in memory has an alarm at its deadline. Every room with a deadline also has a `wake`
 time in the store, which is never after its deadline. A move seldom has to change that: if it turns
 out to be early, the room is woken for nothing and logs a snapshot with a later one.
 """
@@ -11,6 +11,7 @@ from functools import partial
 import trio
 
 from pencilgames.protocol.errors import Refused
+from pencilgames.server.model import invitations
 from pencilgames.server.model.room import Room
 from pencilgames.server.rooms.live import LiveRoom, ignore
 from pencilgames.server.rooms.registry import RoomRegistry
@@ -48,6 +49,8 @@ class ClockAlarms:
                 self._alarms[code] = when
                 self._scheduler.at(when, partial(self._on_alarm, code, when))
                 self._start_watching()
+        elif live.room.table.invited:  # polling is soon enough for these
+            self._start_watching()
 
     def _on_alarm(self, code: str, when: float) -> None:
         if self._alarms.get(code) == when:
@@ -94,7 +97,7 @@ class ClockAlarms:
     async def _wake(self, code: str) -> None:
         try:
             async with self._rooms.hold([code]) as found:
-                if found and found[0].room.table.clock:
+                if found and (found[0].room.table.clock or found[0].room.table.invited):
                     await found[0].run(_store_deadline)
                 else:
                     await self._store.write(stored.clear_wake, code)
@@ -111,5 +114,7 @@ def _nothing_more(room: Room, now: float) -> Room:
 
 def _store_deadline(room: Room, now: float) -> Room:
     """Any snapshot stores the deadline. One that has passed is for the player's own server."""
-    deadline = room.play and room.play.deadline()
+    if (lapsed := invitations.lapse(room, now)) is not room:
+        return lapsed
+    deadline = room.deadline()
     return room if deadline and deadline <= now else room.amend()

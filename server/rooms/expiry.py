@@ -1,4 +1,4 @@
-"""Clearing away abandoned rooms, guests who have not come back, old games and lapsed bans."""
+"""Clearing away abandoned rooms, guests who have not come back, and whatever else has expired."""
 
 from contextlib import suppress
 
@@ -7,12 +7,15 @@ import trio
 from pencilgames.protocol.errors import Refused
 from pencilgames.server.config import Config, CurrentConfig
 from pencilgames.server.rooms.registry import RoomRegistry
-from pencilgames.server.store import games, players
+from pencilgames.server.store import games, lobby, players
 from pencilgames.server.store import rooms as stored
+from pencilgames.server.store.sql import Sql
 
 _DAY = 86400
 #: The first sweep waits too, so that players can return after a long downtime.
 _INTERVAL = 3600
+#: The tables whose rows have an `until`, with their keys.
+_EXPIRING = {"bans": "target", "codes": "code", "meetings": "player, other, game"}
 
 
 async def sweep_hourly(rooms: RoomRegistry, current: CurrentConfig) -> None:
@@ -37,4 +40,13 @@ async def sweep(rooms: RoomRegistry, config: Config, now: float) -> None:
     if config.keep_history_days:
         while await store.write(games.delete_some_before, now - config.keep_history_days * _DAY):
             pass
-    await store.write(lambda db: db.run("DELETE FROM bans WHERE until < ?", now))
+    while await store.write(lobby.delete_some_chat, now - (config.keep_chat_days or 0) * _DAY):
+        pass
+    for table, key in _EXPIRING.items():
+        while await store.write(_delete_some_expired, table, key, now):
+            pass
+
+
+def _delete_some_expired(db: Sql, table: str, key: str, now: float) -> int:
+    expired = f"SELECT {key} FROM {table} WHERE until < ? LIMIT 500"
+    return db.run(f"DELETE FROM {table} WHERE ({key}) IN ({expired})", now)

@@ -192,7 +192,7 @@ class LiveRoom:
         old, new = self.room.play, after.play
         if not new or not new.times:
             return after
-        if old and len(old.acts) == len(new.acts) and old.deal == new.deal:
+        if old and len(old.acts) == len(new.acts) and old.deal.seed == new.deal.seed:
             return clocks_from(after, max(old.since, new.since))
         self._stalled = self._owner.store.stalls.total()
         return clocks_from(after, self._owner.scheduler.now())
@@ -212,9 +212,9 @@ class LiveRoom:
 
     def _new_wake(self, after: Room) -> float | None:
         """The time to store for waking the room, or None if the stored one will do."""
-        if not after.table.clock:
+        if not (after.table.clock or after.table.invited or self.room.table.invited):
             return None
-        deadline = (after.play and after.play.deadline()) or math.inf
+        deadline = after.deadline() or math.inf
         return None if after.moved and self._wake <= deadline < math.inf else deadline
 
     def _start_catching_up(self, backlog: Backlog, overtaken: bool = False) -> None:

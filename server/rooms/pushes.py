@@ -38,7 +38,8 @@ class Members:
         """Tell every member what has changed."""
         table, play = room.table, room.play
         if table is not before.table:
-            if table.closed or table.players is not before.table.players:
+            old = before.table
+            if table.closed or table.players is not old.players or table.barred != old.barred:
                 self._reseat(room)
             if room.status != before.status or table != before.table:
                 self.send_room(room)
@@ -54,6 +55,11 @@ class Members:
             data = self._room_frame(room)
             for connection, seat in self.seats.items():
                 self._send(connection, seat, data)
+
+    def broadcast(self, data: bytes, sender: int | None) -> None:
+        for connection, seat in self.seats.items():
+            if sender not in connection.blocked:
+                connection.send_unless_behind(data, seat is None and self.is_crowded)
 
     @property
     def is_crowded(self) -> bool:
@@ -80,8 +86,10 @@ class Members:
         table = room.table
         for connection, old in list(self.seats.items()):
             self.seats[connection] = seat = room.seat_of(connection.who.id)
-            if table.closed or (seat is None and old is not None):
-                why = table.closed or "You no longer have a seat in this room."
+            is_out = connection.who.id in table.barred
+            if table.closed or is_out or (seat is None and old is not None):
+                gone = "been put out of" if is_out else "lost your seat in"
+                why = table.closed or f"You have {gone} this room."
                 connection.send(frame(m.Closed(table.code, why)))
                 self.remove(connection, room)
 
@@ -98,6 +106,8 @@ class Members:
             m.RoomInfo(
                 *(table.code, table.game, table.options, room.status, tuple(players), tally),
                 *(table.rematch, room.host, table.private, table.rated, table.clock, table.offer),
+                tuple([each.who.name if each else None for each in table.invited]),
+                *(table.allows_hints(), table.allows_take_backs(), table.tournament),
             )
         )
 

@@ -6,14 +6,17 @@ from collections.abc import AsyncIterator, Callable, Iterable, Sequence
 from contextlib import asynccontextmanager
 from functools import partial
 
+from pencilgames.protocol.errors import Refused
 from pencilgames.server.model import log, seating
-from pencilgames.server.model.events import Entries, Resync
+from pencilgames.server.model.commands import RoomCommand
+from pencilgames.server.model.events import Broadcast, Entries, Resync, Seated
 from pencilgames.server.model.room import Occupant, Terms
 from pencilgames.server.net.connection import ClientConnection
 from pencilgames.server.presence import Presence
 from pencilgames.server.rooms.live import LiveRoom
 from pencilgames.server.rooms.pushes import Members
 from pencilgames.server.scheduler import Scheduler
+from pencilgames.server.store import players
 from pencilgames.server.store import rooms as stored
 from pencilgames.server.store.base import Store
 
@@ -35,10 +38,12 @@ class RoomRegistry:
         presence.watchers.append(self._on_presence)
         store.events.subscribe(Entries, lambda event: self._on_entries(event.rows))
         store.events.subscribe(Resync, self._on_resync)
+        store.events.subscribe(Broadcast, self._on_broadcast)
+        store.events.subscribe(Seated, self._on_seated)
 
-    async def open(self, terms: Terms, players: Sequence[Occupant]) -> str | None:
+    async def open(self, terms: Terms, seated: Sequence[Occupant]) -> str | None:
         """See `store.rooms.open_room`, which a job can call inside its own transaction."""
-        return await self.store.write(stored.open_room, terms, players, self.scheduler.now())
+        return await self.store.write(stored.open_room, terms, seated, self.scheduler.now())
 
     async def close(self, code: str, why: str) -> bool:
         """Close a room, even one whose log cannot be loaded. False if there is none."""
@@ -47,6 +52,17 @@ class RoomRegistry:
                 return await self.store.write(stored.delete_room, code)
             await found[0].run(partial(seating.close, why))
             return True
+
+    async def run_in_rooms_of(self, player: int, command: RoomCommand) -> None:
+        """Run a command in each room where a player has a seat."""
+        for code in await self.store.read(players.rooms_of, player):
+            async with self.hold([code]) as found:
+                for live in found:
+                    try:
+                        await live.run(command)
+                    except Refused as refusal:
+                        if refusal.code != "no_such_room":
+                            raise
 
     @asynccontextmanager
     async def hold(
@@ -115,6 +131,21 @@ class RoomRegistry:
                 live.receive(row)
             elif row[0] in self._held:
                 self._during_read.setdefault(row[0], []).append(row)
+
+    def _on_broadcast(self, event: Broadcast) -> None:
+        if live := self.live.get(event.room):
+            live.members.broadcast(event.data, event.sender)
+
+    def _on_seated(self, event: Seated) -> None:
+        async def admit() -> None:
+            async with self.hold([event.room]) as found:
+                for player in event.players if found else ():
+                    connection = self.presence.here.get(player)
+                    if connection and event.room not in connection.rooms:
+                        found[0].admit(connection)
+
+        if any(player in self.presence.here for player in event.players):
+            self.scheduler.spawn(admit)
 
     def _on_resync(self, _: Resync) -> None:
         for live in list(self.live.values()):

@@ -21,6 +21,7 @@ _EXAMPLES = {
     "tls_certificate": "fullchain.pem",
     "tls_key": "privkey.pem",
     "keep_history_days": 365,
+    "keep_chat_days": 7,
     "metrics_port": 7415,
 }
 

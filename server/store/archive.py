@@ -4,12 +4,15 @@ import time
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from msgspec.structs import replace
+
 from pencilgames.protocol.messages import Notice
 from pencilgames.protocol.wire import frame
 from pencilgames.server.config import CurrentConfig
 from pencilgames.server.model.events import Delivery
-from pencilgames.server.model.room import Play, Room
+from pencilgames.server.model.room import Room
 from pencilgames.server.store import games
+from pencilgames.server.store.rooms import EndedGame
 from pencilgames.server.store.sql import Sql, emit
 
 #: A player's total in the store is raised in steps of this size, to spare a write for each game.
@@ -29,13 +32,14 @@ class GameArchive:
         self._empty_games: Counter[int] = Counter()
         self._minute_ends = 0.0
 
-    def add(self, db: Sql, rooms: Sequence[Room]) -> None:
-        """Keep the game that each of `rooms` has just finished."""
-        kept = [(r.table, r.play) for r in rooms if r.play and self._is_kept(db, r.play)]
-        rows, history, ended = [], [], time.time()
-        for number, (table, play) in zip(db.game_ids(len(kept)), kept, strict=True):
-            assert play.state.outcome
-            story = play.deal, play.acts, play.state.outcome, ended
+    def add(self, db: Sql, ended: Sequence[EndedGame]) -> None:
+        kept = [game for game in ended if self._is_kept(db, game.room)]
+        rows, history, now = [], [], time.time()
+        for number, game in zip(db.game_ids(len(kept)), kept, strict=True):
+            table, play, game.record = game.room.table, game.room.play, number
+            assert play and play.state.outcome
+            deal = replace(play.deal, rated=play.is_rated()) if play.deal.rated else play.deal
+            story = deal, play.acts, play.state.outcome, now
             data = games.encode(games.StoredGame(table.game, table.options, *story))
             rows.append((number, int(table.private), data))
             history += games.history_rows(number, play.deal, table.private)
@@ -45,8 +49,10 @@ class GameArchive:
         db.insert("games", rows)
         db.insert("history", history)
 
-    def _is_kept(self, db: Sql, play: Play) -> bool:
-        """A game is kept if any one of its people still has room for it."""
+    def _is_kept(self, db: Sql, room: Room) -> bool:
+        """A game is kept if one of its people still has room for it, or it is a tournament's."""
+        if not (play := room.play) or room.table.tournament:
+            return True
         players = play.deal.players
         people = [who.id for who in players if not who.level]
         if self._full and all(

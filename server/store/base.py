@@ -143,7 +143,7 @@ class Store(ABC):
         results: list[Any] = []
         db.emitted = []
         if changes := [work for work, _ in batch if isinstance(work, Change)]:
-            lost = rooms.append(db, changes, self.on_games_ended)
+            lost = rooms.append(db, changes, self.on_games_ended, self.now())
             results = [change.after.table.code not in lost for change in changes]
         for job, _ in batch[len(changes) :]:
             assert not isinstance(job, Change)

@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.game import Outcome
@@ -57,16 +58,16 @@ def history_rows(number: int, deal: Deal, private: bool) -> list[tuple[int, int,
 
 def history(db: Sql, asker: Occupant, name: str | None, before: int | None) -> History:
     """A page of someone's games. Those from private rooms show only to their own players."""
-    player, shown_name = (asker.id, asker.name) if name is None else players.named(db, name)
+    who = asker if name is None else players.named(db, name)
     query = """SELECT game FROM history WHERE player = ? AND viewer = ? AND game < ?
         ORDER BY game DESC LIMIT ?"""
     before = 2**63 - 1 if before is None else before
-    found = [db.rows(query, player, viewer, before, PAGE + 1) for viewer in (0, asker.id)]
+    found = [db.rows(query, who.id, viewer, before, PAGE + 1) for viewer in (0, asker.id)]
     numbers = sorted((number for rows in found for (number,) in rows), reverse=True)
     page = numbers[:PAGE] or [0]
     query = f"SELECT id, game FROM games WHERE id IN (?{', ?' * (len(page) - 1)}) ORDER BY id DESC"
     games = tuple(_summary(number, _decode_summary(data)) for number, data in db.rows(query, *page))
-    return History(shown_name, games, page[-1] if len(numbers) > PAGE else None)
+    return History(who.name, games, page[-1] if len(numbers) > PAGE else None)
 
 
 def _summary(number: int, game: _Summary) -> PastGame:
@@ -110,6 +111,29 @@ def delete_some_before(db: Sql, cutoff: float) -> bool:
         freed = "UPDATE players SET stored = CASE WHEN stored > ? THEN stored - ? ELSE 0 END"
         db.each(f"{freed} WHERE id = ANY(?)", size, size, keys=[p.id for p in game.deal.players])
     return bool(rows)
+
+
+def rename_some(
+    db: Sql, player: int, name: str, is_deleted: bool, after: tuple[int, int]
+) -> tuple[int, int] | None:
+    """Rename a player in a few of their games. Returns where to go on from, if there are more.
+
+    A deleted player's games go altogether unless another person played in them.
+    """
+    query = """SELECT viewer, id, games.game FROM history JOIN games ON id = history.game
+        WHERE player = ? AND (viewer, history.game) > (?, ?)
+        ORDER BY viewer, history.game LIMIT ?"""
+    rows = db.rows(query, player, *after, _DELETED_AT_ONCE)
+    newest = db.rows("SELECT max(id) FROM games")[0][0]
+    for _, number, data in rows:
+        game = _decode_summary(data)
+        named = tuple(replace(p, name=name) if p.id == player else p for p in game.deal.players)
+        if is_deleted and number != newest and all(p.id == player or p.level for p in named):
+            db.run("DELETE FROM games WHERE id = ?", number)
+        else:
+            data = encode(replace(game, deal=replace(game.deal, players=named)))
+            db.run("UPDATE games SET game = ? WHERE id = ?", data, number)
+    return (rows[-1][0], rows[-1][1]) if rows else None
 
 
 def delete_some_history(db: Sql, player: int) -> bool:

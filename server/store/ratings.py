@@ -1,54 +1,148 @@
-"""Ratings, by the Plackett-Luce model of openskill, and leaderboards."""
+"""Ratings, by the Plackett-Luce model of openskill, and leaderboards.
+
+A game moves a rating by only a part of what the model says when it is weak evidence: against a
+newcomer, who may be a throwaway name, or against the same opponent again and again.
+"""
 
 from collections.abc import Sequence
+from typing import Any
 
 from openskill.models import PlackettLuce
 
+from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.game import Outcome
-from pencilgames.protocol.messages import Leaderboard, Standing
-from pencilgames.server.model.room import Occupant, Room
-from pencilgames.server.store.sql import Sql
+from pencilgames.protocol.messages import Leaderboard, Rated, RatingChange, Standing
+from pencilgames.protocol.wire import frame
+from pencilgames.server.model.events import Delivery
+from pencilgames.server.model.room import Occupant, Play
+from pencilgames.server.store.rooms import EndedGame
+from pencilgames.server.store.sql import Sql, emit
 
 LEADERS = 100
+#: A player is a newcomer for so many games, and provisional until their games weigh as much.
+ESTABLISHED_GAMES = 5
 
-_STANDINGS = """SELECT name, bot, rating, wins, ties, losses
+_DAY = 86400
+#: In `meetings`, all newcomers count as this one opponent.
+_NEWCOMERS = 0
+_NEWCOMER_SECONDS = 7 * _DAY
+_FREE_LEAVES, _FIRST_WAIT, _LONGEST_WAIT = 2, 60, 3600
+_LEAVES_FORGOTTEN_SECONDS = 2 * _LONGEST_WAIT
+
+_STANDINGS = """SELECT name, bot, rating, wins, ties, losses, established
     FROM ratings JOIN players ON players.id = ratings.player WHERE game = ?"""
+_NOT_BANNED = "NOT EXISTS (SELECT 1 FROM bans WHERE target = 'player ' || id AND until > ?)"
 
 
-def rate_games(db: Sql, rooms: Sequence[Room]) -> None:
-    for room in rooms:
-        if (play := room.play) and play.deal.rated and play.state.outcome:
-            _rate(db, room.table.game, play.deal.players, play.state.outcome)
+def rate_games(db: Sql, ended: Sequence[EndedGame]) -> None:
+    for game in ended:
+        table, play = game.room.table, game.room.play
+        if play and play.deal.rated and (outcome := play.state.outcome):
+            changes = _rate(db, table.game, play, outcome) if play.is_rated() else ()
+            if not changes:
+                _count_leaves(db, play, outcome)
+            push = Rated(table.code, table.number, changes)
+            emit(db, Delivery([who.id for who in play.deal.players], frame(push)))
 
 
-def _rate(db: Sql, game: str, players: Sequence[Occupant], outcome: Outcome) -> None:
-    model = PlackettLuce()
-    keys = [(who.id, game) for who in players]
-    before = {}
-    for key in sorted(keys):
-        first = "INSERT INTO ratings VALUES (?, ?, ?, ?, 0, 0, 0, 0) ON CONFLICT DO NOTHING"
-        db.run(first, *key, model.mu, model.sigma)
-        query = f"SELECT mu, sigma FROM ratings WHERE player = ? AND game = ?{db.for_update}"
-        before[key] = db.rows(query, *key)[0]
-    won = [seat in outcome.winners for seat in range(len(players))]
-    teams = [[model.rating(*before[key])] for key in keys]
-    after = model.rate(teams, ranks=[0 if winner else 1 for winner in won])
-    for key, (new,), winner in zip(keys, after, won, strict=True):
-        tie = not outcome.winners
-        db.run(
-            """UPDATE ratings SET mu = ?, sigma = ?, rating = ?,
-            wins = wins + ?, ties = ties + ?, losses = losses + ? WHERE player = ? AND game = ?""",
-            *(new.mu, new.sigma, round(1000 + 40 * new.ordinal())),
-            *(int(winner), int(tie), int(not winner and not tie), *key),
+def _rate(db: Sql, game: str, play: Play, outcome: Outcome) -> tuple[RatingChange, ...]:
+    model, players, before = PlackettLuce(), play.deal.players, {}
+    for player in sorted(who.id for who in players):
+        first = (
+            "INSERT INTO ratings VALUES (?, ?, ?, ?, 1000, 0, 0, 0, 0, 0) ON CONFLICT DO NOTHING"
         )
+        db.run(first, player, game, model.mu, model.sigma)
+        query = f"""SELECT mu, sigma, rating, evidence, wins + ties + losses FROM ratings
+            WHERE player = ? AND game = ?{db.for_update}"""
+        before[player] = db.rows(query, player, game)[0]
+    won, tie = [seat in outcome.winners for seat in range(len(players))], not outcome.winners
+    teams = [[model.rating(*before[who.id][:2])] for who in players]
+    after = model.rate(teams, ranks=[0 if winner else 1 for winner in won])
+    changes = []
+    for who, (full,), winner in zip(players, after, won, strict=True):
+        mu, sigma, old, evidence, _ = before[who.id]
+        others = {other: row[-1] for other, row in before.items() if other != who.id}
+        weight = min(_weight(db, who.id, *pair, game, play.since) for pair in others.items())
+        mu, sigma = mu + weight * (full.mu - mu), sigma + weight * (full.sigma - sigma)
+        rating, established = (
+            round(1000 + 40 * (mu - 3 * sigma)),
+            evidence + weight >= ESTABLISHED_GAMES,
+        )
+        db.run(
+            """UPDATE ratings SET mu = ?, sigma = ?, rating = ?, evidence = ?, established = ?,
+            wins = wins + ?, ties = ties + ?, losses = losses + ? WHERE player = ? AND game = ?""",
+            *(mu, sigma, rating, evidence + weight, int(established)),
+            *(int(winner), int(tie), int(not winner and not tie), who.id, game),
+        )
+        changes.append(RatingChange(who.name, old, rating, not established))
+    return tuple(changes)
 
 
-def leaderboard(db: Sql, asker: Occupant, game: str) -> Leaderboard:
-    def standings(rest: str, argument: int) -> tuple[Standing, ...]:
-        rows = db.rows(f"{_STANDINGS} {rest}", game, argument)
-        return tuple(Standing(name, bool(bot), *figures) for name, bot, *figures in rows)
+def _weight(db: Sql, player: int, other: int, others_games: int, game: str, now: float) -> float:
+    """A run of games against newcomers adds up to one game, and one against a rival to three."""
+    weight = min(1.0, 0.5 ** (_meet(db, player, other, game, now, _DAY) - 2))
+    if others_games < ESTABLISHED_GAMES:
+        weight *= 0.5 ** _meet(db, player, _NEWCOMERS, game, now, _NEWCOMER_SECONDS)
+    return float(weight)
 
-    own = standings("AND player = ?", asker.id)
-    best = standings("ORDER BY rating DESC LIMIT ?", LEADERS)
-    best = tuple(sorted(best, key=lambda line: (-line.rating, line.name)))
-    return Leaderboard(game, best, own[0] if own else None)
+
+def _meet(db: Sql, player: int, other: int, game: str, now: float, seconds: float) -> int:
+    """Count a game, and return how many there have been within `seconds` of the first."""
+    key = "player = ? AND other = ? AND game = ?"
+    db.run(f"DELETE FROM meetings WHERE {key} AND until < ?", player, other, game, now)
+    db.run(
+        """INSERT INTO meetings VALUES (?, ?, ?, 1, ?)
+        ON CONFLICT (player, other, game) DO UPDATE SET games = meetings.games + 1""",
+        *(player, other, game, now + seconds),
+    )
+    return int(db.rows(f"SELECT games FROM meetings WHERE {key}", player, other, game)[0][0])
+
+
+def _count_leaves(db: Sql, play: Play, outcome: Outcome) -> None:
+    """Whoever has lost a rated game before it began has, in one way or another, left it."""
+    statement = """UPDATE players SET left_at = ?,
+        leaves = CASE WHEN left_at > ? THEN leaves + 1 ELSE 1 END WHERE id = ?"""
+    for seat, who in enumerate(play.deal.players):
+        if outcome.winners and seat not in outcome.winners:
+            db.run(statement, play.since, play.since - _LEAVES_FORGOTTEN_SECONDS, who.id)
+
+
+def check_leaves(db: Sql, player: int, now: float) -> None:
+    for leaves, left_at in db.rows("SELECT leaves, left_at FROM players WHERE id = ?", player):
+        penalty = min(_FIRST_WAIT * 2 ** min(leaves - _FREE_LEAVES - 1, 10), _LONGEST_WAIT)
+        if leaves > _FREE_LEAVES and 0 < (wait := left_at + penalty - now) <= penalty + 1:
+            raise Refused(
+                "limit",
+                f"You have left {leaves} quick matches before they began. "
+                f"Ask again in {round(wait + 0.5)} seconds, or create a room.",
+            )
+
+
+def _standing(row: Sequence[Any]) -> Standing:
+    name, bot, rating, wins, ties, losses, established = row
+    return Standing(name, bool(bot), rating, wins, ties, losses, not established)
+
+
+def leaderboard(db: Sql, asker: Occupant, game: str, now: float) -> Leaderboard:
+    own = db.rows(f"{_STANDINGS} AND player = ?", game, asker.id)
+    order = "ORDER BY established DESC, rating DESC LIMIT ?"
+    rows = db.rows(f"{_STANDINGS} AND {_NOT_BANNED} {order}", game, now, LEADERS)
+    best = sorted(
+        map(_standing, rows), key=lambda line: (line.provisional, -line.rating, line.name)
+    )
+    return Leaderboard(game, tuple(best), _standing(own[0]) if own else None)
+
+
+def of_player(db: Sql, player: int) -> dict[str, Standing]:
+    games = db.rows("SELECT game FROM ratings WHERE player = ?", player)
+    query = f"{_STANDINGS} AND player = ?"
+    return {game: _standing(db.rows(query, game, player)[0]) for (game,) in games}
+
+
+def reset(db: Sql, player: int, game: str | None) -> int:
+    """Returns how many ratings there were."""
+    where, values = (
+        ("player = ? AND game = ?", (player, game)) if game else ("player = ?", (player,))
+    )
+    db.run(f"DELETE FROM meetings WHERE {where}", *values)
+    return db.run(f"DELETE FROM ratings WHERE {where}", *values)

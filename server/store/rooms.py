@@ -10,9 +10,10 @@ from msgspec import Struct
 from pencilgames.protocol.messages import Listing, Rooms
 from pencilgames.server.model import log
 from pencilgames.server.model.codes import new_code
-from pencilgames.server.model.events import Entries
+from pencilgames.server.model.events import Entries, LobbyChanged, Seated
 from pencilgames.server.model.room import Occupant, Room, Terms, new_room
-from pencilgames.server.store.sql import Sql
+from pencilgames.server.store import invitations
+from pencilgames.server.store.sql import Sql, emit
 
 PAGE = 100
 
@@ -32,8 +33,15 @@ class Change(Struct, frozen=True, gc=False):
     wake: float | None
 
 
-#: Called with the rooms whose games a transaction ends.
-GamesEnded = Callable[[Sql, Sequence[Room]], None]
+class EndedGame(Struct, gc=False):
+    """A room as its game's end leaves it. `record` is set once the game has been kept."""
+
+    room: Room
+    record: int | None = None
+
+
+#: Called with the games that a transaction ends.
+GamesEnded = Callable[[Sql, Sequence[EndedGame]], None]
 
 
 def open_room(db: Sql, terms: Terms, players: Sequence[Occupant], now: float) -> str | None:
@@ -46,16 +54,21 @@ def open_room(db: Sql, terms: Terms, players: Sequence[Occupant], now: float) ->
         code, queue = room.table.code, _queue(room)
         values = code, 1, room.status, int(terms.private), queue, _listing(room)
         statement = "INSERT INTO rooms VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING"
-        if db.run(statement, *values, room.play and room.play.deadline()):
+        if db.run(statement, *values, room.deadline()):
             db.insert("log", [log.row(room, 1)])
             _reseat(db, room)
+            invitations.update(db, [], room, now)
+            people = [who.id for who in room.people().values()]
+            emit(db, LobbyChanged(people, rooms=not terms.private))
+            if terms.tournament:
+                emit(db, Seated(code, people))
             return code
         if queue and queueing(db, queue):
             break
     return None
 
 
-def append(db: Sql, changes: Sequence[Change], hooks: Sequence[GamesEnded]) -> set[str]:
+def append(db: Sql, changes: Sequence[Change], hooks: Sequence[GamesEnded], now: float) -> set[str]:
     """Log each room's change. Returns the rooms in which another server was first."""
     rows = [log.row(change.after, change.seq) for change in changes]
     if lost := db.overtaken(rows):
@@ -63,6 +76,7 @@ def append(db: Sql, changes: Sequence[Change], hooks: Sequence[GamesEnded]) -> s
         changes = [change for change in changes if change.after.table.code not in lost]
     compacted, finished, closed = [], [], []
     restated: dict[str, list[str]] = {}
+    affected: list[int] = []
     for change in changes:
         before, after, table = change.before, change.after, change.after.table
         if not after.moved:
@@ -74,10 +88,14 @@ def append(db: Sql, changes: Sequence[Change], hooks: Sequence[GamesEnded]) -> s
             continue
         was, status = before.status, after.status
         if was == "playing" and status != "playing":
-            finished.append(after)
+            finished.append(EndedGame(after))
+        if table.invited or before.table.invited:
+            invitations.update(db, before.invitations(), after, now)
+        if status != was or table.closed or table.players is not before.table.players:
+            affected += [who.id for who in (*table.players, *before.table.players) if who]
         if table.closed:
             closed.append(table.code)
-        elif table.players != before.table.players:
+        elif table.players != before.table.players or table.invited != before.table.invited:
             _reseat(db, after)
             db.run(
                 "UPDATE rooms SET status = ?, queue = ?, listing = ? WHERE code = ?",
@@ -93,6 +111,8 @@ def append(db: Sql, changes: Sequence[Change], hooks: Sequence[GamesEnded]) -> s
         hook(db, finished)
     for code in closed:
         delete_room(db, code)
+    if affected:
+        emit(db, LobbyChanged(affected, rooms=True))
     if rows:
         db.post(Entries(rows))
     return lost
@@ -102,6 +122,7 @@ def delete_room(db: Sql, code: str) -> bool:
     existed = db.run("DELETE FROM rooms WHERE code = ?", code)
     db.run("DELETE FROM log WHERE room = ?", code)
     db.run("DELETE FROM seats WHERE room = ?", code)
+    db.run("DELETE FROM invitations WHERE room = ?", code)
     return bool(existed)
 
 
@@ -113,8 +134,9 @@ def _listing(room: Room) -> bytes:
     table = room.table
     names = tuple(who.name if who else None for who in table.players)
     bots = tuple(seat for seat, who in enumerate(table.players) if who and who.bot)
-    listing = Listing(table.code, table.game, room.status, names, bots, table.rated, table.clock)
-    return _encode(listing)
+    reserved = tuple(seat for seat, invitation in enumerate(table.invited) if invitation)
+    terms = table.rated, table.clock, reserved
+    return _encode(Listing(table.code, table.game, room.status, names, bots, *terms))
 
 
 def _reseat(db: Sql, room: Room) -> None:
@@ -146,12 +168,14 @@ def log_of(db: Sql, code: str) -> list[log.Row]:
 
 
 def page(db: Sql, after: str) -> Rooms:
-    query = """SELECT status, listing FROM rooms
-        WHERE code > ? AND private = 0 ORDER BY code LIMIT ?"""
+    query = """SELECT status, listing, NOT EXISTS (
+            SELECT 1 FROM seats JOIN players ON id = player
+            WHERE room = code AND server IS NOT NULL)
+        FROM rooms WHERE code > ? AND private = 0 ORDER BY code LIMIT ?"""
     rows = db.rows(query, after, PAGE + 1)
     rooms = tuple(
-        msgspec.structs.replace(_decode_listing(listing), status=status)
-        for status, listing in rows[:PAGE]
+        msgspec.structs.replace(_decode_listing(listing), status=status, away=bool(away))
+        for status, listing, away in rows[:PAGE]
     )
     return Rooms(rooms, rooms[-1].room if len(rows) > PAGE else None)
 

@@ -58,10 +58,56 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "ALTER TABLE visible RENAME TO history",
         # `stored` is the size of the player's finished games since format 2, in bytes.
         "ALTER TABLE players ADD COLUMN stored BIGINT NOT NULL DEFAULT 0",
+        # `pinned` says that the operator has settled the name. `watching` is a room's code.
+        # `leaves` counts the quick matches that the player has left lately, the last at `left_at`.
+        "ALTER TABLE players ADD COLUMN pinned INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE players ADD COLUMN muted_until {real} NOT NULL DEFAULT 0",
+        "ALTER TABLE players ADD COLUMN watching TEXT",
+        "ALTER TABLE players ADD COLUMN leaves INTEGER NOT NULL DEFAULT 0",
+        "ALTER TABLE players ADD COLUMN left_at {real} NOT NULL DEFAULT 0",
+        "CREATE INDEX players_connected ON players (claim) WHERE server IS NOT NULL",
+        # `evidence` adds up what the player's games have weighed.
+        "ALTER TABLE ratings ADD COLUMN evidence {real} NOT NULL DEFAULT 0",
+        "ALTER TABLE ratings ADD COLUMN established INTEGER NOT NULL DEFAULT 0",
+        "UPDATE ratings SET evidence = wins + ties + losses",
+        "UPDATE ratings SET established = 1 WHERE evidence >= 5",
+        "DROP INDEX ratings_by_game",
+        "CREATE INDEX ratings_by_game ON ratings (game, established, rating)",
+        """CREATE TABLE meetings (
+            player BIGINT NOT NULL, other BIGINT NOT NULL, game TEXT NOT NULL,
+            games INTEGER NOT NULL, until {real} NOT NULL,
+            PRIMARY KEY (player, other, game)) {clustered}""",
+        "CREATE INDEX meetings_by_time ON meetings (until)",
+        "CREATE TABLE codes (code {bytes} PRIMARY KEY, player BIGINT NOT NULL, until {real})",
+        "CREATE INDEX codes_by_player ON codes (player)",
+        """CREATE TABLE blocks (
+            player BIGINT NOT NULL, other BIGINT NOT NULL,
+            PRIMARY KEY (player, other)) {clustered}""",
+        "CREATE INDEX blocks_by_other ON blocks (other)",
+        """CREATE TABLE invitations (
+            player BIGINT NOT NULL, room TEXT NOT NULL, until {real} NOT NULL,
+            push {bytes} NOT NULL, PRIMARY KEY (player, room))""",
+        "CREATE INDEX invitations_by_room ON invitations (room)",
+        """CREATE TABLE chat (
+            said {real} NOT NULL, room TEXT NOT NULL, player BIGINT NOT NULL, name TEXT NOT NULL,
+            line TEXT NOT NULL)""",
+        "CREATE INDEX chat_by_time ON chat (said)",
+        "CREATE INDEX chat_by_player ON chat (player)",
+        "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
     ),
 ]
 
-TABLES = ("players", "rooms", "log", "seats", "games", "history", "ratings", "bans")
+TABLES = (
+    "players",
+    "rooms",
+    "log",
+    "seats",
+    "games",
+    "history",
+    "ratings",
+    "bans",
+    *("meetings", "codes", "blocks", "invitations", "chat", "facts"),
+)
 
 
 def steps_from(found: int, where: str, **words: str) -> list[str]:

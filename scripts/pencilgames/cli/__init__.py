@@ -11,7 +11,18 @@ from pencilgames.cli.app import app
 from pencilgames.protocol.errors import Failure
 
 #: The modules that add commands, in the order of `--help`.
-_COMMANDS = ("play", "rules", "replay", "leaderboard", "bot", "arena", "serve", "config", "admin")
+_COMMANDS = (
+    "play",
+    "rules",
+    "replay",
+    "leaderboard",
+    "bot",
+    "arena",
+    "serve",
+    "config",
+    "admin",
+    "admin_people",
+)
 
 
 def load_app() -> Typer:

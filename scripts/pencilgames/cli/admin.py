@@ -80,7 +80,7 @@ def _pick(
     ctx.obj = _Target(config, data, port)
 
 
-def _ask(target: _Target, request: "AnyAdminRequest", result: type[T]) -> T:
+def ask(target: _Target, request: "AnyAdminRequest", result: type[T]) -> T:
     from pencilgames.server.admin.client import find_service
 
     return find_service(target.folder(), target.port).ask(request, result)
@@ -104,7 +104,7 @@ def rooms(ctx: typer.Context, as_json: Json = False) -> None:
     from pencilgames.server.admin import messages, reports
     from pencilgames.server.store.inspection import RoomLine
 
-    found = _ask(ctx.obj, messages.ListRooms(), list[RoomLine])
+    found = ask(ctx.obj, messages.ListRooms(), list[RoomLine])
     print(reports.as_json(found) if as_json else reports.rooms(found))
 
 
@@ -120,7 +120,7 @@ def players(
     from pencilgames.server.admin import messages, reports
     from pencilgames.server.store.inspection import PlayerLine
 
-    found = _ask(ctx.obj, messages.ListPlayers(name), list[PlayerLine])
+    found = ask(ctx.obj, messages.ListPlayers(name), list[PlayerLine])
     print(reports.as_json(found) if as_json else reports.players(found))
 
 
@@ -131,7 +131,7 @@ def close(
     """Close a room. A game in play there counts for nobody."""
     from pencilgames.server.admin.messages import CloseRoom
 
-    print(_ask(ctx.obj, CloseRoom(room, reason), str))
+    print(ask(ctx.obj, CloseRoom(room, reason), str))
 
 
 @command
@@ -139,7 +139,7 @@ def kick(ctx: typer.Context, who: Who, reason: Reason = "", player: IsName = Fal
     """Disconnect a player or an address. They may come back."""
     from pencilgames.server.admin.messages import KickTarget
 
-    print(_ask(ctx.obj, KickTarget(who, player, reason), str))
+    print(ask(ctx.obj, KickTarget(who, player, reason), str))
 
 
 @command
@@ -156,7 +156,7 @@ def ban(
     from pencilgames.server.admin.durations import read_span
     from pencilgames.server.admin.messages import AddBan
 
-    print(_ask(ctx.obj, AddBan(who, player, read_span(span), reason), str))
+    print(ask(ctx.obj, AddBan(who, player, read_span(span), reason), str))
 
 
 @command
@@ -165,7 +165,7 @@ def bans(ctx: typer.Context, as_json: Json = False) -> None:
     from pencilgames.server.admin import messages, reports
     from pencilgames.server.store.bans import Ban
 
-    found = _ask(ctx.obj, messages.ListBans(), list[Ban])
+    found = ask(ctx.obj, messages.ListBans(), list[Ban])
     print(reports.as_json(found) if as_json else reports.bans(found))
 
 
@@ -174,7 +174,7 @@ def unban(ctx: typer.Context, who: Who, player: IsName = False) -> None:
     """Lift a ban."""
     from pencilgames.server.admin.messages import Unban
 
-    print(_ask(ctx.obj, Unban(who, player), str))
+    print(ask(ctx.obj, Unban(who, player), str))
 
 
 @command
@@ -184,7 +184,7 @@ def announce(
     """Show a line to every connected player."""
     from pencilgames.server.admin.messages import Announce
 
-    print(_ask(ctx.obj, Announce(" ".join(text)), str))
+    print(ask(ctx.obj, Announce(" ".join(text)), str))
 
 
 @command
@@ -192,7 +192,7 @@ def reload(ctx: typer.Context) -> None:
     """Apply the config file again, without ending a connection."""
     from pencilgames.server.admin.messages import Reload
 
-    print(_ask(ctx.obj, Reload(), str))
+    print(ask(ctx.obj, Reload(), str))
 
 
 @command

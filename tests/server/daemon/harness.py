@@ -1,8 +1,9 @@
 """A dedicated server in this process, and the command line to look after it with."""
 
 import io
+import sqlite3
 import sys
-from contextlib import asynccontextmanager, redirect_stderr, redirect_stdout
+from contextlib import asynccontextmanager, closing, redirect_stderr, redirect_stdout
 from typing import NamedTuple
 from unittest.mock import patch
 
@@ -11,6 +12,7 @@ import trio
 from pencilgames.cli import main
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.server.daemon.service import run_service
+from tests.postgres import sql
 from tests.server.harness import Address
 
 
@@ -49,6 +51,12 @@ class Daemon(Address):
     def configure(self, *lines):
         self.file.touch(0o600)
         self.file.write_text("\n".join(['data = "data"', *lines]))
+
+    def rows(self, database, query):
+        if database:
+            return sql(database, query)
+        with closing(sqlite3.connect(self.data / "pencilgames.db")) as connection:
+            return connection.execute(query).fetchall()
 
     async def run(self, *arguments):
         return await trio.to_thread.run_sync(

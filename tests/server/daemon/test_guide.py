@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 import typer
 
-from pencilgames.cli.admin import admin
+from pencilgames.cli import load_app
 from pencilgames.protocol import text, wire
 from pencilgames.server.settings import keys, sources
 from scripts.soak.cluster import find_haproxy, haproxy_config
@@ -22,7 +22,7 @@ GUIDE = (Path(__file__).parents[3] / "docs/server.md").read_text("utf-8")
 
 def rows(heading):
     section = GUIDE.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
-    return re.findall(r"(?m)^\| `([\w]+)[^`]*`( †)? \| (.*?) \|", section)
+    return re.findall(r"(?m)^\| `([\w-]+)[^`]*`( †)? \| (.*?) \|", section)
 
 
 def block(language):
@@ -59,7 +59,7 @@ def test_every_setting_and_limit_is_listed_with_its_default():
 
 
 def test_every_admin_command_is_listed():
-    commands = typer.main.get_command(admin).commands
+    commands = typer.main.get_command(load_app()).commands["admin"].commands
     assert [name for name, *_ in rows("Admin commands")] == list(commands)
 
 

@@ -62,7 +62,7 @@ async def test_a_plain_join_takes_up_a_quick_match_and_the_queue_goes_on(site):
     ada, sam, kim = await players(site, "Ada", "Sam", "Kim")
     room = (await ada.do("quick_match", game="boxes"))["room"]
     await sam.do("join", room=room)
-    assert (await sam.push("room"))["rated"]
+    assert not (await sam.push("room"))["rated"]  # he has picked his opponent
     assert (await kim.do("quick_match", game="boxes"))["room"] != room
 
 
@@ -92,6 +92,7 @@ async def test_each_rated_game_counts_once_and_only_for_its_own_leaderboard(site
 async def test_leaving_loses_a_rated_game_and_the_room_is_rated_no_more(site):
     ada, sam, kim = await players(site, "Ada", "Sam", "Kim")
     room, *_ = await quick_match([ada, sam])
+    await play(room, [ada, sam], WIN_FOR_OPENER[:2])
     await sam.do("leave", room=room)
     assert (await kim.do("quick_match", game="tictactoe"))["room"] != room
     await kim.do("join", room=room)
@@ -103,6 +104,7 @@ async def test_leaving_loses_a_rated_game_and_the_room_is_rated_no_more(site):
 
 async def test_running_out_of_time_loses_a_rated_game(clock, site):
     room, slow, other = await quick_match(await players(site, "Ada", "Sam"))
+    await play(room, [slow, other], WIN_FOR_OPENER[:2])
     clock.jump(120)
     await other.push("update", to_move=[])
     assert await standings(slow) == [(other.name, 1, 0, 0), (slow.name, 0, 0, 1)]
@@ -111,7 +113,7 @@ async def test_running_out_of_time_loses_a_rated_game(clock, site):
 async def test_your_own_standing_comes_even_if_it_is_not_among_the_best(site, monkeypatch):
     monkeypatch.setattr(ratings, "LEADERS", 1)
     room, winner, loser = await quick_match(await players(site, "Ada", "Sam"))
-    await loser.do("resign", room=room)
+    await play(room, [winner, loser], WIN_FOR_OPENER)
     board = await loser.do("leaderboard", game="tictactoe")
     assert [line["name"] for line in (*board["players"], board["you"])] == [winner.name, loser.name]
 

@@ -227,7 +227,14 @@ def test_the_written_file_is_private_holds_every_default_and_is_never_overwritte
     assert pencilgames("config", "write", "-").output == text
     live, count = re.subn(r"(?m)^#(?=\w)", "", text)
     assert count == len(KEYS)
-    examples = ["data", "tls_certificate", "tls_key", "keep_history_days", "metrics_port"]
+    examples = [
+        "data",
+        "tls_certificate",
+        "tls_key",
+        "keep_history_days",
+        "keep_chat_days",
+        "metrics_port",
+    ]
     assert differences(Settings(), read(file, live)) == examples
     assert "exists already" in pencilgames("config", "write").complaint
     assert file.read_text() == live

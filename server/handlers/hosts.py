@@ -1,0 +1,56 @@
+"""What the host of a room may do to it, and the host of the whole server to any."""
+
+from functools import partial
+
+from pencilgames.protocol import messages as m
+from pencilgames.protocol.errors import Refused
+from pencilgames.server.handlers.rooms import RoomHandlers
+from pencilgames.server.model import seating
+from pencilgames.server.model.events import PlayerRemoved
+from pencilgames.server.model.room import Occupant
+from pencilgames.server.net.connection import ClientConnection
+from pencilgames.server.rooms.registry import RoomRegistry
+from pencilgames.server.store import bans, players
+
+_KICK_SECONDS = 3600
+
+
+class HostHandlers:
+    def __init__(self, rooms: RoomRegistry, room_handlers: RoomHandlers) -> None:
+        #: The player who hosts the whole server, if one does.
+        self.owner: int | None = None
+        self._rooms = rooms
+        self._store = rooms.store
+        self._run = room_handlers.run_from_outside
+
+    def _host(self, player: ClientConnection) -> Occupant | None:
+        """Who must be the room's host. The owner need not be."""
+        return None if player.who.id == self.owner else player.who
+
+    async def remove(self, player: ClientConnection, request: m.Remove) -> m.Ok:
+        try:
+            other = (await self._store.read(players.named, request.name)).id
+        except Refused as refusal:
+            if refusal.code != "not_found":
+                raise
+            other = None  # it may be the computer
+        command = partial(seating.remove, self._host(player), request.name, other)
+        return await self._run(player, request, command)
+
+    async def close(self, player: ClientConnection, request: m.Close) -> m.Ok:
+        return await self._run(player, request, partial(seating.close_as_host, self._host(player)))
+
+    async def kick(self, player: ClientConnection, request: m.Kick) -> m.Ok:
+        if player.who.id != self.owner:
+            raise Refused("not_allowed", "Only the one who hosts this server can do that.")
+        other = await self._store.read(players.named, request.name)
+        if other.id == self.owner:
+            raise Refused("not_allowed", "You cannot remove yourself. Stop hosting instead.")
+        until, reason = self._store.now() + _KICK_SECONDS, "The host has removed you."
+        ban = bans.Ban(bans.of_player(other.id), other.name, until, reason)
+        await self._store.write(bans.impose, ban)
+        player.hold_pushes()
+        self._rooms.presence.expel(other.id, "banned", bans.describe(until, reason))
+        self._store.publish(PlayerRemoved(other.id))
+        await self._rooms.run_in_rooms_of(other.id, partial(seating.unseat, other.id))
+        return m.Ok()

@@ -1,0 +1,54 @@
+"""Commands that reserve seats and free them again. They work like those of `commands`."""
+
+from collections.abc import Callable, Sequence
+
+from pencilgames.protocol.errors import Refused, quote
+from pencilgames.protocol.text import name_key
+from pencilgames.server.model.room import Invitation, Occupant, Room, reserved
+from pencilgames.server.model.seating import check_host
+
+#: No invitation lasts longer, so one that seems to was made before the system's clock was set back.
+LONGEST_SECONDS = 3600
+
+
+def invite(who: Occupant, invitations: Sequence[Invitation], room: Room, now: float) -> Room:
+    check_host(who, room)
+    table = room.table
+    expected = {other.id for other in table.players if other} | {
+        i.who.id for i in room.invitations()
+    }
+    new = [invitation for invitation in invitations if invitation.who.id not in expected]
+    if not new:
+        return room
+    if room.status != "waiting" or len(new) > len(room.open_seats()):
+        raise Refused("room_full", "There are not enough free seats. Create a larger room.")
+    barred = tuple(set(table.barred) - {invitation.who.id for invitation in new})
+    return room.amend(invited=reserved(room, new), declined=None, barred=barred)
+
+
+def withdraw(who: Occupant, name: str, room: Room, now: float) -> Room:
+    check_host(who, room)
+    after = _without(room, lambda invitation: name_key(invitation.who.name) == name_key(name))
+    if after is room:
+        raise Refused("not_found", f"{quote(name)} has no invitation to this room.")
+    return after
+
+
+def decline(who: Occupant, room: Room, now: float) -> Room:
+    after = _without(room, lambda invitation: invitation.who.id == who.id)
+    if after is room:
+        raise Refused("not_found", "You have no invitation to this room. It may have lapsed.")
+    return after.amend(declined=who.id)
+
+
+def has_lapsed(invitation: Invitation, now: float) -> bool:
+    return not now < invitation.until <= now + LONGEST_SECONDS + 1
+
+
+def lapse(room: Room, now: float) -> Room:
+    return _without(room, lambda invitation: has_lapsed(invitation, now))
+
+
+def _without(room: Room, ends: Callable[[Invitation], bool]) -> Room:
+    left = tuple(None if each and ends(each) else each for each in room.table.invited)
+    return room if left == room.table.invited else room.amend(invited=left if any(left) else ())
