@@ -7,6 +7,7 @@ from random import Random
 
 from msgspec.structs import replace
 
+from pencilgames.client.boards.text import counted
 from pencilgames.client.engines.battleship.evidence import open_squares, sample_fleets
 from pencilgames.protocol.games.battleship import BattleshipView
 from pencilgames.protocol.games.fleet import INDEX, SIZE, SQUARES
@@ -33,21 +34,23 @@ class ShipMap:
     @property
     def legend(self) -> str:
         top = max(self.chances.values(), default=0)
-        return f"9 is likeliest, about {top:.0%}; . no ship; x fired"
+        return f"9 likeliest, about {top:.0%}; 1 least; . none; x fired"
 
     def rows(self) -> list[str]:
         rows = [SQUARES[start : start + SIZE] for start in range(0, len(SQUARES), SIZE)]
         drawn = [f"{n:>2} {' '.join(map(self.glyph, row))}" for n, row in enumerate(rows, 1)]
         return [f"   {' '.join(square[-1] for square in rows[0])}", *drawn]
 
-    def in_words(self) -> str:
-        """What matters most in it, for a screen reader."""
+    def plain(self) -> list[str]:
+        """What matters most in words, for a screen reader, and then the whole of it."""
         likeliest = sorted(self.chances, key=lambda square: -self.chances[square])[:6]
         named = ", ".join(f"{square} {self.chances[square]:.0%}" for square in likeliest)
-        return f"Squares where a ship can still be: {len(self.chances)}. The likeliest: {named}."
+        count = counted(len(self.chances), "square")
+        head = f"{self.title}: a ship can still be on {count}. The likeliest: {named}."
+        return [head, *self.rows(), f"{self.legend}."]
 
 
-def map_ships(view: BattleshipView, shooter: int, title: str = "Where ships can be") -> ShipMap:
+def map_ships(view: BattleshipView, shooter: int, title: str = "Map of their ships") -> ShipMap:
     """Reads only what was announced of the shooter's salvos, whatever else the view shows."""
     fired = frozenset(square for salvo in view.salvos[shooter] for square in salvo.squares)
     view = replace(view, unfired=tuple(square for square in SQUARES if square not in fired))

@@ -13,11 +13,14 @@ from typing import Annotated, Literal
 import msgspec
 
 from pencilgames.client.state.setup import Setup
+from pencilgames.protocol.files import MIB, read_limited
 from pencilgames.protocol.game import Outcome
 
 FORMAT = 1
 
 _LOCK_SECONDS = 2
+#: Room for some 200,000 games.
+_LARGEST = 256 * MIB
 _YEAR_3000 = 32_503_680_000
 
 
@@ -121,7 +124,7 @@ class Profile:
 
     def _read(self, path: Path) -> bytes:
         try:
-            return path.read_bytes().removeprefix(b"\xef\xbb\xbf")
+            return read_limited(path, _LARGEST).removeprefix(b"\xef\xbb\xbf")
         except (FileNotFoundError, NotADirectoryError):
             pass
         except OSError as error:

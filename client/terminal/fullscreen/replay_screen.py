@@ -1,11 +1,14 @@
-"""Stepping through a finished game on its real board."""
+"""Stepping through a game on its real board, with its review."""
 
 from collections.abc import Callable
+from typing import Any
 
-from pencilgames.client.boards.board import Gesture
-from pencilgames.client.boards.style import NOTE, STRONG
-from pencilgames.client.boards.text import wrap
+from pencilgames.client.boards.board import Board, Gesture
+from pencilgames.client.boards.style import FAINT, NOTE, STRONG, seat_style
+from pencilgames.client.boards.text import Line, fit, wrap
+from pencilgames.client.terminal.fullscreen.coaching import map_lines
 from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, beside, frame
+from pencilgames.client.terminal.fullscreen.pages import paragraphs
 from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
 from pencilgames.client.terminal.fullscreen.sidebar import board_width, player_line
 from pencilgames.client.ui.playback import Playback
@@ -18,42 +21,97 @@ _KEY_STEPS |= {"pagedown": 10, "pageup": -10, "end": 10**6, "home": -(10**6)}
 class ReplayScreen(Screen[None]):
     def __init__(self, playback: Playback, ascii: bool, review: Callable[[], None]) -> None:
         self.playback, self._ascii, self._review = playback, ascii, review
+        #: Whether Battleship's map has the side, and whether the summary has the whole screen.
+        self._mapping = self._summing_up = False
         if playback.reviewed:
             review()
 
     def draw(self, width: int, height: int) -> Picture:
         playback, rows, left = self.playback, height - FRAME_ROWS, board_width(width)
-        board, space = playback.board(self._ascii), width - left - 2
-        right = [
-            player_line(board, seat, name, [("", board.facts(seat))], space)
-            for seat, name in enumerate(playback.record.players)
-        ]
-        right += wrap([(NOTE, playback.progress)], space) if playback.progress else []
-        right += [[], *board.panel(space, rows - len(right) - 1)]
+        board = playback.board(self._ascii)
         corner = STRONG, f"Move {playback.at} of {playback.end}"
         corner = (NOTE, playback.result()) if playback.at == playback.end else corner
-        keys = [
-            Button("Left", "back", "left"),
+        if self._summing_up:
+            body = self._summary(width, rows)
+        else:
+            body = beside(
+                board.draw(left, rows), self._side(board, width - left - 2, rows), left, rows
+            )
+        style = NOTE if playback.at in playback.mistakes else ""
+        title, notice = f"{playback.game.title} · replay", playback.last_event(board, brief=True)
+        return frame((width, height), title, corner, body, self._keys(), (style, notice))
+
+    def _side(self, board: Board[Any], width: int, rows: int) -> list[Line]:
+        playback = self.playback
+        lines = [
+            player_line(board, seat, name, [("", board.facts(seat))], width)
+            for seat, name in enumerate(playback.record.players)
+        ]
+        if self._mapping and (ship_map := playback.ship_map()):
+            return [*lines, [], *map_lines(ship_map, width)]
+        lines += self._graph(width - 1, 3 if rows < 24 else 5)
+        if mistake := playback.mistakes.get(playback.at):
+            turning = [(NOTE, "The turning point. ")] * (playback.at == playback.turning_point)
+            return [*lines, *wrap([*turning, ("", mistake.why())], width - 1)]
+        lines += wrap([(NOTE, playback.progress)], width) if playback.progress else []
+        if playback.at in (0, playback.turning_point) and playback.summary():
+            return [*lines, *wrap([("", playback.summary()[0])], width - 1)]
+        return [*lines, [], *board.panel(width, rows - len(lines) - 1)]
+
+    def _graph(self, width: int, height: int) -> list[Line]:
+        playback = self.playback
+        if not (rows := playback.graph_rows(width, height, self._ascii)):
+            return []
+        *drawn, marks = rows
+        now, colour = f" {playback.graph()[playback.at]:.0%}", seat_style(playback.seat)
+        title = f"Chances of {playback.record.players[playback.seat]}"
+        return [
+            [*fit([(STRONG, title)], min(len(title), width - len(now))), ("", now)],
+            *([(FAINT, row[:4]), (colour, row[4:])] for row in drawn),
+            [(STRONG, marks)],
+        ]
+
+    def _summary(self, width: int, rows: int) -> list[Line]:
+        text = paragraphs(self.playback.summary(), width)
+        graph = self._graph(width - 6, max(3, min(rows - len(text) - 5, 11) - 1 | 1))
+        key: Line = [(FAINT, "    ^ this move   T turning point   ? an error")]
+        return [*([("", "   "), *line] for line in [*graph, key] if graph), [], *text]
+
+    def _keys(self) -> list[Button]:
+        playback = self.playback
+        again = "try again" if playback.at in playback.mistakes else "play on"
+        optional = [
+            (playback.game.name == "battleship", Button("F2", "map", "f2")),
+            (not playback.reviewed, Button("F3", "review", "f3")),
+            (playback.mistakes, Button("F3", "next error", "f3")),
+            (playback.summary(), Button("F4", "board" if self._summing_up else "summary", "f4")),
+            (playback.can_play_on, Button("F5", again, "f5")),
+        ]
+        return [
+            Button("Left", "back", "left", spare=1),
             Button("Right", "on", "right"),
-            Button("Home", "start", "home"),
-            Button("End", "finish", "end"),
-            *([] if playback.reviewed else [Button("F3", "review", "f3")]),
-            *([Button("F3", "next mistake", "f3")] if playback.mistakes else []),
+            Button("Home", "start", "home", spare=2),
+            Button("End", "finish", "end", spare=2),
+            *(button for offered, button in optional if offered),
             Button("Esc", "close", "escape"),
         ]
-        body = beside(board.draw(left, rows), right, left, rows)
-        notice = NOTE if playback.at in playback.mistakes else "", playback.last_event(board)
-        return frame((width, height), f"{playback.game.title} · replay", corner, body, keys, notice)
 
     def press(self, key: str) -> None:
         playback = self.playback
-        if key == "escape":
+        if key == "f4" or (key == "escape" and self._summing_up):
+            self._summing_up = not self._summing_up and bool(playback.summary())
+        elif key == "escape":
             self.finish()
+        elif key == "f2":
+            self._mapping = not self._mapping
         elif key == "f3" and not playback.reviewed:
             playback.reviewed = True
             self._review()
-        elif key == "f3" and playback.mistakes:
-            playback.go(min(playback.mistakes, key=lambda at: (at <= playback.at, at)))
+        elif key == "f3":
+            playback.next_mistake()
+        elif key == "f5" and playback.can_play_on:
+            playback.play_on = True
+            self.finish()
         else:
             playback.go(playback.at + _KEY_STEPS.get(key, 0))
 

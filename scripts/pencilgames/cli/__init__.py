@@ -15,6 +15,7 @@ _COMMANDS = (
     "play",
     "rules",
     "replay",
+    "history",
     "leaderboard",
     "bot",
     "arena",

@@ -5,7 +5,8 @@ from functools import partial
 
 from pencilgames.cli.hosting import host_games
 from pencilgames.cli.solo import describe, play_solo, resume_solo
-from pencilgames.client.net.tasks import first_of
+from pencilgames.client.net.tasks import first_of, open_tasks
+from pencilgames.client.runner.precompile import compile_engines
 from pencilgames.client.state.setup import HUMAN
 from pencilgames.client.ui.interface import Item, Menu, UserInterface
 from pencilgames.client.ui.joining import Destination, join
@@ -20,26 +21,36 @@ Choice = Callable[[], Awaitable[None]]
 async def main_menu(ui: UserInterface) -> None:
     intro = ["Five pencil-and-paper games. What would you like to do?"]
     menu: Menu[Choice] = Menu("pencilgames", intro=lambda: intro, back="quit")
-    while True:
-        menu.items = _items(ui).copy
-        if not (choice := await ui.choose(menu)):
-            return
-        try:
-            await choice()
-        except* Failure as group:
-            menu.notice = str(first_of(group))
+    async with open_tasks() as nursery:
+        if ui.interactive:
+            nursery.start_soon(compile_engines)
+        while True:
+            menu.items = _items(ui).copy
+            if not (choice := await ui.choose(menu)):
+                return
+            try:
+                await choice()
+            except* Failure as group:
+                menu.notice = str(first_of(group))
 
 
 def _items(ui: UserInterface) -> list[Item[Choice]]:
     unfinished = reversed(ui.memory.read().unfinished.items()) if ui.interactive else ()
     return [
         *(Item("Carry on", partial(resume_solo, ui, s), describe(u)) for s, u in unfinished),
-        Item("Play the computer", partial(_solo, ui, "easy"), "from easy to very strong"),
+        Item(
+            "Play the computer",
+            partial(_solo, ui, "easy"),
+            "ten levels, or one that follows your results",
+        ),
         Item("Share this keyboard", partial(_solo, ui, HUMAN), "take turns on one screen"),
         Item("Host a game", partial(host_games, ui), "for friends on this network"),
         Item("Join a game", partial(join, ui, Destination()), "on this network, or at an address"),
         Item("How to play", partial(_rules, ui), "the rules of each game"),
         Item("Your name", partial(_rename, ui), ui.name),
+        Item("Learn a game", partial(_learn, ui), "a guided first game, in two minutes"),
+        Item("Puzzles", partial(_puzzles, ui), "from your own mistakes, and new ones"),
+        Item("Your games", partial(_your_games, ui), "your progress, replays and reviews"),
     ]
 
 
@@ -52,6 +63,28 @@ async def _solo(ui: UserInterface, other: str) -> None:
 async def _rules(ui: UserInterface) -> None:
     while game := await choose_game(ui, "How to play"):
         await ui.choose(rules_page(GAMES[game]))
+
+
+# These three import what they need when they are chosen, so that the first board is no later.
+
+
+async def _learn(ui: UserInterface) -> None:
+    from pencilgames.client.ui.lessons import lessons
+
+    await lessons(ui)
+
+
+async def _puzzles(ui: UserInterface) -> None:
+    from pencilgames.client.ui.puzzles import puzzles
+
+    await puzzles(ui)
+
+
+async def _your_games(ui: UserInterface) -> None:
+    from pencilgames.client.ui.progress import your_games
+
+    if ui.profile:
+        await your_games(ui, ui.profile)
 
 
 async def _rename(ui: UserInterface) -> None:

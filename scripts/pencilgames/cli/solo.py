@@ -5,7 +5,7 @@ client's memory, and is offered again.
 """
 
 import shutil
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack, ExitStack, suppress
 from dataclasses import replace
 from functools import partial
@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 
 import trio
 
+from pencilgames.client.coach.progress import AUTO, GameProgress
 from pencilgames.client.engines import LEVELS
 from pencilgames.client.net.address import Address
 from pencilgames.client.net.login import Login
@@ -23,7 +24,9 @@ from pencilgames.client.runner.spec import read_spec
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient, open_client
 from pencilgames.client.state.setup import HUMAN, Setup, read_setup
+from pencilgames.client.ui.command import Command
 from pencilgames.client.ui.interface import Item, UserInterface
+from pencilgames.client.ui.kept_games import GameKeeper, keep_games
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.wording import listed, title_of
 from pencilgames.protocol import messages as wire
@@ -44,22 +47,22 @@ def read_solo(
         raise Failure("There are more names than people. Add --vs human for each further --name.")
     setup.names = dict(zip(people, map(check_name, names), strict=False))
     for seat, other in enumerate(setup.others, 1):
-        if other not in (HUMAN, *LEVELS):
+        if other not in (HUMAN, AUTO, *LEVELS):
             setup.names[seat] = read_spec(other).name
     setup.private = True
     return setup
 
 
 def _read_player(text: str) -> str:
-    if text.strip().lower() == HUMAN:
-        return HUMAN
+    if (word := text.strip().lower()) in (HUMAN, AUTO):
+        return word
     spec = read_spec(text)
-    return text if spec.kind == "exec" else spec.words[0]
+    return text if spec.kind == "exec" else spec.text
 
 
 def describe(setup: Setup) -> str:
     seats = enumerate(setup.others, 1)
-    others = [other if other in LEVELS else setup.name_of(seat) for seat, other in seats]
+    others = [other if other in (AUTO, *LEVELS) else setup.name_of(seat) for seat, other in seats]
     return f"{title_of(setup.game)} against {listed(others)}"
 
 
@@ -67,7 +70,7 @@ async def play_solo(ui: UserInterface, setup: Setup) -> None:
     """A new game; but if one of its kind is unfinished, the person is asked which to play."""
     with ExitStack() as held:
         if not ui.interactive or ui.memory.write_error:
-            folder = Path(held.enter_context(TemporaryDirectory()))
+            folder = Path(held.enter_context(TemporaryDirectory())) / "game"
             return await _play(ui, setup, folder, lambda unfinished: None)
         slots = (setup.game if n == 1 else f"{setup.game}-{n}" for n in count(1))
         slot = next(slot for slot in slots if ui.memory.claim(f"solo {slot}", held))
@@ -123,6 +126,41 @@ async def _play(
     ui: UserInterface, setup: Setup, folder: Path, note: Callable[[bool], None]
 ) -> None:
     """`note` is told True once a person has moved, and False when the game is over."""
+    while await _play_at_one_level(ui, setup, folder, note):
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+class _FollowingResults(LocalPlayers):
+    """A room against `auto`. Its level is fixed, so a rematch at another needs a new room."""
+
+    def __init__(self, ui: UserInterface, rooms: list[ClientRoom], keeper: GameKeeper) -> None:
+        super().__init__(rooms, solo=True)
+        self._ui, self._keeper = ui, keeper
+        self.outgrown = False
+
+    def adapt(self, commands: Iterator[Command]) -> Iterator[Command]:
+        for command in commands:
+            again = partial(self._rematch, command)
+            yield replace(command, run=again, asks=True) if command.word == "rematch" else command
+
+    async def _rematch(self, usual: Command) -> None:
+        await self._keeper.save()
+        if _auto_level(self._ui, self.room.info.game) in self.room.names:
+            await usual.run()
+        else:
+            self.outgrown, self.showing = True, False
+
+
+def _auto_level(ui: UserInterface, game: str) -> str:
+    return GameProgress(ui.profile.games() if ui.profile else [], game).next_level(
+        ui.computer.levels
+    )
+
+
+async def _play_at_one_level(
+    ui: UserInterface, setup: Setup, folder: Path, note: Callable[[bool], None]
+) -> bool:
+    """Returns whether to start again in a new room."""
     config = Config(
         host="127.0.0.1", port=0, data=folder, durability="fast", keep_game_days=_FOR_EVER
     )
@@ -148,9 +186,12 @@ async def _play(
         mine = await connect(setup.names.get(0, ui.name))
         room = next(iter(mine.rooms.values()), None) or await mine.enter(setup.request())
         rooms.append(room)
-        local = LocalPlayers(rooms, solo=True)
+        keeper = await stack.enter_async_context(keep_games(ui.profile, mine))
+        following = _FollowingResults(ui, rooms, keeper) if AUTO in setup.others else None
+        local = following or LocalPlayers(rooms, solo=True)
         nursery = await stack.enter_async_context(open_tasks())
         for seat, other in enumerate(setup.others, 1):
+            other = _auto_level(ui, setup.game) if other == AUTO else other
             if other == HUMAN:
                 client = await connect(setup.name_of(seat))
                 rooms.append(await client.enter(wire.Join(room.code)))
@@ -165,6 +206,7 @@ async def _play(
                 await mine.until(partial(_is_taken, room, seat))
         await mine.until(lambda: room.update)  # or the keyboard goes to whoever is updated first
         await ui.show_room(local)
+    return bool(following and following.outgrown)
 
 
 def _is_taken(room: ClientRoom, seat: int) -> bool:

@@ -1,0 +1,55 @@
+"""Fills the cache of compiled engines in the background, so that nobody waits for `best`."""
+
+import hashlib
+import os
+import subprocess
+import sys
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import trio
+
+from pencilgames.client import engines
+from pencilgames.client.engines import cache, find_level, installed_levels
+from pencilgames.protocol.games.builtin import BUILT_IN
+
+#: Seconds for which the menu, and a first board chosen at once, have the machine to themselves.
+_DELAY = 1.0
+#: The games whose `best` compiles, the slowest first.
+_GAMES = ("morris", "boxes", "battleship")
+
+
+async def compile_engines() -> None:
+    """Run a process of the lowest priority, unless there is nothing to do. Safe to cancel."""
+    await trio.sleep(_DELAY)
+    with suppress(OSError):
+        if "best" not in installed_levels() or cache.read(_done_marker()) is not None:
+            return
+        quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        if sys.platform == "win32":
+            quiet["creationflags"] = subprocess.IDLE_PRIORITY_CLASS
+        command = sys.executable, "-P", "-m", __name__
+        await trio.run_process(command, check=False, **quiet)
+
+
+def _done_marker() -> str:
+    """The name of a file in the cache, which changes with anything that outdates the others."""
+    numba = find_spec("numba")
+    sources = [*Path(engines.__file__).parent.rglob("*.py"), Path(numba and numba.origin or "")]
+    state = sys.version, sorted((str(path), path.stat().st_mtime) for path in sources)
+    return f"compiled/done.{hashlib.sha256(repr(state).encode()).hexdigest()[:20]}"
+
+
+def _main() -> None:
+    if sys.platform != "win32":
+        os.nice(19)
+    for name in _GAMES:
+        game = BUILT_IN[name].rules
+        find_level(game, "best").prepare(game.resolve({}, 2), lambda what, done: None)
+    cache.write(_done_marker(), b"")
+
+
+if __name__ == "__main__":
+    _main()

@@ -1,0 +1,85 @@
+"""Showing a replay, and playing on against the computer from any of its positions."""
+
+import time
+from datetime import UTC, datetime
+from functools import partial
+
+from pencilgames.client.coach.position import GamePosition
+from pencilgames.client.coach.progress import GameProgress
+from pencilgames.client.engines import LEVELS
+from pencilgames.client.ui.interface import Item, Menu, UserInterface
+from pencilgames.client.ui.kept_games import keep_record
+from pencilgames.client.ui.playback import Playback
+from pencilgames.client.ui.practice import Practice
+from pencilgames.protocol.record import Record, write_record
+
+
+async def replay_game(ui: UserInterface, playback: Playback) -> None:
+    playback.unaided = partial(_in_game_without_hints, ui)
+    while True:
+        playback.play_on = False
+        await ui.show_replay(playback)
+        if not playback.play_on:
+            return
+        await _play_on(ui, playback)
+
+
+def _in_game_without_hints(ui: UserInterface) -> bool:
+    return any(
+        room.info.rated or room.info.tournament or not room.info.hints
+        for room in (ui.client.rooms.values() if ui.client else ())
+        if room.playing and room.seat is not None
+    )
+
+
+async def _play_on(ui: UserInterface, playback: Playback) -> None:
+    record, at = playback.record, playback.play_on_at
+    start = GamePosition.of(record, at)
+    seats = [seat for seat in range(start.seats) if seat not in start.game.retired(start.state)]
+    levels = list(ui.computer.levels)
+    kept = ui.profile.games() if ui.profile else []
+    usual = GameProgress(kept, record.game).next_level(levels)
+    level = next((name for name in record.players if name in levels), usual)
+    mover = start.state.to_move[0]
+    seat = playback.seat if playback.seat in seats and record.players[mover] in LEVELS else mover
+
+    def side(seat: int) -> str:
+        return f"{seat + 1}, {record.players[seat]}" + ", to move" * (seat in start.state.to_move)
+
+    def step_seat(by: int) -> None:
+        nonlocal seat
+        seat = seats[(seats.index(seat) + by) % len(seats)]
+
+    def step_level(by: int) -> None:
+        nonlocal level
+        level = levels[(levels.index(level) + by) % len(levels)]
+
+    def items() -> list[Item[bool]]:
+        return [
+            Item("Start", True, help="The game is kept, but does not count towards your level."),
+            Item("Your side", False, side(seat), "", step_seat, [side(each) for each in seats]),
+            Item("The computer", False, level, "", step_level, levels),
+        ]
+
+    intro = f"From the position after move {at}." if at else "From the start."
+    if await ui.choose(Menu("Play on from here", items, lambda: [intro])):
+        await _PlayingOn(ui, start, seat, level).run()
+
+
+class _PlayingOn(Practice):
+    def changed(self) -> None:
+        position, profile = self.position, self.ui.profile
+        if profile and (outcome := position.state.outcome):
+            record = Record(
+                position.game.name,
+                dict(position.options),
+                tuple(self.room.names),
+                position.first,
+                position.seed,
+                position.acts,
+                outcome,
+                position.game.commitment(position.seed),
+                datetime.now(UTC).isoformat(timespec="seconds"),
+                f"played on from move {len(self.start.acts)} of another game",
+            )
+            keep_record(profile, write_record(record), self.room.code, self.seat, None, time.time())

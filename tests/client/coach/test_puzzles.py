@@ -1,0 +1,76 @@
+"""Each puzzle's answers are checked by a plain search over the rules."""
+
+from itertools import islice
+from random import Random
+
+import pytest
+
+from pencilgames.client.coach.puzzles import make_puzzles, puzzles_from
+from pencilgames.protocol.games import GAMES
+from tests.client.coach.games import as_record, played, record_of
+
+
+def following(game, state):
+    seat = state.to_move[0]
+    return {move: game.play(state, seat, move).state for move in game.view(state, seat).legal}
+
+
+def result(game, state, seat, known):
+    if state.outcome:
+        return (seat in state.outcome.winners) - (1 - seat in state.outcome.winners)
+    view = game.view(state, seat)
+    key = view.legal, state.to_move, getattr(view, "scores", None) or tuple(view.board.items())
+    if key not in known:
+        results = [result(game, after, seat, known) for after in following(game, state).values()]
+        known[key] = (max if seat in state.to_move else min)(results)
+    return known[key]
+
+
+def forces_capture(game, state, move, moves):
+    after = game.play(state, state.to_move[0], move).state
+    if "x" in move or after.outcome or moves == 1:
+        return "x" in move or bool(after.outcome and after.outcome.winners)
+    return all(
+        "x" not in reply
+        and not again.outcome
+        and any(forces_capture(game, again, m, moves - 1) for m in game.view(again, None).legal)
+        for reply, again in following(game, after).items()
+    )
+
+
+def small_boxes_puzzles():
+    for seed in range(3):
+        game = played("boxes", "easy", seed, rows=3, cols=4, practice=True)[-1]
+        yield from (p for p in puzzles_from(as_record(game), 0) if len(p.position.acts) >= 8)
+
+
+@pytest.mark.parametrize("name", ["tictactoe", "boxes"])
+def test_the_answers_are_exactly_the_moves_that_keep_the_result(name):
+    game = GAMES[name]
+    puzzles = list(
+        small_boxes_puzzles() if name == "boxes" else islice(make_puzzles(game, Random(1)), 3)
+    )
+    assert puzzles
+    for puzzle in puzzles:
+        moves, known = following(game, puzzle.position.state), {}
+        results = {move: result(game, after, puzzle.seat, known) for move, after in moves.items()}
+        best = max(results.values())
+        assert set(puzzle.solution.answers) == {move for move in moves if results[move] == best}
+        assert ("wins" in puzzle.solution.goal) == (best == 1) and best >= 0
+
+
+def test_a_morris_puzzles_answers_force_a_capture_and_no_other_move_does():
+    game = GAMES["morris"]
+    puzzle = next(p for p in make_puzzles(game, Random(1)) if "within 2" in p.solution.goal)
+    state = puzzle.position.state
+    forcing = {move for move in following(game, state) if forces_capture(game, state, move, 2)}
+    assert set(puzzle.solution.answers) == forcing and puzzle.missed not in forcing
+
+
+def test_a_players_own_mistakes_become_puzzles():
+    record = record_of("tictactoe", ["a1", "b1", "b2", "c3", "c1", "a3", "b3", "a2", "c2"])
+    found = {
+        seat: [(p.missed, p.solution.answers) for p in puzzles_from(record, seat)]
+        for seat in (0, 1)
+    }
+    assert found == {0: [("c1", ("a2", "a3"))], 1: [("b1", ("b2",))]}

@@ -1,0 +1,54 @@
+import pytest
+
+from pencilgames.client.coach import review
+from pencilgames.client.coach.games.base import Fault
+from pencilgames.client.coach.review import Mistake, Slide, find_slides, find_turning_point
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.record import Act
+from tests.client.coach.games import as_record, played
+
+
+@pytest.mark.parametrize(
+    ("name", "seats", "level"),
+    [*((name, 2, "hard") for name in GAMES), ("boxes", 3, "hard"), ("tiptaptoe", 3, "hard")]
+    + [("boxes", 2, "best"), ("morris", 2, "best")],
+)
+def test_every_game_gets_chances_and_legal_better_moves(name, seats, level, monkeypatch):
+    monkeypatch.setattr(review, "installed_levels", lambda: (level,))
+    monkeypatch.setattr(review, "_MOVE_SECONDS", 0.01)
+    small = {"rows": 4, "cols": 4, "practice": True} if name == "boxes" else {}
+    positions = played(name, "random", 4, seats, limit=20, **small)
+    if positions[-1].state.to_move and seats == 2:
+        positions.append(positions[-1].after(Act(0, reason="resigned")))
+    found = review.review_game(as_record(positions[-1]), lambda what, done: None)
+    assert len(found.chances) == len(positions)
+    assert all(sum(chances) == pytest.approx(1) for chances in found.chances)
+    assert found.mistakes or seats > 2 or name == "battleship"
+    for mistake in found.mistakes:
+        assert positions[mistake.at].acts[-1] == Act(mistake.seat, mistake.move)
+        better = positions[mistake.at - 1].after(Act(mistake.seat, mistake.fault.better))
+        assert better.acts[-1].move != mistake.move and mistake.remedy
+
+
+def story(*percents):
+    chances = [(each / 100, 1 - each / 100) for each in percents]
+    return chances, [at % 2 for at in range(len(chances) - 1)]
+
+
+def blunder(at, loss):
+    return Mistake(at, 0, "a1", "blunder", Fault("b2", "", False, loss), "", "")
+
+
+def test_a_slow_slide_is_found_and_one_blunder_is_not_called_one():
+    assert list(find_slides(*story(50, 50, 50, 44, 44, 38, 38, 31, 31, 25, 25), [])) == [
+        Slide(0, 2, 9)
+    ]
+    assert not list(find_slides(*story(50, 50, 50, 10, 10, 9, 9, 8, 8), [blunder(3, 0.4)]))
+
+
+def test_the_turning_point_is_the_error_from_which_the_loser_did_not_recover():
+    mistakes = [blunder(1, 0.45), blunder(5, 0.3)]
+    assert find_turning_point(*story(50, 5, 5, 5, 50, 20, 0), mistakes, luck=False) == 5
+    chances, movers = story(50, 5, 60, 0)
+    resigned = [*movers[:-1], None]
+    assert find_turning_point(chances, resigned, mistakes[:1], luck=False) is None
