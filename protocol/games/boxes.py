@@ -236,6 +236,7 @@ def _with_rows_and_cols(asked: Options) -> Options:
                 )
             meant = {"rows": one, "cols": one}
         for proper, number in meant.items():
-            if options.setdefault(proper, number) != number:
+            if proper in options and options[proper] != number:
                 raise Refused("bad_options", f"{proper} is set twice. Keep one.")
+            options[proper] = number
     return options

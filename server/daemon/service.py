@@ -4,7 +4,7 @@ import logging
 import math
 import signal
 import socket
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -13,7 +13,7 @@ import trio
 
 from pencilgames.protocol.errors import Failure
 from pencilgames.server.admin import commands, endpoint, moderation
-from pencilgames.server.app import open_server
+from pencilgames.server.app import Server, open_server
 from pencilgames.server.daemon.instance import Instance, spell_address
 from pencilgames.server.daemon.logs import Log, open_log
 from pencilgames.server.model.events import ReloadAsked
@@ -27,6 +27,8 @@ logger = logging.getLogger(__name__)
 
 #: Only POSIX has SIGHUP, which reloads. Only Windows has SIGBREAK, which is Ctrl-Break.
 _SIGNALS = ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+#: A task from the client package, which the command line runs for as long as the server does.
+Companion = Callable[[Server, Settings], Awaitable[None]]
 
 
 async def run_service(
@@ -34,6 +36,7 @@ async def run_service(
     flags: Mapping[str, object],
     computer: ComputerOpponent,
     ready: Callable[[str], object],
+    alongside: Sequence[Companion] = (),
 ) -> None:
     """Serve until SIGTERM or SIGINT. `ready` is given the address once everything listens."""
     reading = sources.read(file, flags)
@@ -42,7 +45,7 @@ async def run_service(
     handled = {getattr(signal, name): name for name in _SIGNALS if hasattr(signal, name)}
     with trio.open_signal_receiver(*handled) as signals, open_log(reading.settings) as log:
         async with trio.open_nursery() as nursery:
-            nursery.start_soon(_serve, reading, flags, computer, log, hangups, ready)
+            nursery.start_soon(_serve, reading, flags, computer, log, hangups, ready, alongside)
             async for number in signals:
                 if handled[number] != "SIGHUP":
                     break
@@ -58,6 +61,7 @@ async def _serve(
     log: Log,
     hangups: trio.MemoryReceiveChannel[int],
     ready: Callable[[str], object],
+    alongside: Sequence[Companion],
 ) -> None:
     settings = reading.settings
     with ExitStack() as stack:
@@ -74,6 +78,8 @@ async def _serve(
                 nursery.start_soon(serve_clients, *admin)
             if server.store.shared:
                 nursery.start_soon(moderation.enforce_bans, server)
+            for companion in alongside:
+                nursery.start_soon(companion, server, settings)
             for warning in reading.warnings:
                 logger.warning("%s", warning)
             logger.info(

@@ -15,7 +15,10 @@ from pencilgames.server.settings import urls
 VERSION = 1
 
 #: A reload cannot change these.
-FIXED = ("host", "port", "data", "database", "durability", "metrics_port", "metrics_host")
+FIXED = (
+    *("host", "port", "data", "database", "durability", "metrics_port", "metrics_host"),
+    *("announce", "web_port", "web_url", "web_proxies"),
+)
 
 
 class Settings(Config, frozen=True, kw_only=True):
@@ -32,6 +35,20 @@ class Settings(Config, frozen=True, kw_only=True):
     metrics_host: Annotated[
         str, Meta(min_length=1), about("The address for those two. They ask for no password.")
     ] = "127.0.0.1"
+    announce: Annotated[
+        str,
+        Meta(max_length=24),
+        about("A name under which `pencilgames join` finds this server on the LAN. Empty is off."),
+    ] = ""
+    web_port: Annotated[
+        Port | None, about("Serve the page for browsers on this port. Off without one.")
+    ] = None
+    web_url: Annotated[
+        str, about("The page's public https:// address, if a reverse proxy leads to it.")
+    ] = ""
+    web_proxies: Annotated[
+        tuple[str, ...], about("Addresses or networks whose X-Forwarded-For the page believes.")
+    ] = ()
 
 
 def _keys() -> Iterator[tuple[str, Any]]:

@@ -23,6 +23,7 @@ _EXAMPLES = {
     "keep_history_days": 365,
     "keep_chat_days": 7,
     "metrics_port": 7415,
+    "web_port": 8080,
 }
 
 

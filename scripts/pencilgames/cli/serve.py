@@ -1,11 +1,15 @@
 """`pencilgames serve`: the dedicated server."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from pencilgames.cli.app import app
+
+if TYPE_CHECKING:
+    from pencilgames.server import Server
+    from pencilgames.server.settings.keys import Settings
 
 
 @app.command()
@@ -44,6 +48,13 @@ def serve(
     async def run() -> None:
         flags = {"host": host, "port": port, "data": data, "database": database}
         async with Computer() as computer:
-            await run_service(config, flags, computer, ready)
+            await run_service(config, flags, computer, ready, [_announce])
 
     trio.run(run)
+
+
+async def _announce(server: "Server", settings: "Settings") -> None:
+    if settings.announce:
+        from pencilgames.client.net.discovery import announce
+
+        await announce(server.port, settings.announce, settings.host)

@@ -234,6 +234,7 @@ def test_the_written_file_is_private_holds_every_default_and_is_never_overwritte
         "keep_history_days",
         "keep_chat_days",
         "metrics_port",
+        "web_port",
     ]
     assert differences(Settings(), read(file, live)) == examples
     assert "exists already" in pencilgames("config", "write").complaint
