@@ -68,8 +68,3 @@ def likely(word: str, known: Iterable[str]) -> str | None:
 def did_you_mean(word: str, known: Iterable[str]) -> str:
     """A sentence to add to a message, with a space before it; or nothing, if no word is likely."""
     return f" Did you mean {guess}?" if (guess := likely(word, known)) else ""
-
-
-def nearest(word: str, known: Iterable[str]) -> str:
-    """The known word most like `word`."""
-    return get_close_matches(word[:64].lower(), list(known), n=1, cutoff=0)[0]

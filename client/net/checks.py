@@ -26,7 +26,7 @@ _MOST_SECONDS = 1e10
 #: Control characters, line separators, and the marks that change the direction of text.
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 #: The fields, in any message, that hold players' names, and those that hold other short words.
-_NAMES = {"name", "by", "players", "invited", "gone", "blocked"}
+_NAMES = {"name", "by", "players", "invited", "gone", "blocked", "organiser", "winner"}
 _WORDS = {"room", "rooms", "next", "game", "games", "levels", "token", "code", "reason", "server"}
 #: The fields that hold a game's own data, where the names above mean nothing.
 _GAME_DATA = {"view", "result", "options"}
@@ -73,6 +73,10 @@ class MessageChecker:
                     require(0 <= past.ended < _MOST_SECONDS, "a game from another age")
                     _check_seats(past.bots, len(past.players))
                     _check_outcome(past.outcome, len(past.players))
+            case wire.TournamentInfo():
+                entrants = {line.entrant for line in message.standings}
+                paired = {n for board in message.boards for n in (board.first, board.second)}
+                require(paired | {message.you} <= entrants | {None}, "an entrant who is not listed")
             case wire.Welcome():
                 require(message.name.strip() and message.token, "a welcome for nobody")
                 require(message.absence >= 0, "a negative wait")

@@ -131,9 +131,12 @@ def save_token(
         use = stored.token_uses.setdefault(token_hint(token), TokenUse())
         use.name, use.tls = welcome.name, proof.address.tls
         if identity := proof.identity:
-            use.server = identity.server
-            if not identity.own:
-                use.forwarded = sorted({*use.forwarded, *proof.spellings})
+            forwarded = set(use.forwarded)
+            if "," in server and (old != token or not use.server):
+                # The person has listed them all as this server's, and any may be behind NAT.
+                forwarded |= {each.removeprefix("tls://") for each in server.split(",")}
+            forwarded = forwarded - proof.spellings if identity.own else forwarded | proof.spellings
+            use.server, use.forwarded = identity.server, sorted(forwarded)
 
 
 def _without_tls(address: Address) -> str:

@@ -14,7 +14,7 @@ from pencilgames.client.ui.joining import connect
 from pencilgames.client.ui.lobby import Lobby
 from pencilgames.client.ui.local_players import LocalPlayers
 
-PATIENCE = 20
+PATIENCE = 30
 
 
 class ScriptedInterface(UserInterface):

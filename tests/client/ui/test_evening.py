@@ -1,0 +1,191 @@
+"""Friends on one server, through the menus and commands that every interface shares."""
+
+import json
+from contextlib import AsyncExitStack, asynccontextmanager
+
+import pytest
+import trio
+
+from pencilgames.client.runner.computer import Computer
+from pencilgames.client.ui.local_players import LocalPlayers
+from pencilgames.protocol import messages as wire
+from pencilgames.protocol.errors import Refused
+from pencilgames.server import Config, open_server
+from tests.client.ui.scripted import in_lobby
+from tests.server.daemon.harness import pencilgames
+from tests.server.harness import WIN_FOR_OPENER
+
+
+class Evening:
+    def __init__(self, server, folder, stack):
+        self.server, self.folder, self._stack = server, folder, stack
+        self.address = f"127.0.0.1:{server.port}"
+
+    async def __call__(self, *names):
+        lobbies = (in_lobby(self.address, name, self.folder / name) for name in names)
+        return [await self._stack.enter_async_context(lobby) for lobby in lobbies]
+
+
+@pytest.fixture
+def evening(tmp_path):
+    """A block in which `await come("Ann", "Bob")` brings people to a new server's lobby."""
+
+    @asynccontextmanager
+    async def hold(**settings):
+        config = Config(
+            host="127.0.0.1", port=0, data=tmp_path / "server", durability="fast", **settings
+        )
+        async with open_server(config) as server, AsyncExitStack() as stack:
+            yield Evening(server, tmp_path, stack)
+
+    return hold
+
+
+async def win(opener, other):
+    for player, move in zip((opener, other) * 3, WIN_FOR_OPENER, strict=False):
+        await player.play(move)
+    await opener.sees("You win")
+
+
+async def invite(host, *names, game="Tick-Tack-Toe", settings=()):
+    await host.take("Invite people", *names, "Choose the game", game, *settings, "Send")
+    await host.until(lambda: isinstance(host.shown, LocalPlayers))
+    return host.shown.room.code
+
+
+async def test_a_table_is_invited_from_anywhere_and_goes_on_to_another_game(evening):
+    async with evening() as come:
+        ann, bob, kim = await come("Ann", "Bob", "Kim")
+        await kim.sees("Ann is free")
+        kim.shown.panel.say("anyone?")
+        await ann.sees("Kim: anyone?")
+        await bob.take("Enter a room code")
+        first = await invite(ann, "Bob", settings=["Hints", "Take-backs", "Clock"])
+        await bob.sees("Ann invites you to Tick-Tack-Toe (1 min + 1 s a move).")
+        await bob.answer_alert("join")
+        await kim.sees("Bob is playing")
+        assert kim.shown.selected[1] == "New game"
+        await kim.take(f"Watch {first}")
+        await ann.play("a1")
+        await bob.sees("Your turn")
+        assert not {"hint", "undo"} & {*ann.labels, *bob.labels}
+        await bob.take("resign", "Yes")
+
+        await ann.take("another", "Tick-Tack-Toe", "Send")
+        await bob.answer_alert("join")
+        await kim.answer_alert("follow")
+        await ann.until(lambda: ann.shown and ann.shown.room.my_turn)
+        await ann.client.ask(wire.UseHint(ann.shown.room.code), wire.Ok)
+        await bob.sees("Ann has taken a hint.")
+        await win(ann, bob)
+        await bob.sees("Evening: Ann 2, Bob 0")
+        assert first not in {*ann.client.rooms, *bob.client.rooms, *kim.client.rooms}
+
+        await bob.take("leave")
+        await kim.take("sit")
+        await ann.until(lambda: ann.shown.room.playing and ann.shown.room.names == ["Ann", "Kim"])
+        await bob.sees("Kim: anyone?")
+        assert bob.text.count("anyone?") == 1
+        await bob.take("Score of the evening")
+        await bob.sees("Ann: 2 won, 0 tied, 0 lost\n  Bob: 0 won, 0 tied, 2 lost")
+
+
+async def test_an_invitation_is_refused_withdrawn_or_blocked(evening):
+    async with evening() as come:
+        ann, bob, kim = await come("Ann", "Bob", "Kim")
+        await invite(ann, "Bob", "Kim", game="Boxes")
+        await kim.sees("Ann invites you to Boxes with Bob.")
+        await bob.answer_alert("refuse")
+        await ann.sees("Bob has turned down the invitation.")
+        await ann.take("withdraw", "Kim")
+        await kim.sees("The invitation from Ann is withdrawn.")
+        await ann.take("invite", "Kim", "Invite them")
+        await kim.take("People here", "Ann", "Block")
+        await kim.sees("blocked")
+        assert not kim.client.invitations
+        await ann.take("close", "Yes")
+        await ann.take("back")
+        await ann.sees("Bob is free")
+        ann.shown.panel.say("hello")
+        await bob.sees("Ann: hello")
+        await kim.client.catch_up()
+        assert not kim.client.people.chat
+
+
+async def test_whoever_runs_the_server_removes_a_player_and_closes_any_room(evening):
+    async with evening() as come:
+        ann, bob, kim = await come("Ann", "Bob", "Kim")
+        await come.server.make_owner(ann.client.session.welcome.token)
+        ann.client.owner = True
+        code = await invite(bob, "Kim")
+        await kim.answer_alert("join")
+        await bob.take("remove", "Kim", "Remove Kim")
+        await kim.until(lambda: kim.shown.room.closed)
+        await ann.take("Close a room", code, "Yes")
+        await bob.until(lambda: bob.shown.room.closed)
+
+
+async def test_a_code_moves_a_player_and_the_old_device_is_told_what_to_do(evening, tmp_path):
+    async with evening() as come:
+        (phone,) = await come("Phone")
+        with pytest.raises(Refused):
+            async with in_lobby(come.address, "Ann", tmp_path / "laptop") as laptop:
+                await laptop.take("New game", "Boxes", "Open the room", "back")
+                await laptop.take("Change device", "Move Ann")
+                await laptop.sees("It works once")
+                await phone.take("Change device", "Enter a code")
+                await phone.type("WRONG")
+                await phone.until(lambda: phone.shown and phone.shown.notice)
+                await phone.type(laptop.shown.intro()[2])
+                await trio.sleep_forever()
+        await phone.sees("You are Ann")
+        await phone.sees("Return to")
+        assert phone.memory.read().name == "Ann"
+        async with in_lobby(come.address, "Ann", tmp_path / "laptop") as laptop:
+            await laptop.sees("does not know this device as theirs any more")
+            await laptop.take("Play under another name")
+            await laptop.type("Guest")
+            await laptop.sees("You are Guest")
+
+
+async def test_a_rated_game_shows_its_change_and_reaches_the_leaderboard(evening):
+    async with evening() as come:
+        ann, bob = await come("Ann", "Bob")
+        for player in (ann, bob):
+            await player.take("Quick match", "Tick-Tack-Toe")
+        await ann.until(lambda: isinstance(ann.shown, LocalPlayers) and ann.shown.room.playing)
+        winner, loser = (ann, bob) if ann.shown.room.my_turn else (bob, ann)
+        await win(winner, loser)
+        await winner.sees("three in a row, rating +")
+        await loser.sees(f"{winner.name} is rated")
+        command = "leaderboard", "ttt", "--server", come.address
+        (board,) = json.loads(
+            (await trio.to_thread.run_sync(pencilgames, *command, "--json")).output
+        )
+        best = board["players"][0]
+        assert (board["game"], best["name"], best["provisional"]) == (
+            "tictactoe",
+            winner.name,
+            True,
+        )
+        text = (await trio.to_thread.run_sync(pencilgames, *command)).output
+        assert f"1. {winner.name} {best['rating']:5}?   1 won" in text
+
+
+async def test_a_person_named_like_a_level_finds_their_own_seat(tmp_path):
+    config = Config(host="127.0.0.1", port=0, data=tmp_path / "server", durability="fast")
+    async with Computer() as computer, open_server(config, computer) as server:
+        address = f"127.0.0.1:{server.port}"
+        async with (
+            in_lobby(address, "Ann", tmp_path) as ann,
+            in_lobby(address, "easy", tmp_path) as easy,
+        ):
+            room = await ann.client.enter(wire.Create("boxes", 4))
+            await ann.client.ask(wire.AddBot(room.code, "easy"), wire.Ok)
+            await easy.take(f"Join {room.code}")
+            await easy.sees("Waiting for 1 more")
+            assert easy.shown.room.seat == 2
+            await ann.client.ask(wire.Start(room.code), wire.Ok)
+            await easy.sees("Ann's turn")
+            assert easy.shown.room.seat == 2
+            assert [easy.shown.room.player_at(seat).computer for seat in (1, 2)] == [True, False]
