@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Mapping
 
 from pencilgames.client.runner.output import printable_lines
 from pencilgames.client.state.memory import Memory, usual_name
+from pencilgames.client.state.profile import Profile
 from pencilgames.client.terminal.base import TerminalInterface
 from pencilgames.client.ui.interface import UserInterface
 from pencilgames.protocol.errors import Failure
@@ -49,6 +50,7 @@ def start(
     ascii = ascii or not unicode or lacks_braille(sys.platform, os.environ)
     memory = Memory()
     ui = kind(memory, usual_name(memory), ascii, interactive)
+    ui.profile = profile = Profile(memory.folder)
     if name is not None:
         ui.rename(name)
         ui.exact_name = True
@@ -63,8 +65,8 @@ def start(
     finally:
         for text in list(ui.exit_messages):
             print(printable_lines(text), file=sys.stderr)
-    if memory.write_error:
-        print(f"pencilgames: {printable(memory.write_error)}", file=sys.stderr)
+    if problem := memory.write_error or profile.problem:
+        print(f"pencilgames: {printable(problem)}", file=sys.stderr)
 
 
 def is_c_locale(environment: Mapping[str, str], utf8_mode: bool) -> bool:

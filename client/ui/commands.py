@@ -33,6 +33,10 @@ def _usual_commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]
             yield Command("count-out", label, out, "f9", "count out", urgent=True)
     yield from (command for command in table if command.key)
     if connected and room.update and room.update.outcome:
+        if room.info.game in GAMES:
+            review = partial(open_last_game, ui, room, review=True)
+            key = "" if room.free_seats else "f3"  # which then invites someone
+            yield Command("review", "Review this game", review, key, "review", asks=True)
         again = partial(open_last_game, ui, room)
         yield Command("replay", "Replay or save this game", again, "f6", "replay or save", True)
     if room.info.game in GAMES:
@@ -60,7 +64,7 @@ def _in_play(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
             answer = wire.Answer(room.code, offer.kind, word == "accept", update.number)
             run = partial(_send, room, answer)
             yield Command(word, f"{word.capitalize()} the offer", run, key, word, urgent=True)
-    if game and room.my_turn and info.hints and not info.rated:
+    if game and room.my_turn and info.hints and not (info.rated or info.tournament):
         advise = partial(_hint, ui, local, update)
         yield Command("hint", "Ask for a hint", advise, "f3", "hint", busy_text="Thinking.")
     by_seat = {each.seat: each for each in local.rooms}
@@ -122,15 +126,17 @@ async def _send(room: ClientRoom, request: wire.AnyRequest) -> None:
 
 async def _hint(ui: UserInterface, local: LocalPlayers, update: wire.Update) -> str | None:
     from pencilgames.client.runner.advice import hint
+    from pencilgames.client.ui.hints import explain_hint
 
     if not local.solo and local.room.session.has("people"):
         await _send(local.room, wire.UseHint(local.room.code))
-    move = await hint(ui.computer, update, local.room.info.options)
+    move = await hint(ui.computer, update, local.room.info.options, id(ui))
+    notice = await explain_hint(local, update, move)
     board = local.catch_up(ui.ascii)
     if not board or (board.scene.update.view, board.seat) != (update.view, update.seat):
         return None
     board.hint = move
-    return f"Hint: {move}"
+    return notice
 
 
 async def _rematch(local: LocalPlayers, number: int) -> None:

@@ -73,7 +73,7 @@ def _past_game(past: wire.PastGame, name: str) -> Item[wire.PastGame]:
     )
 
 
-async def open_last_game(ui: UserInterface, room: ClientRoom) -> None:
+async def open_last_game(ui: UserInterface, room: ClientRoom, review: bool = False) -> None:
     """Open the record of the game that has just ended in a room."""
     update = room.update
     assert update
@@ -82,12 +82,23 @@ async def open_last_game(ui: UserInterface, room: ClientRoom) -> None:
     wanted = update.game, tuple(room.names), update.outcome
     for past in page.games:
         if (past.game, past.players, past.outcome) == wanted:
-            return await _open_record(ui, room.client, past)
+            return await _open_record(ui, room.client, past, room.seat or 0, review)
     raise Refused("not_found", "The server has no record of this game for you. Ask a player.")
 
 
-async def _open_record(ui: UserInterface, client: PlayerClient, past: wire.PastGame) -> None:
+async def _open_record(
+    ui: UserInterface,
+    client: PlayerClient,
+    past: wire.PastGame,
+    seat: int = 0,
+    review: bool = False,
+) -> None:
+    from pencilgames.client.ui.replaying import replay_game
+
     text = (await client.ask(wire.GetRecord(past.record), wire.RecordText)).text
+    if review:
+        await replay_game(ui, Playback(read_record(text), reviewed=True, seat=seat))
+        return
     items = [
         Item("Replay it", "replay", help="Step through the game on its board."),
         Item("Save it as a file", "save", help="A few lines of text, for `pencilgames replay`."),
@@ -96,6 +107,6 @@ async def _open_record(ui: UserInterface, client: PlayerClient, past: wire.PastG
     menu = Menu(title_of(past.game), lambda: items, lambda: [intro])
     while choice := await ui.choose(menu):
         if choice == "replay":
-            await ui.show_replay(Playback(read_record(text)))
+            await replay_game(ui, Playback(read_record(text), seat=seat))
         else:
             menu.notice = await ui.save_record(text, read_record(text).game)

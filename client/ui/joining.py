@@ -18,6 +18,7 @@ from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.net.tokens import UNPROVED
 from pencilgames.client.state.rooms import PlayerClient, open_client
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
+from pencilgames.client.ui.kept_games import keep_games
 from pencilgames.client.ui.lobby import POLL_SECONDS, Lobby, is_open, list_rooms
 from pencilgames.client.ui.new_game import ask_name
 from pencilgames.client.ui.people import code_question, keep_name
@@ -117,6 +118,7 @@ async def connect(ui: UserInterface, login: Login) -> AsyncIterator[PlayerClient
                     raise
         if login.code:
             keep_name(ui, client)
+        await stack.enter_async_context(keep_games(ui.profile, client))
         yield client
 
 

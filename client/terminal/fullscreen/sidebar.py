@@ -6,6 +6,7 @@ from pencilgames.client.boards.board import MIN_WIDTH, Board
 from pencilgames.client.boards.style import BAD, FAINT, STRONG, seat_style
 from pencilgames.client.boards.text import Line, counted, fit, text_of, width_of, wrap
 from pencilgames.client.state.rooms import ClientRoom
+from pencilgames.client.terminal.fullscreen.coaching import coaching_lines
 from pencilgames.client.terminal.fullscreen.frame import MIN_COLUMNS
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.wording import marked, time_left
@@ -26,6 +27,8 @@ def sidebar(
     room = local.room
     score = wrap([(FAINT, local.score())], width - 1, 1)[:2] if local.score() else []
     lines = [*_players(room, board, width), *_tally(room, width), *score, []]
+    if (coaching := coaching_lines(local, width)) and not scrolled:
+        return [*_players(room, board, width), [], *coaching], 0
     chat = _chat(room, width) if not local.solo else []
     space = height - len(lines)
     share = min(len(chat), max(2, space // 3) if board and not scrolled else space - 5)

@@ -13,12 +13,12 @@ from pencilgames.client.terminal.plain.console import Console
 from pencilgames.client.terminal.plain.echo import unechoed
 from pencilgames.client.terminal.plain.numbering import Numbering
 from pencilgames.client.terminal.plain.panel import PlainPanel
+from pencilgames.client.terminal.plain.replay import PlainReplay
 from pencilgames.client.terminal.plain.room import PlainRoom
 from pencilgames.client.ui.announcements import Announcer
 from pencilgames.client.ui.interface import Item, Menu, Question
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
-from pencilgames.client.ui.wording import listed
 
 T = TypeVar("T")
 
@@ -141,32 +141,7 @@ class Plain(TerminalInterface):
         await PlainRoom(self, self.console, local, self._announcer).run()
 
     async def show_replay(self, playback: Playback) -> None:
-        write, record = self.console.write, playback.record
-        write(f"{playback.game.title} between {listed(record.players)}, {playback.end} moves.")
-        if playback.reviewed:
-            write("Reviewing. This can take a minute.")
-            await playback.review(lambda: None)
-            write(playback.progress)
-        if self.interactive:
-            write("Enter goes on. Or type a move's number, back, board, all or quit.")
-        steps = self.interactive
-        while playback.at < playback.end:
-            word = (await self.console.read_or_quit()).strip().lower() if steps else ""
-            if word == "quit":
-                return
-            if word == "hash":
-                self.console.write_hashes(*playback.board(self.ascii).plain())
-                continue
-            steps = steps and word != "all"
-            to = playback.at + {"back": -1, "board": 0}.get(word, 1)
-            playback.go(int(word) if word.isdecimal() and len(word) < 9 else to)
-            board = playback.board(self.ascii)
-            write(
-                *board.plain()
-                if word == "board"
-                else [f"{playback.at}. {playback.last_event(board)}"]
-            )
-        write(*playback.board(self.ascii).plain(), f"{playback.result()}.")
+        await PlainReplay(self.console, playback, self.ascii).run(self.interactive)
 
 
 def _page(menu: Menu[T], items: Mapping[int, Item[T]]) -> list[str]:
@@ -187,9 +162,14 @@ def _set(item: Item[T], value: str) -> str:
     """Change a setting to the value that `value` picks out, or else say what there is."""
     assert item.step
     values = list(item.values)
-    found = [v for v in values if v == value] or [v for v in values if value and value in v]
+    whole = [v for v in values if value in (v, v.rpartition(", ")[2])]
+    found = whole or [v for v in values if value and value in v]
     if len(found) == 1:
         item.step(values.index(found[0]) - values.index(item.detail))
         return ""
-    choices = "; ".join(values) if len(values) < 12 else f"{values[0]} to {values[-1]}"
+    choices = (
+        "; ".join(values)
+        if len(values) < 12 or not values[0].isdecimal()
+        else f"{values[0]} to {values[-1]}"
+    )
     return f"After the number, give one of these: {choices}."

@@ -36,6 +36,7 @@ class PlainRoom:
         self._stage: object = None
         self._news = self._score = ""
         self._busy = 0
+        self._coaching: list[str] = []
         self._position: object = None
 
     async def run(self) -> None:
@@ -105,6 +106,10 @@ class PlainRoom:
                     self._print_game(board)
                 elif not local.solo:
                     self.write(*(line.strip() for line in local.invitation() if line))
+            if self._coaching != (coaching := local.coaching):
+                self._coaching = coaching
+                keyed = (c for c in commands(self.ui, local) if c.urgent and c.word != "rules")
+                self.write(*coaching, *(f"{c.word}: {c.label}." for c in keyed))
         for number, name, text in room.chat if not local.solo else ():
             if number > self._chat_number:
                 self._chat_number = number
@@ -177,6 +182,8 @@ class PlainRoom:
             self.write(*board.diagram().splitlines())
         elif command := find_command(self.ui, self.local, line):
             self.write(*filter(None, [await command.run()]))
+            if command.word == "hint" and self.local.ship_map:
+                self.write(*self.local.ship_map.plain())
             if not room.client.lost:
                 await room.client.catch_up()
         else:

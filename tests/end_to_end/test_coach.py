@@ -1,0 +1,98 @@
+"""Playing alone: kept games, the level that follows them, guided games, puzzles and reviews."""
+
+import json
+import subprocess
+import sys
+
+from pencilgames.protocol.record import write_record
+from tests.client.coach.games import as_record, played
+from tests.terminal import Terminal
+
+
+def run(*arguments, typed=""):
+    command = [sys.executable, "-m", "pencilgames", *map(str, arguments)]
+    lines = typed.replace(", ", "\n") + "\n"
+    ran = subprocess.run(command, input=lines, capture_output=True, encoding="utf-8", timeout=120)
+    assert ran.returncode == 0, ran.stderr
+    return ran.stdout
+
+
+def test_games_are_kept_the_level_follows_them_and_a_mistake_becomes_a_puzzle():
+    against_auto = "1, 1, 2 auto, 1, resign, yes, rematch, resign, yes, back"
+    shared = "2, 1, 1, a1, b1, b2, c3, c1, a3, b3, a2, c2"
+    said = run("--plain", "--name", "Ada", typed=f"{against_auto}, {shared}")
+    assert said.index("Ada and level2") < said.index("Ada and level1")
+
+    games = json.loads(run("history", "--json"))["games"]
+    assert [(game["number"], game["level"], game["result"]) for game in games] == [
+        (3, None, "tied"),
+        (2, "level1", "lost"),
+        (1, "level2", "lost"),
+    ]
+    assert "Turning point: move 5. Ada's c1 turns a win into a tie." in run("replay", "--review")
+
+    said = run("--plain", typed="1, 1, back, back, 8, 1, c1, a3, back, back, 9, 1")
+    assert "computer, auto" in said
+    assert "No: c1 only ties" in said and "Solved\na3 makes a fork" in said
+    assert "Tick-Tack-Toe: 1 solved" in said and "level1: 1 lost\nlevel2: 1 lost" in said
+
+
+def test_each_guided_game_corrects_a_wrong_move_and_ends_in_a_win():
+    games = [
+        "a1, b2, c1, a2, c2",
+        "c1-d1, b1-b2, c1-c2, d1-d2, b2-b3, c2-c3, c3-d3, c3-c4, b3-b4, a3-a4",
+        "1a 1j 10a 10j, 1b 2a 1i 2j, 9a 9b 9i 9j, 9a 10b 9j 10i",
+        "a7, d7, g7xf4, d7-d6xc3, a4-b4, d6-d7xg1, d1-a1xd6",
+        "8, 7, 1, 6 inner",
+    ]
+    typed = ", ".join(f"{number}, {moves}, done" for number, moves in enumerate(games, 1))
+    said = run("--plain", typed=f"7, {typed}")
+    assert said.count("You win") == said.count("Well played") == said.count("Type hint.") == 5
+    assert said.rpartition("Learn a game")[2].count("(done)") == 5
+    assert "landed on 1 and" in said and "landed on 8 and" in said
+
+
+def test_a_game_is_reviewed_and_played_on_from_its_mistake():
+    with Terminal("play", "tictactoe", "--vs", "human", "--name", "Ada") as terminal:
+        for move, mark in zip(
+            ["a1", "b1", "b2", "c3", "c1", "a3", "b3", "a2"], "XO" * 4, strict=True
+        ):
+            terminal.wait_for(f"you are {mark}")
+            terminal.enter(move)
+        terminal.enter("c2")
+        terminal.click_on("F3 review")
+        terminal.click_on("F4 summary")
+        terminal.wait_for("Ada: 1 blunder.")
+        assert "Chances of Ada" in terminal.text and "Turning point: move 5." in terminal.text
+        terminal.press("f4", "f3", "f3")
+        terminal.wait_for("Move 5 of 9")
+        terminal.click_on("F5 try again")
+        terminal.wait_for("From the position after move 4.")
+        terminal.press("enter")
+        terminal.wait_for("playing on")
+        terminal.press("f3")
+        terminal.wait_for("makes a fork")
+        terminal.enter("a3")
+        terminal.wait_for("X a3")
+        terminal.wait_for("Your turn")
+        terminal.press("f3")
+        terminal.wait_for("wins: three in a row")
+        terminal.press("enter")
+        terminal.wait_for("You win")
+        terminal.enter("back")
+        terminal.wait_for("Move 5 of 9")
+    assert "Ada wins: three in a row" in run("replay", "--verify")
+
+
+def test_an_unfinished_game_of_battleship_shows_its_map(tmp_path):
+    record = as_record(played("battleship", "easy", 1, limit=6)[-1])
+    (file := tmp_path / "game.txt").write_text(write_record(record), encoding="utf-8")
+    with Terminal("replay", file, "--plain") as terminal:
+        terminal.wait_for("Enter goes on")
+        terminal.enter("6")
+        terminal.wait_for("Unfinished.")
+        terminal.enter("map")
+        terminal.wait_for("x fired")
+        assert "What Ann can tell" in terminal.text
+        grid = [line.split()[1:] for line in terminal.lines if len(line.split()) == 11]
+        assert sum(row.count("x") for row in grid if max(map(len, row)) == 1) == 8
