@@ -52,7 +52,8 @@ async def test_the_client_hides_what_an_old_server_lacks(old_port, tmp_path):
         for player, move in zip((ann, bob) * 3, ("a1", "a2", "b1", "b2", "c1"), strict=False):
             await player.play(move)
         await bob.sees("Ann wins")
-        assert bob.labels == ["rematch", "replay", "rules", "back", "leave", "quit"]
+        assert "rematch" in bob.labels
+        assert not {"another", "block", "remove", "close"} & {*ann.labels, *bob.labels}
         token = ann.client.session.welcome.token
     async with (
         in_lobby(f"localhost:{old_port}", "Ann", tmp_path / "ann") as ann,

@@ -83,7 +83,9 @@ async def test_a_table_is_invited_from_anywhere_and_goes_on_to_another_game(even
 
         await bob.take("leave")
         await kim.take("sit")
-        await ann.until(lambda: ann.shown.room.playing and ann.shown.room.names == ["Ann", "Kim"])
+        await ann.until(
+            lambda: ann.shown and ann.shown.room.playing and ann.shown.room.names == ["Ann", "Kim"]
+        )
         await bob.sees("Kim: anyone?")
         assert bob.text.count("anyone?") == 1
         await bob.take("Score of the evening")
@@ -119,10 +121,11 @@ async def test_whoever_runs_the_server_removes_a_player_and_closes_any_room(even
         ann.client.owner = True
         code = await invite(bob, "Kim")
         await kim.answer_alert("join")
+        await kim.sees("Bob's turn")
         await bob.take("remove", "Kim", "Remove Kim")
-        await kim.until(lambda: kim.shown.room.closed)
+        await kim.until(lambda: kim.shown and kim.shown.room.closed)
         await ann.take("Close a room", code, "Yes")
-        await bob.until(lambda: bob.shown.room.closed)
+        await bob.until(lambda: bob.shown and bob.shown.room.closed)
 
 
 async def test_a_code_moves_a_player_and_the_old_device_is_told_what_to_do(evening, tmp_path):
