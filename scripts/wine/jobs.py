@@ -38,7 +38,7 @@ def solo(rig: Rig) -> None:
         window.type("a1")
         window.wait_for("Move> a1")  # this console takes a line that comes at once for a paste
         window.press("enter")
-        window.wait_for_match(r"hard +b2|a1 +b2|O on b2")  # the one reply that does not lose
+        window.wait_for("O b2")  # the one reply that does not lose
 
 
 def two_windows(rig: Rig) -> None:
