@@ -25,8 +25,8 @@ from pencilgames.protocol.wire import Malformed, frame
 R = TypeVar("R", bound=wire.Reply)
 
 _MOST_NAME_TRIES = 64
-#: How long to look on the network for a server that has left its address.
-_SEARCH_SECONDS = 3
+#: A server on this network that is gone for longer than a restart is looked for at other addresses.
+_RESTART_SECONDS = _SEARCH_SECONDS = 3
 
 
 @dataclass(frozen=True)
@@ -63,10 +63,12 @@ class Authenticator:
         #: Marks the player as in use by this client, for as long as it is connected.
         self._claims = ExitStack()
         self._returning = self._on_lan = False
+        self._released = 0.0
 
     def release(self) -> None:
         """The connection is over, so another client of this user's may be this player."""
         self._claims.close()
+        self._released = trio.current_time()
 
     async def log_in(self) -> tuple[MessageStream, wire.Welcome]:
         wanted, why = self._name, ""
@@ -96,7 +98,8 @@ class Authenticator:
         try:
             return await self._enter(self._name)
         except Unreachable:
-            if self._on_lan and (found := await self._find_moved_server()):
+            gone = trio.current_time() > self._released + _RESTART_SECONDS
+            if self._on_lan and gone and (found := await self._find_moved_server()):
                 return found
             raise
 

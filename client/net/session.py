@@ -56,6 +56,10 @@ class Lost:
     attempt: int
 
 
+class LoginNotice(wire.Notice, frozen=True):
+    """What logging in has to tell the person. It comes from this client, and not the server."""
+
+
 Event = wire.AnyPush | Lost | wire.Welcome
 
 
@@ -92,7 +96,6 @@ class Session:
         self._unsent = trio.Event()
         self._reply_timeout = trio.CancelScope()
         self._watching: set[str] = set()
-        #: What logging in has to tell the person.
         self._notices: list[str] = []
         self._authenticator = Authenticator(login, memory, self._notices.append)
         self._ended: Failure = Failure("The connection is closed.")
@@ -259,7 +262,7 @@ class Session:
 
     def _emit_notices(self) -> None:
         if self._notices:
-            self._emit(wire.Notice(" ".join(dict.fromkeys(self._notices))))
+            self._emit(LoginNotice(" ".join(dict.fromkeys(self._notices))))
         self._notices.clear()
 
     def _emit(self, event: Event) -> None:

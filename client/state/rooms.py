@@ -8,7 +8,7 @@ from typing import TypeVar
 import trio
 
 from pencilgames.client.net.login import Login
-from pencilgames.client.net.session import Event, Lost, Session, open_session
+from pencilgames.client.net.session import Event, LoginNotice, Lost, Session, open_session
 from pencilgames.client.net.stream import REPLY_TIMEOUT
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.chat import ChatLog
@@ -227,6 +227,7 @@ class PlayerClient:
         self.evening_is_stale: bool | None = None
         #: Held for a request that nobody is waiting on, so that a move is behind one at most.
         self.background_request = trio.Lock()
+        self._notice_is_ours = False
         self._interruptible: list[trio.CancelScope] = []
         self._refresh = refresh
         self._taken = 0
@@ -274,6 +275,15 @@ class PlayerClient:
         self.destination = room
         for scope in self._interruptible:
             scope.cancel()
+
+    @contextmanager
+    def showing(self, room: ClientRoom) -> Iterator[None]:
+        """A block in which the person looks at a room. It has told them our own notice, if any."""
+        self.on_show, self.notice = room, "" if self._notice_is_ours else self.notice
+        try:
+            yield
+        finally:
+            self.on_show = None
 
     @contextmanager
     def interruptible(self) -> Iterator[None]:
@@ -330,7 +340,7 @@ class PlayerClient:
                 for each in self.rooms.values():
                     each.add_chat_line("Connected again.")
             case wire.Notice():
-                self.notice = event.text
+                self.notice, self._notice_is_ours = event.text, isinstance(event, LoginNotice)
                 for each in self.rooms.values():
                     each.add_chat_line(event.text)
             case wire.LobbyUpdate():

@@ -25,6 +25,7 @@ class Alerts:
         self._client = client
         self._reason = ""
         self._shown: str | None = None
+        self._answering: set[str] = set()
 
     def current(self) -> Alert | None:
         """The oldest first, so that what a key would answer does not change under it."""
@@ -32,7 +33,7 @@ class Alerts:
         if not client.session.connected:
             return None
         for code, invited in client.invitations.items():
-            if code == self._shown or not self._reason:
+            if code not in self._answering and (code == self._shown or not self._reason):
                 self._shown = code
                 accept = AlertAction("join", "Join", partial(self._accept, wire.Join(code)))
                 decline = AlertAction("refuse", "Refuse", partial(self._decline, code))
@@ -67,10 +68,12 @@ class Alerts:
                 await send()
             except Refused as refusal:
                 self._explain(refusal.message)
-                self._client.notify()
+            self._answering.discard(code)
+            self._client.invitations.pop(code, None)
+            self._client.notify()
 
         self._shown = None
-        self._client.invitations.pop(code, None)
+        self._answering.add(code)
         if self._client.on_show:
             self._stay(self._client.on_show)
         self._client.nursery.start_soon(attempt)

@@ -86,11 +86,9 @@ class Lobby:
 
     async def _show(self, room: ClientRoom) -> None:
         self._follow_server()
-        self.client.on_show = room
-        try:
+        with self.client.showing(room):
             await self.ui.show_room(LocalPlayers([room], addresses=self.addresses))
-        finally:
-            self.client.on_show = None
+        self._follow_server()
 
     async def _choose(self) -> LobbyAction | None:
         self.menu.panel = self._panel if self._has_people else None
@@ -107,6 +105,9 @@ class Lobby:
     def _follow_server(self) -> None:
         """Show the new address of a server that has moved."""
         if (login := self.client.session.login) is not self._login:
+            with self.ui.memory.change() as remembered:
+                old = self._login.server
+                remembered.recent = [login.server if s == old else s for s in remembered.recent]
             self._login, self.addresses = login, [login.server]
             self.menu.title = f"Rooms at {login.server}"
 

@@ -124,10 +124,12 @@ class LocalPlayers:
     def score(self) -> str:
         """The evening's wins of those at this table, once they have played in another room too."""
         info = self.room.info
+        if self.solo or self.room.seat is None or info.status == "waiting":
+            return ""
         table = [player for player in info.players if player]
         games, wins = tally_of(self.room.client.evening, table)
         here = sum(info.tally.wins) + info.tally.ties
-        if self.solo or self.room.seat is None or len(table) < 2 or games <= here:
+        if games <= here:
             return ""
         return "Evening: " + ", ".join(
             f"{p.name} {won}" for p, won in zip(table, wins, strict=True)
@@ -168,6 +170,8 @@ class LocalPlayers:
             return f"The connection is lost. Trying to get it back.{kept}"
         if self.solo:
             return self.bot_notice
+        if room.next_room:
+            return ""
         if info.status == "waiting" and room.seat is None and room.free_seats and not info.rated:
             return "A seat is free."
         if info.status == "waiting":

@@ -24,8 +24,8 @@ def table_commands(ui: UserInterface, room: ClientRoom) -> Iterator[Command]:
         again, key = partial(_another_game, ui, room), "f8" * (info.status == "over")
         yield Command("another", "Another game with these people", again, key, "other game", True)
     if hosting and room.free_seats:
-        invite, key = partial(_invite, ui, room), "f3"
-        yield Command("invite", "Invite someone", invite, key, "invite", asks=True, urgent=True)
+        invite = partial(_invite, ui, room)
+        yield Command("invite", "Invite someone", invite, "f2", "invite", asks=True, urgent=True)
     if hosting and any(info.invited):
         withdraw = partial(_withdraw, ui, room)
         yield Command("withdraw", "Withdraw an invitation", withdraw, "f4", "withdraw", asks=True)

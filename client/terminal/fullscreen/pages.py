@@ -104,12 +104,13 @@ class MenuScreen(Screen[T]):
         if any(item.detail for item in items):
             labels = min(labels, max(width // 2, 33))
         self._detail = labels + 9
+        digits = {place: digit for digit, place in self.shortcuts(items).items()}
         lines: list[Line] = []
         for number, item in list(enumerate(items))[self._top : self._top + space]:
             self._rows[rows[len(lines)]] = number, item
             style = f"{BLUE} bold reverse" if number == at else ""
             label = [(style, text) for _, text in fit([("", f" {item.label}")], labels + 2)]
-            shortcut = f"{number + 1}" if number < 9 and self._numbered else " "
+            shortcut = digits.get(number, " ")
             detail = f"‹ {item.detail} ›" if item.step else item.detail
             line = [(STRONG, " > " if number == at else "   "), (FAINT, f"{shortcut} "), *label]
             lines.append(fit([*line, (STRONG if number == at else "", f"  {detail}")], width - 1))
@@ -136,8 +137,12 @@ class MenuScreen(Screen[T]):
         items = self.menu.items()
         if self.menu.typed:
             self.finish(self.menu.typed(text))
-        elif self._numbered and text in list("123456789")[: len(items)]:
-            self._take(at := int(text) - 1, items[at])
+        elif (at := self.shortcuts(items).get(text)) is not None:
+            self._take(at, items[at])
+
+    def shortcuts(self, items: Sequence[Item[T]]) -> dict[str, int]:
+        """The place of the item that each digit takes."""
+        return {f"{at + 1}": at for at in range(min(9, len(items)))} if self._numbered else {}
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> bool:
         listed = self._rows.get(y)

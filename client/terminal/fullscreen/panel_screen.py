@@ -1,5 +1,6 @@
 """A menu with a side panel: who is here, their chat, and a line for typing it."""
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from pencilgames.client.boards.board import Gesture
@@ -9,7 +10,7 @@ from pencilgames.client.terminal.fullscreen.field import Field
 from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, Prompt, beside, frame
 from pencilgames.client.terminal.fullscreen.pages import MenuScreen
 from pencilgames.client.terminal.fullscreen.screen import Picture
-from pencilgames.client.ui.interface import Menu, SidePanel
+from pencilgames.client.ui.interface import Item, Menu, SidePanel
 
 T = TypeVar("T")
 
@@ -22,6 +23,13 @@ class PanelScreen(MenuScreen[T]):
         self._panel, self._field = panel, Field()
         self._chatting = False
         self._scrolled = self._left = 0
+        self._first_labels = [item.label for item in menu.items()[:9]]
+
+    def shortcuts(self, items: Sequence[Item[T]]) -> dict[str, int]:
+        """A digit stays with the item that had it first, since the list changes by itself."""
+        places = {item.label: at for at, item in enumerate(items)}
+        numbered = enumerate(self._first_labels, 1)
+        return {f"{digit}": places[label] for digit, label in numbered if label in places}
 
     def draw(self, width: int, height: int) -> Picture:
         rows, self._left = height - FRAME_ROWS, width - min(width // 3, 48)

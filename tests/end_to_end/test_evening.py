@@ -1,0 +1,52 @@
+"""Two friends on a network, in the full screen and `--plain`, whose host gets a new address."""
+
+from tests.terminal import Terminal
+
+pytest_plugins = ["tests.network"]
+
+
+def test_friends_chat_invite_each_other_and_follow_their_host(machine):
+    host, guest = machine(), machine()
+    host.cable(guest, "eth0", "192.168.7.1/24", "192.168.7.2/24")
+    joining = "join", "192.168.7.1", "--plain", "--name", "Sam"
+    with Terminal("host", "--name", "Ada", prefix=host.prefix) as ada:
+        ada.wait_for("Tick-Tack-Toe")
+        ada.press("escape")
+        ada.wait_for("1 here")
+        with Terminal(*joining, prefix=guest.prefix, columns=120, rows=100) as sam:
+            sam.wait_for("2 here: Ada (free) and Sam (you).")
+            sam.enter("say Hello")
+            ada.wait_for("Sam: Hello")
+            ada.enter("a game?")
+            sam.wait_for("Chat from Ada: a game?")
+
+            for label in ("Invite people", "Ada", "Choose the game", "Tick-Tack-Toe", "Send the"):
+                sam.enter(sam.wait_for_match(rf"(\d+)\. {label}")[1])
+            ada.wait_for("Sam invites you to Tick-Tack-Toe.")
+            assert "1  New game" in ada.text and ada.bells == 1
+            ada.click_on("Ctrl-N refuse")
+            sam.wait_for("Ada has turned down the invitation.")
+            sam.enter("leave")
+
+            ada.wait_until_gone("invites you")
+            for label in (
+                "People here",
+                "1  Sam",
+                "Invite to a",
+                "2  Boxes",
+                "Send the invitation",
+            ):
+                ada.click_on(label)
+            sam.wait_for("Ada invites you to Boxes. Type join or refuse.")
+            sam.enter("join")
+            ada.wait_for("Your turn")
+            ada.enter("a1-b1")
+            sam.wait_for("Your turn")
+
+            ada.process.kill()
+            sam.wait_for("The connection is lost.")
+            sam.enter("a1-a2")
+            host.ip("address del 192.168.7.1/24 dev eth0", "address add 192.168.7.9/24 dev eth0")
+            with Terminal("host", "--name", "Ada", prefix=host.prefix) as again:
+                sam.wait_for("The server has moved to 192.168.7.9.")
+                again.wait_for("S a1-a2")
