@@ -26,6 +26,7 @@ def main() -> int:
         if names[0] != "one_command":
             rig.run("--version")  # which installs whatever is missing
         for name in names:
+            rig.clear()
             start, verdict = time.monotonic(), "ok"
             try:
                 jobs[name](rig)

@@ -89,11 +89,13 @@ class Rig:
         _check("git", "clone", "-q", *settings, ROOT, self.clone)
 
     def boot(self) -> None:
-        """A Windows 10 on which the product has stored nothing."""
         Path(self.environment["WINEPREFIX"]).mkdir(exist_ok=True)
         self.run_tool("wineserver", "--persistent")
         self.run_tool("wine", "wineboot")
         self.run_tool("wine", "winecfg", "-v", "win10")
+
+    def clear(self) -> None:
+        """Delete all that the product has stored, such as another job's unfinished game."""
         for stored in self.folder.glob("prefix/drive_c/users/*/AppData/Local/pencilgames"):
             shutil.rmtree(stored)
         shutil.rmtree(self.folder / "linux", ignore_errors=True)
