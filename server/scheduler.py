@@ -115,6 +115,10 @@ class Scheduler:
 
         self._queue_job(job, address)
 
+    def waiting(self, address: str) -> int:
+        """How many jobs an address has in the background queue."""
+        return len(self._background.get(address, ()))
+
     async def spread(self, steps: Generator[None, None, T]) -> T:
         """Run short steps from the background queue, at the payer's cost, and return the result."""
         result: Promise[T] = Promise()

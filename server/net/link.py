@@ -8,18 +8,22 @@ from typing import Protocol
 LINGER_SECONDS = 2
 LINGER_BYTES = 2**20
 READ_BYTES = 16 * 1024
+#: All new TLS handshakes share one turn in the background queue, and those under way another. So a
+#: crowd that comes at once takes no more than that, and whoever has begun finishes soon.
+NEW_HANDSHAKES, HANDSHAKES_UNDER_WAY = "new handshakes", "handshakes under way"
 
 
 class Link(Protocol):
     """None of these blocks or raises."""
 
-    sock: socket.socket
+    @property
+    def sock(self) -> socket.socket: ...
 
     @property
     def backlog(self) -> int:
         """How many bytes are written but not yet sent."""
 
-    def write(self, data: bytearray) -> None: ...
+    def write(self, data: bytes | bytearray) -> None: ...
 
     def listen(self, wanted: bool) -> None:
         """Stop reading, or go on."""

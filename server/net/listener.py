@@ -15,6 +15,7 @@ from pencilgames.server.config import Config, CurrentConfig
 from pencilgames.server.model.events import AddressExpelled
 from pencilgames.server.net import poller, proxy, sockets
 from pencilgames.server.net.connection import NOBODY, ClientConnection, RequestHandler
+from pencilgames.server.net.link import NEW_HANDSHAKES, Link, Receiver
 from pencilgames.server.net.streams import StreamLink
 from pencilgames.server.rate_limits import RateLimiter, origin
 from pencilgames.server.scheduler import Scheduler
@@ -27,6 +28,8 @@ logger = logging.getLogger(__name__)
 #: How many sockets past the limit may be open at once, to be told so.
 _TURNED_AWAY = 16
 _ACCEPTS_IN_A_TURN = 24
+#: Any more wait in the system's queue, where the time to say hello has not begun to run.
+_HANDSHAKES_WAITING = 300
 _EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 _own_endpoint = lru_cache(64)(spell_endpoint)
@@ -88,6 +91,8 @@ class Listener:
 
     async def accept(self, listener: socket.socket, is_local_proxy: bool = False) -> None:
         while True:
+            while self.scheduler.waiting(NEW_HANDSHAKES) > _HANDSHAKES_WAITING:
+                await trio.sleep(0.01)
             await trio.lowlevel.wait_readable(listener)
             try:
                 for _ in range(_ACCEPTS_IN_A_TURN):
@@ -140,15 +145,11 @@ class Listener:
         reached = reached or _own_endpoint(*sock.getsockname()[:2])
         connection = ClientConnection(self, origin(address), reached)
         sock.setblocking(False)
-        if self._poller and not certificate:
-            connection.link = poller.PolledLink(self._poller, sock, connection)
+        if certificate:
+            connection.link = tls = certificate.link(self.scheduler, connection, connection.address)
+            tls.carrier = self._link(sock, tls)
         else:
-            stream: trio.abc.Stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock))
-            if certificate:
-                context = certificate.context()
-                stream = trio.SSLStream(stream, context, server_side=True, https_compatible=True)
-            connection.link = link = StreamLink(stream, sock, connection)
-            self.scheduler.spawn(link.run)
+            connection.link = self._link(sock, connection)
         self.connections.add(connection)
         excess = self._limiter.opened(connection.address)
         if excess > _TURNED_AWAY:
@@ -159,6 +160,13 @@ class Listener:
             connection.expel("limit", "The server is full. Try again later.")
         else:
             self.scheduler.at(deadline, partial(_expel_if_silent, connection))
+
+    def _link(self, sock: socket.socket, receiver: Receiver) -> Link:
+        if self._poller:
+            return poller.PolledLink(self._poller, sock, receiver)
+        link = StreamLink(sock, receiver)
+        self.scheduler.spawn(link.run)
+        return link
 
 
 def _read_network(text: str) -> IPv4Network | IPv6Network:

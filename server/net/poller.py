@@ -1,4 +1,4 @@
-"""Plain TCP on Linux: one task serves every ready socket.
+"""The link on Linux: one task serves every ready socket.
 
 A task for each socket, as in `streams`, costs more than all the rest of a move.
 """
@@ -91,7 +91,7 @@ class PolledLink:
             self.listen(False)  # the kernel reports a hang-up once both sides have finished
         return None
 
-    def write(self, data: bytearray) -> None:
+    def write(self, data: bytes | bytearray) -> None:
         if not self.backlog:
             try:
                 sent = self.sock.send(data)

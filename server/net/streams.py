@@ -1,4 +1,4 @@
-"""The portable link, over any trio stream. TLS always takes this path."""
+"""The portable link, with a trio task to read each socket and another to write it."""
 
 import socket
 
@@ -10,11 +10,11 @@ _BROKEN = (trio.BrokenResourceError, trio.ClosedResourceError)
 
 
 class StreamLink:
-    def __init__(self, stream: trio.abc.Stream, sock: socket.socket, receiver: Receiver) -> None:
+    def __init__(self, sock: socket.socket, receiver: Receiver) -> None:
         self.sock = sock
-        self._stream = stream
+        self._stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock))
         self._receiver = receiver
-        self._unsent: list[bytearray] = []
+        self._unsent: list[bytes | bytearray] = []
         self.backlog = 0
         self._listening = True
         self._closing = False
@@ -55,13 +55,11 @@ class StreamLink:
                 data, self._unsent = b"".join(self._unsent), []
                 await self._stream.send_all(data)
                 self.backlog -= len(data)
-            carrier = getattr(self._stream, "transport_stream", self._stream)
-            if isinstance(carrier, trio.abc.HalfCloseableStream):
-                await carrier.send_eof()
+            await self._stream.send_eof()
         except (*_BROKEN, trio.BusyResourceError):
             self.abort()
 
-    def write(self, data: bytearray) -> None:
+    def write(self, data: bytes | bytearray) -> None:
         self._unsent.append(data)
         self.backlog += len(data)
         self._writer.unpark()

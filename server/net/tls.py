@@ -8,6 +8,9 @@ from pathlib import Path
 
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.files import MIB, read_limited
+from pencilgames.server.net.link import Receiver
+from pencilgames.server.net.tls_link import TlsLink
+from pencilgames.server.scheduler import Scheduler
 
 logger = logging.getLogger(__name__)
 
@@ -23,14 +26,14 @@ class Certificate:
         self._changed = self._stamp()
         self._context = self._load()
 
-    def context(self) -> ssl.SSLContext:
+    def link(self, scheduler: Scheduler, receiver: Receiver, address: str) -> TlsLink:
         if (changed := self._stamp()) != self._changed:
             self._changed = changed
             try:
                 self._context = self._load()
             except Failure as failure:  # a renewal may have written only one file so far
                 logger.warning("Keeping the old certificate. %s", failure)
-        return self._context
+        return TlsLink(self._context, scheduler, receiver, address)
 
     def _stamp(self) -> list[tuple[int, ...]]:
         """`st_ctime` changes with the permissions too, so mending those is noticed."""
@@ -48,6 +51,7 @@ class Certificate:
             raise Failure(f"{key} holds no private key. Set tls_key to the key's PEM file.")
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.options |= ssl.OP_NO_RENEGOTIATION
+        context.num_tickets = 0  # our client resumes no session, and tickets are dear to make
         try:
             context.load_cert_chain(chain, key, password="")  # never ask at the terminal
             self.fingerprint = hashlib.sha256(ssl.PEM_cert_to_DER_cert(first[0])).hexdigest()

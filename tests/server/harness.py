@@ -32,6 +32,11 @@ class Client:
         self._buffer = b""
         self._id = 0
 
+    @property
+    def tcp(self):
+        """The stream under any TLS."""
+        return getattr(self.stream, "transport_stream", self.stream)
+
     async def send(self, type, **fields):
         self._id += 1
         await self.send_raw(framed(msgpack.packb({"type": type, "id": self._id, **fields})))
@@ -120,12 +125,18 @@ class Address:
     """Makes clients for whatever listens on `port`."""
 
     port: int
+    #: With this `ssl.SSLContext`, its clients use TLS.
+    tls = None
 
     def __init__(self):
         self.clients = []
 
     async def connect(self, source=None):
         stream = await trio.open_tcp_stream("127.0.0.1", self.port, local_address=source)
+        if self.tls:
+            stream = trio.SSLStream(
+                stream, self.tls, server_hostname="127.0.0.1", https_compatible=True
+            )
         self.clients.append(Client(stream))
         return self.clients[-1]
 

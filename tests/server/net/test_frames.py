@@ -1,20 +1,29 @@
-"""No frame, however broken, disturbs another player. Both kinds of link pass the same tests."""
+"""No frame, however broken, disturbs another player. Every kind of link passes the same tests."""
 
 import socket
+import ssl
 
 import msgpack
 import pytest
 import trio
+import trustme
 
 from pencilgames.protocol.wire import TO_SERVER_LIMIT
 from pencilgames.server.net import poller
 from tests.server.harness import framed, open_site, play, seat
 
 
-@pytest.fixture(params=["poller", "streams"])
+@pytest.fixture(params=["poller", "streams", "poller with TLS", "streams with TLS"])
 async def site(request, tmp_path, monkeypatch):
-    monkeypatch.setattr(poller, "AVAILABLE", poller.AVAILABLE and request.param == "poller")
-    async with open_site(tmp_path / "server") as site:
+    monkeypatch.setattr(poller, "AVAILABLE", poller.AVAILABLE and "poller" in request.param)
+    pem = context = None
+    if "TLS" in request.param:
+        pem = tmp_path / "tls.pem"
+        authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+        authority.configure_trust(context)
+        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    async with open_site(tmp_path / "server", tls_certificate=pem) as site:
+        site.tls = context
         yield site
 
 
@@ -79,11 +88,31 @@ async def test_a_frame_may_come_a_byte_at_a_time(site):
     assert await ada.receive() == {"type": "ok"}
 
 
+async def test_a_handshake_and_its_records_may_come_in_pieces(site):
+    sam, ada = await site.player("Sam"), await site.connect()
+    send_all = ada.tcp.send_all
+
+    async def in_pieces(data):
+        for at in range(0, len(data), 13):
+            await send_all(data[at : at + 13])
+            await sam.do("ping")
+
+    ada.tcp.send_all = in_pieces
+    await ada.do("hello", version=1, name="Ada")
+    await ada.do("ping")
+
+
+async def test_one_who_is_turned_away_is_told_why(site):
+    await site.start(limits={"connections": 1})
+    await site.player("Ada")
+    assert [m["code"] for m in await (await site.connect()).last_words()] == ["limit"]
+
+
 async def test_requests_sent_before_a_half_close_are_answered(site):
     ada = await site.connect()
     await ada.send("hello", version=1, name="Ada")
     await ada.send("create", game="morris")
-    await ada.stream.send_eof()
+    await ada.tcp.send_eof()
     assert [m["type"] for m in await ada.last_words()] == ["welcome", "joined", "room"]
 
 
@@ -112,7 +141,7 @@ async def test_reading_goes_on_after_a_backlog_that_ends_with_a_frame(site):
 
 def stop_reading(site, client):
     """Keep the kernel's buffers small at both ends, so that the outbox fills soon."""
-    client.stream.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**16)
+    client.tcp.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2**16)
     (link,) = [c.link for c in site.server.listener.connections if c.who.name == client.name]
     link.sock.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 2**16)
     return link

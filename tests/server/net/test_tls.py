@@ -1,7 +1,9 @@
 import hashlib
 import ssl
+from contextlib import suppress
 from datetime import datetime
 
+import msgpack
 import pytest
 import trio
 import trustme
@@ -14,7 +16,7 @@ from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Failure
 from tests.relay import open_relay
 from tests.server.daemon.harness import open_daemon, pencilgames
-from tests.server.harness import Client, play, seat
+from tests.server.harness import Client, framed, play, seat
 
 TLS = 'tls_certificate = "chain.pem"', 'tls_key = "key.pem"'
 
@@ -135,6 +137,24 @@ async def test_half_a_renewal_keeps_the_old_certificate_and_the_games(tmp_path, 
         assert "belong together" in await daemon.refusal("reload")
         await visit(daemon, install(renewed))
         await play(room, players, ["a1", "b2"])
+
+
+async def test_a_damaged_record_or_a_goodbye_ends_only_its_own_connection(
+    tmp_path, authority, install
+):
+    install(authority.issue_cert("127.0.0.1"))
+    async with open_daemon(tmp_path, *TLS) as daemon:
+        daemon.tls = ssl.create_default_context()
+        (room, ada, sam), eve = await daemon.table(), await daemon.player("Eve")
+        await eve.tcp.send_all(b"\x17\x03\x03\x00\x20" + bytes(32))
+        assert await eve.last_words() == []
+        await play(room, [ada, sam], ["b2"])
+        sam.stream._ssl_object.write(framed(msgpack.packb({"type": "resign", "room": room})))
+        with suppress(ssl.SSLWantReadError):
+            sam.stream._ssl_object.unwrap()  # so the request and the goodbye come in one read
+        await sam.tcp.send_all(sam.stream._outgoing.read())
+        await ada.until(lambda: ada.connected(room) == [True, False])
+        assert ada.updates[room]["outcome"]["winners"] == [0]
 
 
 def test_files_that_cannot_serve_are_explained(tmp_path, install):
