@@ -124,7 +124,7 @@ def _runtime_paths() -> Iterator[Path]:
     if site.ENABLE_USER_SITE:
         yield Path(site.getusersitepackages())
     package = Path(pencilgames.__file__).parent
-    yield from (package, package / "client", package / "protocol")
+    yield from (package, package / "client", package / "protocol")  # links, in a checkout
 
 
 def _program_paths(spec: Spec) -> Iterator[Path]:
