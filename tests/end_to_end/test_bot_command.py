@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from pencilgames.cli import bot, rules  # noqa: F401 (they add their commands)
 from pencilgames.cli.app import app
+from pencilgames.client import GameOver, connect
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.record import read_record
@@ -172,3 +173,33 @@ async def test_it_saves_the_games_that_it_plays_in_a_room_with_a_clock(tmp_path)
             [path] = (tmp_path / f"saved{number}").iterdir()
             record = read_record(path.read_text())
             assert (record.players, record.outcome) == (("keeper", "Ada"), outcome)
+
+
+async def test_one_bot_challenges_another_that_waits_for_invitations(tmp_path):
+    async with open_bot_server(tmp_path) as server:
+        host = await server.bot("random", "--name=host", "--accept", "--game=boxes", "--games=3")
+        await host.until("waiting for invitations")
+        wrong = await server.bot("random", "--challenge=host", "--game=morris")
+        assert await wrong.end() == 1
+        assert "host declined the challenge" in wrong.output
+
+        flags = "--challenge=host", "--game=boxes", "--games=3", "--save", tmp_path / "saved"
+        guest = await server.bot("random", *flags)
+        assert (await guest.end(), await host.end()) == (0, 0)
+    records = [read_record(path.read_text()) for path in sorted((tmp_path / "saved").iterdir())]
+    assert [record.first for record in records] == [0, 1, 0]
+
+
+async def test_a_queueing_bot_takes_an_invitation_from_the_kit_unless_it_is_busy(tmp_path):
+    async with open_bot_server(tmp_path) as server, connect(server.address, "kit") as kit:
+        running = await server.bot("random", "--game=tictactoe", "--games=1")
+        await running.until("is seated")
+        await kit.create("tictactoe", private=True, clock="30s", invite=["random"])
+        event = await anext(kit)
+        await create(server, "tictactoe", invite=("random",))
+        await running.until("declined an invitation from Ada")
+        assert len((await server.ada.ask(wire.List(), wire.Rooms)).rooms) == 1  # her own
+        while not isinstance(event, GameOver):
+            await kit.move(event, event.random_move())
+            event = await anext(kit)
+        assert await running.end() == 0
