@@ -91,6 +91,7 @@ class OnlineBot:
         self._in_play: dict[str, int] = {}
         self._finished = 0
         self._given_up = 0
+        self._refused = False
         self._changed = trio.Event()
         self._invitations: dict[str, wire.Invited] = {}
         self._invited_to: set[str] = set()
@@ -138,9 +139,7 @@ class OnlineBot:
         while not self._has_played_enough() and (plan.queues or rooms):
             self._changed = trio.Event()
             if plan.queues and self._given_up >= _MOST_RESIGNATIONS:
-                raise Failure(
-                    f"The bot gave up {_MOST_RESIGNATIONS} games in a row. Mend it in the arena."
-                )
+                raise self._broken()
             if await self._answer_invitation():
                 continue
             if plan.queues and not plan.accepts and self._has_room_for_more():
@@ -196,8 +195,18 @@ class OnlineBot:
         except Refused as refusal:
             if refusal.code not in ("limit", "unavailable", "interrupted"):
                 raise
+            if refusal.code == "limit" and self._given_up > 1:  # the server's answer to that
+                raise self._broken() from None
+            if not self._refused:
+                self._on_status(f"Waiting to try again. The server says: {refusal}")
+            self._refused = True
             await trio.sleep(1)
+        else:
+            self._refused = False
         await wait_for_pushes(session)
+
+    def _broken(self) -> Failure:
+        return Failure(f"The bot gave up {self._given_up} games in a row. Mend it in the arena.")
 
     async def _leave_rooms(self) -> None:
         """Keep the seats of games in play for a restart, but leave nobody waiting for us."""

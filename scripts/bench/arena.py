@@ -53,12 +53,12 @@ def processor_time() -> float:
     return times.children_user + times.children_system
 
 
-def run(game: str, bot: str, games: int, jobs: int) -> TimedRun:
+def run(game: str, bot: str, games: int, jobs: int, *flags: str) -> TimedRun:
     """A bot against itself."""
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "bot.py").write_text(BOT)
         command = [sys.executable, "-m", "pencilgames", "arena", game, bot, bot, "--json"]
-        command += [f"--games={games}", f"--jobs={jobs}", "--seed=1", "--out=run"]
+        command += [f"--games={games}", f"--jobs={jobs}", "--seed=1", "--out=run", *flags]
         began, spent = time.perf_counter(), processor_time()
         output = subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
         times = time.perf_counter() - began, processor_time() - spent
@@ -73,10 +73,10 @@ def games_a_second(jobs: int) -> str:
     return f"{QUICK_GAMES / median(one.seconds for one in runs):,.0f} games/s"
 
 
-def overhead(game: str, bot: str) -> str:
+def overhead(game: str, bot: str, *flags: str) -> str:
     """How much longer a move takes than one by the level `random`."""
     games = OVERHEAD_GAMES[game]
-    runs = [(run(game, bot, games, 1), run(game, "random", games, 1)) for _ in range(RUNS)]
+    runs = [(run(game, bot, games, 1, *flags), run(game, "random", games, 1)) for _ in range(RUNS)]
     wall = median(a.seconds / a.moves - b.seconds / b.moves for a, b in runs)
     processor = median(a.processor / a.moves - b.processor / b.moves for a, b in runs)
     return f"{wall * 1e6:.0f} µs ({processor * 1e6:.0f} µs of processor time)"
@@ -101,23 +101,26 @@ def row(*cells: str) -> None:
 
 
 def main() -> None:
-    row("measure", "target", "result")
-    row("---", "---", "---")
+    row("measure", "result")
+    row("---", "---")
     for jobs in sorted({1, cores()}):
         measure = f"Tick-Tack-Toe, `random` against `random`, `--jobs {jobs}`"
-        row(measure, "2,000 games/s", games_a_second(jobs))
+        row(measure, games_a_second(jobs))
     for game in OVERHEAD_GAMES:
         measure = f"overhead for a move of a Python file, {GAMES[game].title}"
-        row(measure, "under 200 µs", overhead(game, "bot.py"))
+        row(measure, overhead(game, "bot.py"))
+    for flags in ("--cpu-time", "--cpu-time --isolate"):
+        measure = f"overhead for a move of a Python file, Tick-Tack-Toe, `{flags}`"
+        row(measure, overhead("tictactoe", "bot.py", *flags.split()))
     program = "exec:" + shlex.join([sys.executable, str(PROGRAM)])
     measure = "overhead for a move of `examples/exec_bot.py`, Tick-Tack-Toe"
-    row(measure, "under 200 µs", overhead("tictactoe", program))
+    row(measure, overhead("tictactoe", program))
     player = careful_against_easy(10_000, 0)
     low, high = player.score_interval
     score = f"{player.score:.1%} ({low:.1%} to {high:.1%})"
-    row("score of the guide's `careful.py` against `easy`, 10,000 games", "above 50%", score)
+    row("score of the guide's `careful.py` against `easy`, 10,000 games", score)
     shown = sum(careful_against_easy(100, seed).score_interval[0] > 0.5 for seed in SEEDS)
-    row("seeds with which 100 games show that it is stronger", "none", f"{shown} of {len(SEEDS)}")
+    row("seeds with which 100 games show that it is stronger", f"{shown} of {len(SEEDS)}")
 
 
 if __name__ == "__main__":

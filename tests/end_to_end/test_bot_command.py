@@ -119,7 +119,7 @@ async def test_a_broken_bot_does_not_stay_in_the_queue(tmp_path):
         await server.bot("random", "--game", "tictactoe")
         running = await server.bot(file, "--game", "tictactoe")
         assert await running.end() == 1
-    assert "gave up 10 games in a row" in running.output
+    assert re.search(r"gave up \d+ games in a row", running.output)
 
 
 async def test_the_raw_client_plays_a_game_without_a_list_of_moves(tmp_path):
@@ -187,7 +187,7 @@ async def test_one_bot_challenges_another_that_waits_for_invitations(tmp_path):
         guest = await server.bot("random", *flags)
         assert (await guest.end(), await host.end()) == (0, 0)
     records = [read_record(path.read_text()) for path in sorted((tmp_path / "saved").iterdir())]
-    assert [record.first for record in records] == [0, 1, 0]
+    assert [record.players for record in records] == [("random", "host")] * 3
 
 
 async def test_a_queueing_bot_takes_an_invitation_from_the_kit_unless_it_is_busy(tmp_path):
