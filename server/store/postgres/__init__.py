@@ -9,5 +9,5 @@ def check_installed() -> None:
     if not (find_spec("psycopg") and find_spec("psycopg_pool")):
         raise Failure(
             "PostgreSQL needs psycopg. Install pencilgames with its postgres extra "
-            "(in a checkout: .venv/bin/pip install -e '.[postgres]')."
+            '(in a checkout, with the pip of its .venv: pip install -e ".[postgres]").'
         )
