@@ -36,7 +36,7 @@ class Login:
     With `numbered`, a name that is in use becomes `Ada 2`, then `Ada 3`, with a notice. Without it,
     this client takes over from another of this user's, and a stranger's name is refused. `label` is
     the key for the token of a server that this program runs. `code` is a device or entry code; a
-    bot's comes from PENCILGAMES_CODE, and is used only while the bot has no token.
+    bot's comes from PENCILGAMES_CODE, and is used only if no token lets the bot in.
     """
 
     addresses: Sequence[Address]
@@ -150,7 +150,8 @@ class Authenticator:
                 try:
                     welcome = await self._say_hello(connection, name, token, saved, proof)
                 except Refused as refusal:
-                    if refusal.code != "bad_token" or moved:
+                    enrolled = refusal.code == "code_needed" and token and self._bot_code
+                    if moved or not (refusal.code == "bad_token" or enrolled):
                         raise
                     await trio.aclose_forcefully(connection.stream)
                     connection, token = await self._dial([connection.address]), None

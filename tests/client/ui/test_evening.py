@@ -6,13 +6,14 @@ from contextlib import AsyncExitStack, asynccontextmanager
 import pytest
 import trio
 
+from pencilgames.client import connect
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Refused
 from pencilgames.server import Config, open_server
 from tests.client.ui.scripted import in_lobby
-from tests.server.daemon.harness import pencilgames
+from tests.server.daemon.harness import open_daemon, pencilgames
 from tests.server.harness import WIN_FOR_OPENER
 
 
@@ -149,6 +150,28 @@ async def test_a_code_moves_a_player_and_the_old_device_is_told_what_to_do(eveni
             await laptop.take("Play under another name")
             await laptop.type("Guest")
             await laptop.sees("You are Guest")
+
+
+async def test_a_roster_asks_once_for_an_entry_code(tmp_path, monkeypatch):
+    async with open_daemon(tmp_path / "server") as daemon:
+        address = f"127.0.0.1:{daemon.port}"
+        async with connect(address, "Early"):
+            codes = json.loads(await daemon.admin("enrol", "Ann Lee", "Robot", "--json"))
+        daemon.configure("roster = true")
+        await daemon.admin("reload")
+        async with in_lobby(address, "Pupil", tmp_path) as ann:
+            await ann.type("WRONG")
+            await ann.until(lambda: ann.shown and ann.shown.notice)
+            await ann.type(codes["Ann Lee"].lower())
+            await ann.sees("You are Ann Lee")
+        async with in_lobby(f"localhost:{daemon.port}", "Pupil", tmp_path) as ann:
+            await ann.sees("You are Ann Lee")
+        with pytest.raises(Refused, match="PENCILGAMES_CODE"):
+            async with connect(address, "Early"):
+                pass
+        monkeypatch.setenv("PENCILGAMES_CODE", codes["Robot"])
+        async with connect(address, "Early"), in_lobby(address, "Pupil", tmp_path) as ann:
+            await ann.sees("Robot")
 
 
 async def test_a_rated_game_shows_its_change_and_reaches_the_leaderboard(evening):
