@@ -37,7 +37,7 @@ def _leaderboard(board: wire.Leaderboard) -> Menu[str]:
     items = [item(f"#{place}", player) for place, player in enumerate(board.players, 1)]
     if board.you and board.you not in board.players:
         items.append(item("you", board.you))
-    intro = "Quick matches are rated." if items else "Nobody has played a quick match of this yet."
+    intro = "Quick matches are rated." if items else "Nobody has finished a rated game of this yet."
     if any(player and player.provisional for player in (*board.players, board.you)):
         intro += f" {PROVISIONAL}"
     return Menu(f"Leaderboard of {title_of(board.game)}", lambda: items, lambda: [intro])

@@ -45,21 +45,23 @@ def test_a_quick_match_is_rated_listed_replayed_and_saved(tmp_path):
             terminal.click_on("Three in a row")
             terminal.wait_for("· rated")
             assert b"sesame" not in terminal.output
-        ada.wait_for("turn")
+        opens = ada.wait_for("Your turn", "Sam's turn") == "Your turn"
+        take_turns((ada, sam) if opens else (sam, ada), ["a1", "b2"])
+        ada.wait_for("O b2")
         assert "hint" not in ada.text + sam.text
         sam.enter("resign")
         sam.click_on("Yes, resign")
-        ada.wait_for("You win")
+        ada.wait_for("You win by resignation, rating +")
 
         ada.enter("leave")
         ada.click_on("Leaderboards")
         ada.click_on("Three in a row")
-        ada.wait_for_match(r"Ada +#1 +\d+ +1 won +0 tied +0 lost")
+        ada.wait_for_match(r"Ada +#1 +\d+\? +1 won +0 tied +0 lost")
         ada.click_on("Ada")
         ada.click_on("won against Sam, rated")
         ada.click_on("Replay it")
-        ada.wait_for("Move 0 of 1")
-        ada.press("right")
+        ada.wait_for("Move 0 of 3")
+        ada.press("right", "right", "right")
         ada.wait_for("Sam is out by resignation.")
         ada.click_on("Esc close")
         ada.click_on("Save it as a file")
