@@ -26,6 +26,8 @@ _MOVE_SECONDS, _REVIEW_SECONDS = 0.25, 20.0
 _MEN_LOST = 0.8
 #: A slide takes at least so much from a player's chances, over at least so many of their moves.
 _SLIDE_FALL, _SLIDE_MOVES = 0.15, 3
+#: It starts from at least this much of an equal share. Below that the game was lost already.
+_SLIDE_START = 0.5
 #: A player is still in the game with this much of an equal share of the chances.
 _STILL_IN = 0.8
 
@@ -52,7 +54,7 @@ class Mistake(Struct, frozen=True):
         return f"{self.grade.capitalize()}: {self.move} {cost} ({basis}). Better: {better}."
 
     def why(self) -> str:
-        told = (self.move, self.harm), (self.fault.better, self.remedy)
+        told = (self.move, self.harm), (f"Instead, {self.fault.better}", self.remedy)
         return " ".join(f"{move} {does}." for move, does in told if does)
 
 
@@ -140,12 +142,12 @@ class _Reviewer:
         """
 
         def fall(other: Assessment) -> tuple[float, float]:
-            men = 0 if other.proven or after.proven else other.lead - after.lead
+            men = other.lead - after.lead if other.proven == after.proven else 0
             return other.chances[seat] - after.chances[seat], -men if seat else men
 
         def serious(other: Assessment) -> bool:
             loss, men = fall(other)
-            return loss >= self.coach.grades[0] or men >= _MEN_LOST
+            return loss >= self.coach.grades[0] or (loss >= 0 and men >= _MEN_LOST)
 
         if fall(here)[0] < 0 and not here.proven:
             return after._replace(best=move, proven=after.proven and after.chances[seat] == 1), None
@@ -154,14 +156,14 @@ class _Reviewer:
         other = self.assess(self.game.play(state, seat, better).state)
         if not other or not serious(other):
             return here, None
-        (loss, men), proven = fall(other), other.proven and after.proven
+        (loss, men), proven = fall(other), other.proven and after.proven and fall(other)[0] > 0
         could, did = other.chances[seat], after.chances[seat]
         if proven and could in RESULTS and did in RESULTS:
             cost = f"turns {RESULTS[could]} into {RESULTS[did]}"
         elif loss >= self.coach.grades[0]:
             cost = f"cuts the chances from {could:.0%} to {did:.0%}"
         else:
-            cost = "costs about " + ("a man" if men < 1.5 else f"{men:.0f} men")
+            cost = "costs about a man" if men < 1.5 else "costs more than a man"
         if not here.proven:
             here = other._replace(best=better, proven=other.proven and could == 1)
         return here, Fault(better, cost, proven, max(loss, self.coach.grades[0]))
@@ -190,6 +192,7 @@ def find_slides(
                 (chances[first - 1][seat] - chances[last][seat], first - last, first - 1, last)
                 for place, first in enumerate(moves)
                 for last in moves[place + _SLIDE_MOVES - 1 :]
+                if chances[first - 1][seat] >= _SLIDE_START / len(chances[0])
             ]
             if falls and max(falls)[0] >= _SLIDE_FALL:
                 # The shortest stretch with nearly all of the fall, so that its ends mean something.

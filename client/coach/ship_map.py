@@ -34,7 +34,7 @@ class ShipMap:
     @property
     def legend(self) -> str:
         top = max(self.chances.values(), default=0)
-        return f"9 likeliest, about {top:.0%}; 1 least; . none; x fired"
+        return f"9 likeliest (about {top:.0%}), dot no ship, x fired"
 
     def rows(self) -> list[str]:
         rows = [SQUARES[start : start + SIZE] for start in range(0, len(SQUARES), SIZE)]

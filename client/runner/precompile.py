@@ -17,6 +17,7 @@ from pencilgames.protocol.games.builtin import BUILT_IN
 
 #: Seconds for which the menu, and a first board chosen at once, have the machine to themselves.
 _DELAY = 1.0
+_WRITABLE = "compiled/started"
 #: The games whose `best` compiles, the slowest first.
 _GAMES = ("morris", "boxes", "battleship")
 
@@ -26,6 +27,9 @@ async def compile_engines() -> None:
     await trio.sleep(_DELAY)
     with suppress(OSError):
         if "best" not in installed_levels() or cache.read(_done_marker()) is not None:
+            return
+        cache.write(_WRITABLE, b"")
+        if cache.read(_WRITABLE) is None:  # nothing would be kept
             return
         quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         if sys.platform == "win32":

@@ -117,7 +117,7 @@ class Playback:
             high, low = (review.chances[at][slide.seat] for at in (slide.start, slide.end))
             lines.append(
                 f"A slow slide: from move {slide.start + 1} to {slide.end}, {names[slide.seat]} "
-                f"fell from {high:.0%} to {low:.0%}, with no one bad move."
+                f"fell from {high:.0%} to {low:.0%}, in small steps."
             )
         for seat, name in enumerate(names):
             grades: list[str] = [m.grade for m in review.mistakes if m.seat == seat]

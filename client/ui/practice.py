@@ -161,7 +161,9 @@ class Practice(LocalPlayers):
                     await trio.sleep(_PAUSE * self.ui.interactive)
                 else:
                     update = self._update(seat)
-                    move = await self.ui.computer.choose(self.level, update, position.options)
+                    move = await self.ui.computer.choose(
+                        self.level, update, position.options, id(self.ui)
+                    )
                 if not scope.cancel_called:
                     self.show(position.after(Act(seat, move)))
             except Failure as failure:

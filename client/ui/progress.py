@@ -42,7 +42,9 @@ def _brief(kept: Sequence[KeptGame], game: str) -> str:
         return "no games yet"
     beaten = progress.highest_beaten()
     latest = "".join(result[0].upper() for _, result in progress.results[-_IN_A_LINE:])
-    return ", ".join(filter(None, [counted(count, "game"), beaten and f"beaten {beaten}", latest]))
+    return ", ".join(
+        filter(None, [counted(count, "game"), beaten and f"highest beaten {beaten}", latest])
+    )
 
 
 async def _show_progress(ui: UserInterface, profile: Profile, game: str) -> None:

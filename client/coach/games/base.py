@@ -21,7 +21,7 @@ class Assessment(NamedTuple):
     proven: bool = False
     #: The best move, where finding the chances found that too.
     best: str | None = None
-    #: How far seat 0 is ahead, in men, in a game that has them.
+    #: How far seat 0 is ahead, in men, in a game that has them. It is always an estimate.
     lead: float = 0
 
     @classmethod

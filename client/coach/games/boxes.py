@@ -95,8 +95,8 @@ class BoxesCoach(Coach[BoxesView]):
         what = (
             f"{'the shortest' if shortest else 'a'} {'loop' if opened.start == LOOP else 'chain'}"
         )
-        split = ", split so that they cannot be handed back" * (given == 2 and not refusable)
-        return f"opens {what}, as no line is safe: {_boxes(given)}{split}"
+        split = " that cannot be handed back" * (given == 2 and not refusable)
+        return f"opens {what} and gives {_boxes(given)}{split}, as no line is safe"
 
     def assess(self, state: State, seconds: float) -> Assessment:
         view, seat = self.game.view(state, None), state.to_move[0]

@@ -2,20 +2,23 @@
 
 import math
 from functools import lru_cache
+from random import Random
 from time import monotonic
 
 from pencilgames.client.boards.text import counted
 from pencilgames.client.coach.games.base import Assessment, Coach, Solution
 from pencilgames.client.engines.morris import bits
 from pencilgames.client.engines.morris.bits import NAMES, NOWHERE, MorrisPosition
+from pencilgames.client.engines.morris.lookahead import MorrisHard
 from pencilgames.client.engines.morris.scoring import ScoringLevel
 from pencilgames.protocol.game import State
 from pencilgames.protocol.games.morris import MILLS, NEIGHBOURS, QUIET_LIMIT, MorrisView
 
 #: The engine's score for a man, and the greatest lead that is told apart, in men.
-_MAN, _GREATEST_LEAD = 200, 5
+_MAN, _GREATEST_LEAD = 200, 7
 #: The score at which the chances are e to 1. It makes a lead of one man 70%.
 _SCALE = 240
+_SHALLOW_DEPTH = 3
 #: A puzzle's capture comes within so many of the solver's own moves.
 _PUZZLE_MOVES = 3
 
@@ -110,7 +113,7 @@ class MorrisCoach(Coach[MorrisView]):
         if searched and _defence(before, code, _PUZZLE_MOVES, rules) is None:
             does.append("forces a capture or a win within two more moves")
         if does:
-            return " and ".join(does)
+            return ", and ".join(does)
         return self._quiet_reason(view, seat, code, safe=not left)
 
     def harm(self, view: MorrisView, seat: int, move: str, reply: str | None) -> str:
@@ -121,7 +124,7 @@ class MorrisCoach(Coach[MorrisView]):
             quiet = not _mill_points(theirs, mine, hand > 1, bits.house_rules(self.options))
             if quiet and (room := _steps(mine, theirs)) < (other := _steps(theirs, mine)):
                 ways = counted(room, "way")
-                return f"is met by {reply}, and its side has {ways} to move against {other}"
+                return f"is met by {reply}, leaving only {ways} to move against {other}"
         return super().harm(view, seat, move, reply)
 
     def _quiet_reason(self, view: MorrisView, seat: int, move: int, safe: bool) -> str:
@@ -146,9 +149,12 @@ class MorrisCoach(Coach[MorrisView]):
         assert isinstance(engine, ScoringLevel)
         position, earlier = MorrisPosition.of(view, seat), bits.earlier(view, seat)
         move, score, proven = engine.analyse(position, earlier, monotonic() + seconds)
+        chance = 1 / (1 + math.exp(-score / _SCALE))
+        if proven:  # The result is settled, but a short search still sees men being given away.
+            chance = float(score > 0) if score else 0.5
+            shallow = MorrisHard(self.game, self.options, seat, Random(0), _SHALLOW_DEPTH)
+            score = shallow.analyse(position, earlier, math.inf).score
         men = max(-_GREATEST_LEAD, min(score / _MAN, _GREATEST_LEAD))
-        chance = 1 / (1 + math.exp(-men * _MAN / _SCALE))
-        chance = float(score > 0) if proven and score else chance
         found = Assessment.of_two(seat, chance, proven, bits.spell(move))
         return found._replace(lead=-men if seat else men)
 
