@@ -2,7 +2,7 @@
 
 from pencilgames.client.engines.boxes.hard import BoxesHard
 from pencilgames.client.engines.boxes.position import BoxesPosition
-from pencilgames.client.engines.ladder import numbered
+from pencilgames.client.engines.ladder import LevelSource, numbered
 from pencilgames.client.engines.level import Level
 from pencilgames.protocol.games.boxes import BoxesView
 
@@ -17,19 +17,23 @@ class BoxesEasy(Level[BoxesView]):
     """Takes every box on offer, and three times in four takes care not to offer one."""
 
     care = 0.75
+    alertness = 1.0
 
     def choose(self, view: BoxesView, seconds: float) -> str:
         position = BoxesPosition.of(view)
         closing, safe = _closing_and_safe(position)
+        if closing and self.alertness < 1 and self.rng.random() > self.alertness:
+            closing = []
         if lines := closing or (safe if self.rng.random() < self.care else []):
             return position.board.names[self.rng.choice(lines)]
         return self.rng.choice(view.legal)
 
 
 class BoxesNovice(BoxesEasy):
-    """Takes every box on offer, and mostly forgets to look at what its own line offers."""
+    """Now and then overlooks a box, and mostly forgets to look at what its own line offers."""
 
     care = 0.3
+    alertness = 0.92
 
 
 class BoxesMedium(Level[BoxesView]):
@@ -53,12 +57,12 @@ class BoxesImprover(BoxesHard):
     horizon = 4
 
 
-_BEST = f"{__name__}.best:BoxesBest"
-PLAYERS = BoxesNovice, BoxesEasy, BoxesMedium, BoxesImprover, BoxesHard, _BEST
+_COMPILED = (f"{__name__}.best:Boxes{name}" for name in ("Strong", "Expert", "Best"))
+PLAYERS: list[LevelSource] = [BoxesNovice, BoxesEasy, BoxesMedium, BoxesImprover, *_COMPILED]
 LEVELS = {
     **numbered(PLAYERS, (0, 0.8, 1.5, 2.1, 2.6, 3.2, 4, 4.4, 4.75, 5)),
     "easy": BoxesEasy,
     "medium": BoxesMedium,
     "hard": BoxesHard,
-    "best": _BEST,
+    "best": PLAYERS[-1],
 }

@@ -1,4 +1,4 @@
-"""The strongest level of Boxes: the search of `BoxesHard`, compiled, and limited only by time."""
+"""The strongest levels of Boxes: the search of `BoxesHard` compiled, and the opening book."""
 
 from functools import cache
 from types import FunctionType
@@ -6,12 +6,13 @@ from typing import Any, cast
 
 import numpy as np
 
-from pencilgames.client.engines.boxes import exact, playouts, space
+from pencilgames.client.engines.boxes import book, exact, playouts, space
 from pencilgames.client.engines.boxes.engine import SearchFunctions, lengths
 from pencilgames.client.engines.boxes.hard import BoxesHard
 from pencilgames.client.engines.boxes.space import Workspace
 from pencilgames.client.engines.level import Progress
 from pencilgames.client.engines.native import compiled
+from pencilgames.protocol.games.boxes import BoxesView
 from pencilgames.protocol.options import Options
 
 
@@ -35,12 +36,8 @@ def _record() -> Workspace:
     return cast(Workspace, np.zeros(1, fields).view(np.recarray)[0])
 
 
-class BoxesBest(BoxesHard):
-    """Solves the default board from about its tenth line on, and plays games out before that."""
-
-    fuel = 1 << 40
-    tangle = 36
-    horizon = 48
+class BoxesStrong(BoxesHard):
+    """Plays as `BoxesHard` does, but faster."""
 
     @classmethod
     def prepare(cls, options: Options, progress: Progress) -> None:
@@ -54,3 +51,25 @@ class BoxesBest(BoxesHard):
 
     def equipment(self) -> tuple[Workspace, SearchFunctions]:
         return _record(), _compiled_loops()
+
+
+class BoxesExpert(BoxesStrong):
+    fuel = 200_000
+    tangle = 28
+    horizon = 28
+
+
+class BoxesBest(BoxesStrong):
+    """Limited only by time. On the default board the book lasts until the search is exact."""
+
+    fuel = 1 << 40
+    tangle = 36
+    horizon = 48
+
+    def _book_moves(self, view: BoxesView) -> list[str]:
+        usual = view.rows == view.cols == book.DOTS and len(view.scores) == 2
+        return book.book_moves(view.lines) if usual else []
+
+    def choose(self, view: BoxesView, seconds: float) -> str:
+        moves = self._book_moves(view)
+        return self.rng.choice(moves) if moves else super().choose(view, seconds)

@@ -12,7 +12,7 @@ from tests.client.engines.oracles import salvos_to_sink
 from tests.protocol.table import Table
 
 
-def salvos(level: str, hider: str, fleets: int, target: str) -> str:
+def salvos(level: str, hider: str, fleets: int) -> str:
     table, placing, firing = Table("battleship"), Random(SEED), Random(SEED + 1)
     placer = find_level(table.game, hider)(table.game, table.options, 1, placing)
     counts = [salvos_to_sink(placer.choose(table.view(1), 1), level, firing) for _ in range(fleets)]
@@ -20,12 +20,12 @@ def salvos(level: str, hider: str, fleets: int, target: str) -> str:
     whose = "random fleets" if hider == "random" else f"fleets placed by `{hider}`"
     measure = f"salvos of four that `{level}` needs, over {fleets:,} {whose}"
     result = f"{mean:.2f} ({mean - reach:.2f} to {mean + reach:.2f})"
-    return row("Battleship", measure, target, result)
+    return row("Battleship", measure, result)
 
 
 ROWS: dict[str, Callable[[], str]] = {
-    "battleship-best": partial(salvos, "best", "random", 1000, "12.8, then 12.5"),
-    "battleship-hard": partial(salvos, "hard", "random", 200, "none"),
-    "battleship-hiding-best": partial(salvos, "best", "best", 200, "none"),
-    "battleship-hiding-hard": partial(salvos, "hard", "best", 200, "none"),
+    "battleship-best": partial(salvos, "best", "random", 1000),
+    "battleship-hard": partial(salvos, "hard", "random", 200),
+    "battleship-hiding-best": partial(salvos, "best", "best", 200),
+    "battleship-hiding-hard": partial(salvos, "hard", "best", 200),
 }

@@ -34,7 +34,9 @@ def boxes_margins() -> str:
     sizes = ", ".join(f"{rows}x{cols}" for rows, cols in MARGINS)
     known = ", ".join(f"{margin}" for margin in MARGINS.values())
     found = ", ".join(f"{boxes_margin(*size)}" for size in MARGINS)
-    return row("Boxes", f"the opener's margin on {sizes} boxes, untimed", known, found)
+    return row(
+        "Boxes", f"the opener's margin on {sizes} boxes, untimed", f"{found}; published: {known}"
+    )
 
 
 def boxes_errors(starts: int = 20, games: int = 10) -> str:
@@ -56,19 +58,19 @@ def boxes_errors(starts: int = 20, games: int = 10) -> str:
                 errors += oracle.margin(table.state, move) < oracle.margin(table.state)
                 table.play(move if rng.random() < 0.8 else table.random_move(rng))
     measure = f"`best` against brute force, from {starts} positions with 22 lines left"
-    return row("Boxes", measure, "no error", f"{errors} of {moves:,} moves lose a box")
+    return row("Boxes", measure, f"{errors} of {moves:,} moves lose a box")
 
 
 def boxes_mcts() -> str:
     measure = f"`best` against OpenSpiel's MCTS at {SIMULATIONS:,} simulations"
-    return row("Boxes", measure, "95%", score(play("boxes", ["best", BoxesMcts], 100)))
+    return row("Boxes", measure, score(play("boxes", ["best", BoxesMcts], 100)))
 
 
 def boxes_beyond(dots: int, seats: int, games: int) -> str:
     options = {"rows": dots, "cols": dots}
     player = play("boxes", ["best", *["medium"] * (seats - 1)], games, options=options)
     measure = f"`best` against {seats - 1} × `medium` on {dots} by {dots} dots"
-    return row("Boxes", measure, "none", score(player))
+    return row("Boxes", measure, score(player))
 
 
 ROWS: dict[str, Callable[[], str]] = {

@@ -44,7 +44,7 @@ def score(player: BotSummary) -> str:
 
 
 def row(*cells: str) -> str:
-    """A line of the table: game, measure, target, result."""
+    """A line of the table: game, measure, result."""
     return f"| {' | '.join(cells)} |"
 
 

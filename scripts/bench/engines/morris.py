@@ -54,7 +54,7 @@ class MorrisMcts(Level[MorrisView]):
 def morris_mcts() -> str:
     measure = f"`best` against OpenSpiel's MCTS at {SIMULATIONS:,} simulations"
     result = score(play("morris", ["best", MorrisMcts], 40))
-    return row("Nine Men's Morris", measure, "no loss, 90% wins", result)
+    return row("Nine Men's Morris", measure, result)
 
 
 def morris_tables() -> str:
@@ -64,7 +64,7 @@ def morris_tables() -> str:
         f"{audit.wrong} wrong of {audit.positions:,}; {audit.won:,} are wins, "
         f"the longest in {audit.longest} moves"
     )
-    return row("Nine Men's Morris", measure, "none wrong", result)
+    return row("Nine Men's Morris", measure, result)
 
 
 def morris_conversions(games: int = 1000) -> str:
@@ -76,7 +76,7 @@ def morris_conversions(games: int = 1000) -> str:
             table.play(players[table.mover].choose(table.view(), SECONDS))
         wins += table.outcome.winners == (0,)
     measure = "won table positions, five or more moves from the end, played against `best`"
-    return row("Nine Men's Morris", measure, "all won", f"{wins:,} won of {games:,}")
+    return row("Nine Men's Morris", measure, f"{wins:,} won of {games:,}")
 
 
 ROWS: dict[str, Callable[[], str]] = {

@@ -17,13 +17,13 @@ class HighestWedge(Level[TipTapToeView]):
 def tictactoe_lines() -> str:
     endings = every_ending()
     result = f"{endings['lost']} lost of {endings.total():,}"
-    return row("Tick-Tack-Toe", "`best` in every line of play, in either seat", "no loss", result)
+    return row("Tick-Tack-Toe", "`best` in every line of play, in either seat", result)
 
 
 def tiptaptoe_highest(seats: int, games: int) -> str:
     player = play("tiptaptoe", ["best", *[HighestWedge] * (seats - 1)], games)
     measure = f"`best` against {seats - 1} aiming at the highest open wedge"
-    return row("Tip Tap Toe", measure, "no worse", score(player))
+    return row("Tip Tap Toe", measure, score(player))
 
 
 ROWS: dict[str, Callable[[], str]] = {

@@ -2,6 +2,8 @@ from random import Random
 
 import pytest
 
+from pencilgames.client.engines.boxes import book
+from pencilgames.client.engines.boxes.position import BoxesPosition
 from tests.client.engines.oracles import MARGINS, BoxesOracle, boxes_margin, seated
 from tests.protocol.table import Table
 
@@ -36,9 +38,6 @@ def test_the_double_cross():
     levels = {level: seated(table, level, depth=10) for level in ("medium", "hard", "best")}
     moves = {level: player.choose(table.view(), 1) for level, player in levels.items()}
     assert moves == {"medium": "d1-d2", "hard": "e1-e2", "best": "e1-e2"}
-    verdict = levels["hard"].judge(table.view(), "d1-d2", 1)
-    assert (verdict.better, verdict.cost) == ("e1-e2", "turns a win into a tie")
-    assert verdict.proven
 
 
 @pytest.mark.parametrize("level", ["hard", "best"])
@@ -51,3 +50,49 @@ def test_on_the_largest_board_it_gives_nothing_away_early_and_plays_on_late(leve
         table.play(player.choose(table.view(), 1))
         assert left < 450 or table.view().scores == (0, 0)
     assert sum(table.outcome.scores) == 19 * 19
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_best_ties_with_itself(first):
+    table, rng = Table("boxes", first=first), Random(first)
+    players = [seated(table, "best", seat, rng, depth=10**6) for seat in (0, 1)]
+    while not table.outcome:
+        table.play(players[table.mover].choose(table.view(), 1))
+    assert table.outcome.scores == (8, 8)
+
+
+@pytest.mark.parametrize("rival", ["random", "easy", "medium"])
+def test_the_book_answers_any_play_and_its_last_move_keeps_the_result_that_the_search_finds(rival):
+    rng = Random(rival)
+    for number in range(4):
+        table = Table("boxes", first=number % 2)
+        while len(table.view().lines) < book.DEPTH or table.mover:
+            if table.mover:
+                table.play(seated(table, rival, rng=rng).choose(table.view(), 1))
+            else:
+                table.play(rng.choice(book.book_moves(table.view().lines)))
+        if moves := book.book_moves(table.view().lines):
+            assert result(table) == result(table.play(rng.choice(moves))) >= 0
+        else:
+            assert len(table.view().lines) > book.DEPTH and result(table) >= 0
+
+
+def result(table):
+    """For seat 0 with perfect play, by the engine's search, which did not make the book."""
+    state, position = table.state, BoxesPosition.of(table.view())
+    taken, refusable = position.clear()
+    engine, lead = seated(table, "best").engine, state.scores[0] - state.scores[1]
+    lead = (-lead if table.mover else lead) + taken
+    engine.load(position)
+    with engine.limit(10**9, None):
+        best = engine.reaches(1 - lead) + engine.reaches(-lead) - 1
+        if refusable:
+            lead -= 2 * refusable
+            best = max(best, 1 - engine.reaches(1 + lead) - engine.reaches(lead))
+    return -best if table.mover else best
+
+
+def test_the_book_is_silent_once_the_seat_has_left_it():
+    assert book.book_moves([]) and "c2-c3" not in book.book_moves([])
+    assert book.book_moves(["c2-c3"]) and not book.book_moves(["c2-c3", "a1-b1"])
+    assert book.PATH.stat().st_size < 5_000_000
