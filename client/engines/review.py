@@ -7,11 +7,6 @@ from msgspec import Struct
 from pencilgames.client.engines.level import Level
 from pencilgames.protocol.game import V
 
-#: Results for the mover, in order.
-LOSS, TIE, WIN = -1, 0, 1
-
-_NAMES = {LOSS: "a loss", TIE: "a tie", WIN: "a win"}
-
 
 class Verdict(Struct, frozen=True):
     """A move was a mistake. `cost` says what it did, as in "turns a win into a tie"."""
@@ -19,13 +14,6 @@ class Verdict(Struct, frozen=True):
     better: str
     cost: str
     proven: bool
-
-
-def thrown_away(better: str, before: int, after: int, *, proven: bool) -> Verdict | None:
-    """The verdict on a move that led to the result `after`, where `better` keeps `before`."""
-    if after >= before:
-        return None
-    return Verdict(better, f"turns {_NAMES[before]} into {_NAMES[after]}", proven)
 
 
 class ReviewingLevel(Level[V]):

@@ -4,12 +4,12 @@ from functools import cache
 
 from pencilgames.client.engines.ladder import numbered
 from pencilgames.client.engines.level import Level, Progress
-from pencilgames.client.engines.review import LOSS, TIE, ReviewingLevel, Verdict, thrown_away
 from pencilgames.protocol.games.tictactoe import ROWS, SPACES, TickTackToeView
 from pencilgames.protocol.options import Options
 
 #: A set of spaces, one bit for each.
 Marks = int
+_LOSS, _TIE = -1, 0
 
 _ROWS = tuple(sum(1 << space for space in row) for row in ROWS)
 
@@ -35,8 +35,8 @@ def _obvious(mine: Marks, theirs: Marks) -> list[Marks]:
 def _result(mine: Marks, theirs: Marks) -> int:
     """The result of perfect play for the side to move."""
     if _has_row(theirs):
-        return LOSS
-    return max((-_result(theirs, mine | space) for space in _free(mine, theirs)), default=TIE)
+        return _LOSS
+    return max((-_result(theirs, mine | space) for space in _free(mine, theirs)), default=_TIE)
 
 
 def _perfect(mine: Marks, theirs: Marks) -> list[Marks]:
@@ -98,7 +98,7 @@ class TickTackToeMedium(_TickTackToeLevel):
         return self.pick((_perfect if self.rng.random() < 0.5 else _obvious)(*self.marks(view)))
 
 
-class TickTackToeHard(_TickTackToeLevel, ReviewingLevel[TickTackToeView]):
+class TickTackToeHard(_TickTackToeLevel):
     """Perfect, but sets no traps on purpose."""
 
     @classmethod
@@ -107,12 +107,6 @@ class TickTackToeHard(_TickTackToeLevel, ReviewingLevel[TickTackToeView]):
 
     def choose(self, view: TickTackToeView, seconds: float) -> str:
         return self.pick(_perfect(*self.marks(view)))
-
-    def judge(self, view: TickTackToeView, move: str, seconds: float) -> Verdict | None:
-        mine, theirs = self.marks(view)
-        after = -_result(theirs, mine | 1 << SPACES.index(move))
-        better = self.pick(_perfect(mine, theirs))
-        return thrown_away(better, _result(mine, theirs), after, proven=True)
 
 
 class TickTackToeBest(_TickTackToeLevel):
@@ -133,7 +127,7 @@ class TickTackToeBest(_TickTackToeLevel):
 
 PLAYERS = TickTackToeNovice, TickTackToeEasy, TickTackToeMedium, TickTackToeHard, TickTackToeBest
 LEVELS = {
-    **numbered(PLAYERS, (0, 0.4, 0.8, 1.15, 1.45, 1.7, 2, 2.35, 2.7, 4)),
+    **numbered(PLAYERS, (0, 0.37, 0.68, 0.97, 1.26, 1.54, 1.82, 2.2, 2.7, 4)),
     "easy": TickTackToeEasy,
     "medium": TickTackToeMedium,
     "hard": TickTackToeHard,

@@ -4,11 +4,9 @@ import math
 import time
 from contextlib import suppress
 from functools import lru_cache
-from statistics import fmean
 
 from pencilgames.client.engines.ladder import numbered
 from pencilgames.client.engines.level import Level, Progress
-from pencilgames.client.engines.review import ReviewingLevel, Verdict
 from pencilgames.client.engines.tiptaptoe.chances import (
     OutOfTime,
     Solver,
@@ -19,8 +17,6 @@ from pencilgames.client.engines.tiptaptoe.odds import odds
 from pencilgames.protocol.games.tiptaptoe import TipTapToeView
 from pencilgames.protocol.options import Options
 
-#: The loss in the chance of winning that a review calls a mistake.
-_BLUNDER = 0.05
 #: Aims that are worth this share of the best one are as good, so that play varies.
 _AS_GOOD = 0.999
 #: The most ways in which a game can go on, if it is to be solved.
@@ -56,7 +52,7 @@ class TipTapToeMedium(Level[TipTapToeView]):
         return f"{self.rng.choice(_open_numbers(view)[-2:])} middle"
 
 
-class TipTapToeHard(ReviewingLevel[TipTapToeView]):
+class TipTapToeHard(Level[TipTapToeView]):
     """Weighs every aim by where it may stray to, and by an estimate of who would then win."""
 
     @classmethod
@@ -73,15 +69,6 @@ class TipTapToeHard(ReviewingLevel[TipTapToeView]):
         chances, _ = self.chances(view, seconds)
         enough = max(chances.values()) * _AS_GOOD
         return self.rng.choice([aim for aim, chance in chances.items() if chance >= enough])
-
-    def judge(self, view: TipTapToeView, move: str, seconds: float) -> Verdict | None:
-        chances, exact = self.chances(view, seconds)
-        better = max(chances, key=lambda aim: chances[aim])
-        chances["tap"] = fmean(chances[f"{number} middle"] for number in view.wedges)
-        if chances[better] - chances[move] < _BLUNDER:
-            return None
-        cost = f"cuts the chance of winning from {chances[better]:.0%} to {chances[move]:.0%}"
-        return Verdict(better, cost, exact)
 
     def chances(self, view: TipTapToeView, seconds: float) -> tuple[dict[str, float], bool]:
         """The chance of winning by move, and whether that is exact."""
@@ -136,7 +123,7 @@ class TipTapToeBest(TipTapToeHard):
 
 PLAYERS = TipTapToeNovice, TipTapToeEasy, TipTapToeMedium, TipTapToeHard, TipTapToeBest
 LEVELS = {
-    **numbered(PLAYERS, (0, 0.25, 0.5, 0.75, 1, 1.35, 1.7, 2, 2.5, 4)),
+    **numbered(PLAYERS, (0, 0.25, 0.5, 0.75, 1, 1.33, 1.67, 2, 2.5, 4)),
     "easy": TipTapToeEasy,
     "medium": TipTapToeMedium,
     "hard": TipTapToeHard,

@@ -75,12 +75,8 @@ def test_it_repeats_a_position_only_when_behind(level, depth):
     assert seated(ahead, level, depth=depth).choose(ahead.view(), 1) != "d7-a7"
 
 
-def test_a_win_thrown_away_in_the_tables_is_proven():
+def test_a_win_in_the_tables_is_proven():
     table = won_endgame(Random(2), at_least=5)
-    reviewer, view = seated(table, "best", depth=1), table.view()
-    verdicts = {move: reviewer.judge(view, move, 1) for move in view.legal}
-    mistakes = [verdict for verdict in verdicts.values() if verdict]
-    assert mistakes
-    for verdict in mistakes:
-        assert verdict.proven and verdict.cost.startswith("turns a win into")
-        assert verdicts[verdict.better] is None
+    position = bits.MorrisPosition.of(table.view(), 0)
+    _, score, proven = seated(table, "best", depth=1).analyse(position, [], 0)
+    assert proven and score > bits.FORCED

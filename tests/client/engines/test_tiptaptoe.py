@@ -43,6 +43,6 @@ def test_it_aims_at_the_wedge_that_decides_the_game(level):
     table = Table("tiptaptoe")
     player, view = seated(table, level, depth=1), view_of(table, 0, 1, 1, 0, 1, 0, None, None)
     assert player.choose(view, 1).split()[0] in ("7", "8")
-    verdict = player.judge(view, "3 outer", 1)
-    assert verdict.cost.startswith("cuts the chance of winning")
-    assert verdict.proven == (level == "best")
+    chances, exact = player.chances(view, 1)
+    assert chances["3 outer"] < max(chances.values()) - 0.05
+    assert exact == (level == "best")
