@@ -91,7 +91,8 @@ def wrap(line: Iterable[Span], width: int, indent: int = 0) -> list[Line]:
         for at, word in enumerate(text.split(" ")):
             gap += " " if at else ""
             while word:
-                if used + len(gap) + width_of(word) > width and used > indent:
+                # A word is measured no further than the line, or a long one would be quadratic.
+                if used > indent and clip(word, width - used - len(gap)) != word:
                     lines.append([("", " " * indent)])
                     used, gap = indent, ""
                 part = clip(word, width - used - len(gap)) or word[0]

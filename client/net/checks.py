@@ -99,6 +99,8 @@ def _check_fields(value: Any, field: str, depth: int, in_game_data: bool) -> Non
             raise Impossible(f"control characters in {field}")
     elif isinstance(value, float):
         require(math.isfinite(value), f"{value} in {field}")
+    elif isinstance(value, wire.Clock):
+        require(value.total is not None or value.per_move, "a clock without a time")
     elif isinstance(value, Struct):
         for name in value.__struct_fields__:
             if (part := getattr(value, name)) is not None and type(part) is not int:
@@ -136,8 +138,6 @@ def _check_room(info: wire.RoomInfo, before: wire.RoomInfo | None) -> None:
     _check_seats(info.rematch, seats)
     _check_seats(() if info.host is None else (info.host,), seats)
     _check_seats((info.offer.seat, *info.offer.accepted) if info.offer else (), seats)
-    if info.clock:
-        require(info.clock.total is not None or info.clock.per_move, "a clock without a time")
     if game := GAMES.get(info.game):
         # A newer server may have options that we do not know, and an older one may lack some.
         known = {option.name for option in game.options}

@@ -50,7 +50,7 @@ async def history(ui: UserInterface, client: PlayerClient, name: str | None = No
 
     def items() -> list[Item[wire.PastGame | int]]:
         older = [] if page.next is None else [Item("Older games", page.next)]
-        return [*(_past_game(past, page.name) for past in games), *older]
+        return [*(past_game_item(past, page.name) for past in games), *older]
 
     menu = Menu(f"Games of {page.name}", items, lambda: [] if games else ["None has finished yet."])
     while (choice := await ui.choose(menu)) is not None:
@@ -61,7 +61,7 @@ async def history(ui: UserInterface, client: PlayerClient, name: str | None = No
             await _open_record(ui, client, choice)
 
 
-def _past_game(past: wire.PastGame, name: str) -> Item[wire.PastGame]:
+def past_game_item(past: wire.PastGame, name: str) -> Item[wire.PastGame]:
     mine, winners = seat_in(past, name), past.outcome.winners
     result = "won" if mine in winners else "lost" if winners else "tied"
     others = [marked(p, seat in past.bots) for seat, p in enumerate(past.players) if seat != mine]

@@ -29,7 +29,7 @@ def sidebar(
     lines = [*_players(room, board, width), *_tally(room, width), *score, []]
     if (coaching := coaching_lines(local, width)) and not scrolled:
         return [*_players(room, board, width), [], *coaching], 0
-    chat = _chat(room, width) if not local.solo else []
+    chat = _chat(room, width, height + scrolled) if not local.solo else []
     space = height - len(lines)
     share = min(len(chat), max(2, space // 3) if board and not scrolled else space - 5)
     if board:
@@ -92,11 +92,14 @@ def _tally(room: ClientRoom, width: int) -> list[Line]:
     return [fit([(FAINT, "Games "), ("", named + ties)], width)]
 
 
-def _chat(room: ClientRoom, width: int) -> list[Line]:
+def _chat(room: ClientRoom, width: int, needed: int) -> list[Line]:
+    """The last lines, at least as many as are `needed` if there are so many."""
     players = enumerate(room.info.players)
     styles = {p.name: seat_style(seat) for seat, p in players if p and not p.computer}
-    lines = []
-    for _, name, text in room.chat:
+    lines: list[Line] = []
+    for _, name, text in reversed(room.chat):
+        if len(lines) >= needed:
+            break
         said: Line = [(f"{styles.get(name or '', '')} bold", f"{name}:"), ("", f" {text}")]
-        lines += wrap(said if name else [(FAINT, text)], width - 1, 1)
+        lines[:0] = wrap(said if name else [(FAINT, text)], width - 1, 1)
     return lines

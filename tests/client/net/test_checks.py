@@ -23,10 +23,14 @@ from pencilgames.client.runner.view import make_view
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.state.rooms import PlayerClient
 from pencilgames.client.terminal.fullscreen.game_screen import GameScreen
+from pencilgames.client.ui.history import past_game_item
 from pencilgames.client.ui.invitations import Alerts
+from pencilgames.client.ui.leaderboard_report import in_text
 from pencilgames.client.ui.local_players import LocalPlayers
+from pencilgames.client.ui.wording import about, activity_of, invitation_in_words
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.game import Outcome
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.wire import Frames, Malformed, read_from_server
 from tests.client.ui.scripted import ScriptedInterface
@@ -178,6 +182,46 @@ def test_every_view_of_a_real_game_is_possible(name, seats, options):
                 checker.check(
                     wire.Update("ROOM", name, 1, seat, 0, state.to_move, view, told, state.outcome)
                 )
+
+
+PERSON, STANDING = (
+    wire.Person("Sam", False, "playing", "boxes", "ROOM"),
+    wire.Standing("Sam", False, 1000, 1, 0, 0),
+)
+PAST = wire.PastGame(1, "boxes", ("Ada", "Sam"), (1,), Outcome((0,), "resigned", (1, 0)), True, 1e9)
+LISTING = wire.Listing(
+    "ROOM", "boxes", "waiting", ("Sam", None), (0,), False, wire.Clock(60, 1), (1,)
+)
+#: Messages about things other than a game, each with what puts it into words.
+WORDED = [
+    (wire.Rooms((LISTING,), None), lambda page: [about(room) for room in page.rooms]),
+    (
+        wire.History("Ada", (PAST,), None),
+        lambda page: [past_game_item(g, page.name) for g in page.games],
+    ),
+    (wire.Leaderboard("boxes", (STANDING,), STANDING), lambda board: in_text([board])),
+    (wire.Players((PERSON,), None), lambda page: [activity_of(each) for each in page.players]),
+    (
+        wire.Invited("ROOM", "Sam", "boxes", {"rows": 6}, wire.Clock(per_move=9), ("Sam",), 9),
+        invitation_in_words,
+    ),
+]
+
+
+@pytest.mark.parametrize(("message", "word"), WORDED, ids=[type(m).__name__ for m, _ in WORDED])
+def test_a_spoilt_list_or_invitation_is_refused_or_can_be_put_into_words(message, word):
+    rng, refused = Random(0), Counter()
+    for _ in range(10 * CASES):
+        fields = spoil(msgspec.to_builtins(message), rng)
+        try:
+            MessageChecker({}).check(spoilt := read_from_server(msgpack.packb(fields)))
+        except (Impossible, Malformed):
+            spoilt = None
+        refused[not spoilt] += 1
+        if spoilt:
+            words = str(word(spoilt))
+            assert len(words) < 20_000 and words.replace("\n", "").isprintable()
+    assert min(refused[True], refused[False]) > CASES
 
 
 def nonsense(kind):
