@@ -39,7 +39,7 @@ class Release:
     def serve(self, data):
         """Yields the port of a server on loopback."""
         with self.run("serve", "--host", "127.0.0.1", "--port", 0, "--data", data) as process:
-            yield int(read_until(process, r"127\.0\.0\.1:(\d+)")[1])
+            yield int(read_until(process, r"Serving on 127\.0\.0\.1:(\d+) ")[1])
 
 
 def read_until(process, pattern):
