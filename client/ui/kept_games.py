@@ -14,11 +14,12 @@ from pencilgames.client.state.profile import FORMAT, KeptGame, Profile
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.ui.wording import listed
 from pencilgames.protocol import messages as wire
-from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.record import Record, read_record, verify
 
 #: Seconds for which quitting waits for the record of a game that has only just ended.
 _LAST_CHANCE_SECONDS = 2
+_RETRY_SECONDS = 3
 
 
 class _SeatedGame(NamedTuple):
@@ -41,14 +42,16 @@ class GameKeeper:
         while True:
             await client.until(lambda: self._ended() and not client.lost)
             await self.save()
+            if self._ended():
+                await trio.sleep(_RETRY_SECONDS)
 
     async def save(self) -> None:
-        """Keep the games that have ended. One that a lost connection holds up is tried again."""
+        """Keep the games that have ended. One that cannot be fetched just now is tried again."""
         for key, game in self._ended():
             try:
                 await self._keep(game)
-            except Failure:
-                if self._client.lost:
+            except Failure as failure:
+                if isinstance(failure, Refused) and failure.code in ("limit", "unavailable"):
                     continue
             self._games[key] = None
 

@@ -1,5 +1,6 @@
 """The coach for Boxes."""
 
+import math
 import time
 from contextlib import suppress
 
@@ -15,6 +16,8 @@ _COUNTS = {1: "a box", 2: "two boxes", 3: "three boxes", 4: "four boxes"}
 _PUZZLE_LINES = 22
 #: The engine's line is followed from so many lines left, at up to so many seconds a move.
 _FORESEEN_LINES, _FORESEEING_SECONDS = 32, 0.06
+#: A proof may take so many times as long as an estimate.
+_PROOF_SHARE = 6
 _SAFE = "is safe: it gives no box a third side"
 
 
@@ -29,6 +32,8 @@ def _has_safe_line(position: BoxesPosition) -> bool:
 class BoxesCoach(Coach[BoxesView]):
     grades = (0.15, 0.25, 0.4)  # higher than usual, since the playouts are noisy
     puzzle_level = "medium"
+    #: A review works backwards, so once a proof runs out of time, the earlier ones would too.
+    _most_lines_to_prove = math.inf
 
     @property
     def _level(self) -> BoxesHard:
@@ -42,7 +47,7 @@ class BoxesCoach(Coach[BoxesView]):
         if len(view.legal) == 1 or not result:
             return does
         if does == _SAFE and self._opens_first_long_chain(view, seat, move) == 1 - seat:
-            does = "is safe, and in the engine's line the other side opens the first long chain"
+            does = "is safe, and in the engine's line the other player opens the first long chain"
         return f"{does}; it {'wins by force' if result == 1 else 'holds the tie'}"
 
     def harm(self, view: BoxesView, seat: int, move: str, reply: str | None) -> str:
@@ -50,7 +55,7 @@ class BoxesCoach(Coach[BoxesView]):
         if does != _SAFE or reply is None:
             return does
         if self._opens_first_long_chain(view, seat, move) == seat:
-            return "is safe for now, but in the engine's line its side opens the first long chain"
+            return "is safe for now, but in the engine's line it means opening the first long chain"
         return f"is safe for now, but {reply} is a strong reply"
 
     def _opens_first_long_chain(self, view: BoxesView, seat: int, move: str) -> int | None:
@@ -100,8 +105,12 @@ class BoxesCoach(Coach[BoxesView]):
 
     def assess(self, state: State, seconds: float) -> Assessment:
         view, seat = self.game.view(state, None), state.to_move[0]
-        if (result := self._prove(view, seat, time.monotonic() + seconds)) is not None:
-            return Assessment.of_two(seat, result, True, None)
+        if len(view.legal) <= self._most_lines_to_prove:
+            deadline = time.monotonic() + _PROOF_SHARE * seconds
+            if (result := self._prove(view, seat, deadline)) is not None:
+                return Assessment.of_two(seat, result, True, None)
+            if time.monotonic() > deadline:
+                self._most_lines_to_prove = len(view.legal)
         level, outlooks = self._level, []
         for seats, scores in self._load(view, seat):
             prospects = [1.0] * len(seats)
