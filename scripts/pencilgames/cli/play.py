@@ -77,7 +77,8 @@ def play(
         list[str] | None,
         typer.Option(
             metavar="WHO",
-            help="random, easy (the default), medium, hard or best; human, to share the "
+            help="level1 to level10; auto, which follows your results; random, easy (the "
+            "default), medium, hard or best; human, to share the "
             "keyboard; or a bot: FILE.py or exec:COMMAND. Repeat it for more seats.",
         ),
     ] = None,
