@@ -3,13 +3,13 @@
 import getpass
 import hashlib
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from filelock import FileLock, Timeout
 from platformdirs import user_state_path
 
 from pencilgames.client.net.credentials import TokenUse
@@ -110,13 +110,25 @@ class Memory:
             try:
                 self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
                 (self.folder / "locks").mkdir(exist_ok=True)
-                path = self.folder / "locks" / name
-                held.enter_context(FileLock(path, -1 if wait else 0, 0o600, thread_local=False))
-            except Timeout:
+                _lock(self.folder / "locks" / name, wait, held)
+            except (BlockingIOError, TimeoutError):
                 free = False
             except (OSError, NotImplementedError):
                 pass
             yield free
+
+
+def _lock(path: Path, wait: bool, until: ExitStack) -> None:
+    """filelock would do on every system, but importing it holds up the first board by 15 ms."""
+    if sys.platform == "win32":
+        from filelock import FileLock
+
+        until.enter_context(FileLock(path, -1 if wait else 0, 0o600, thread_local=False))
+    else:
+        import fcntl
+
+        file = until.enter_context(open(path, "ab", opener=_private))  # noqa: SIM115
+        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
 
 
 def usual_name(memory: Memory) -> str:

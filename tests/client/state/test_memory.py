@@ -1,6 +1,7 @@
 import errno
 import json
 from contextlib import ExitStack
+from types import SimpleNamespace
 
 import pytest
 
@@ -39,6 +40,16 @@ def test_a_system_without_file_locks_still_remembers(tmp_path, monkeypatch):
         assert memory.claim("Ada", held)
         remembered.name = "Ada"
     assert Memory(tmp_path).read().name == "Ada"
+
+
+@pytest.mark.parametrize("platform", ["linux", "win32"])
+def test_a_claim_keeps_other_clients_out_until_it_ends(tmp_path, monkeypatch, platform):
+    monkeypatch.setattr("pencilgames.client.state.memory.sys", SimpleNamespace(platform=platform))
+    with ExitStack() as first, ExitStack() as second:
+        assert Memory(tmp_path).claim("Ada", first)
+        assert not Memory(tmp_path).claim("Ada", second)
+        first.close()
+        assert Memory(tmp_path).claim("Ada", second)
 
 
 def test_clients_keep_each_others_changes(tmp_path):
