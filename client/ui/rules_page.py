@@ -22,7 +22,8 @@ def rules_page(game: AnyGame, room: RoomInfo | None = None) -> Menu[None]:
     example = [f"{_NAMES[last.seat]} has just typed {last.move}", "", *board.diagram().split("\n")]
     lines = text.split("\n")
     at = lines.index(game.notation.split("\n")[0])
-    return Menu(f"How to play {game.title}", intro=lambda: lines, example=example, example_at=at)
+    title = f"How to play {game.title}"
+    return Menu(title, intro=lambda: lines, example=example, example_at=at, example_board=board)
 
 
 def _example(game: AnyGame) -> Board[Any]:

@@ -10,8 +10,8 @@ from pencilgames.protocol.games import GAMES
 from tests.terminal import Terminal
 
 
-def host(*arguments, **settings):
-    place = "--host", "127.0.0.1", "--port", 0
+def host(*arguments, web=False, **settings):
+    place = "--host", "127.0.0.1", "--port", 0, *["--no-web"] * (not web)
     return Terminal("host", *arguments, *place, "--name", "Ada", **settings)
 
 

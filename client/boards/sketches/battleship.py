@@ -38,7 +38,7 @@ _GRID: list[Shape] = [
     *(Label(_AT[square][0], 8, square[-1]) for square in SQUARES[:SIZE]),
     *(Label(8, _AT[square][1], square[:-2]) for square in SQUARES[::SIZE]),
 ]
-_LEGEND = "A dot missed. A number is the salvo of a shot that may have hit."
+_LEGEND = "A dot is a miss. A number is the salvo of a shot that may have hit."
 
 
 def _cell(square: str, inset: float = 0) -> str:
@@ -145,4 +145,6 @@ def sketch(board: BattleshipBoard) -> Sketch:
         for number, salvo in enumerate(view.salvos[near], 1)
     ]
     sheets = [Sheet(far, _TARGETS, title="Your shots"), own._replace(title="Your fleet")]
-    return Sketch(sheets, advice or board.advice(), [fire], [*notes, _LEGEND], "Mark", log)
+    return Sketch(
+        sheets, advice or board.advice(), [fire], [*log[-1:], *notes, _LEGEND], "Mark", log
+    )

@@ -20,6 +20,7 @@ _COMMANDS = (
     "bot",
     "arena",
     "serve",
+    "web",
     "config",
     "admin",
     "admin_people",

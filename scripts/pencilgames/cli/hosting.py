@@ -1,7 +1,12 @@
 """A server for the people on this network, with its host playing in the same process."""
 
+from pathlib import Path
+
+import trio
 from platformdirs import user_data_path
 
+from pencilgames.cli.web import DEFAULT_WEB_PORT
+from pencilgames.cli.web_process import serve_page
 from pencilgames.client.boards.text import counted
 from pencilgames.client.net.address import Address
 from pencilgames.client.net.discovery import announce, lan_addresses
@@ -11,34 +16,98 @@ from pencilgames.client.state.rooms import open_client
 from pencilgames.client.state.setup import Setup
 from pencilgames.client.ui.interface import UserInterface
 from pencilgames.client.ui.lobby import Lobby
+from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.messages import DEFAULT_PORT
 from pencilgames.server import Config, Server, open_server
 
 #: The addresses that stand for every interface, each with its loopback address.
 _EVERYWHERE = {"": "127.0.0.1", "0.0.0.0": "127.0.0.1", "::": "::1"}
+_ADDRESS_SECONDS = 2
 
 
 async def host_games(
-    ui: UserInterface, setup: Setup | None = None, host: str = "", port: int = DEFAULT_PORT
+    ui: UserInterface,
+    setup: Setup | None = None,
+    host: str = "",
+    port: int = DEFAULT_PORT,
+    web: bool = True,
+    web_port: int | None = None,
 ) -> None:
+    """With no `web_port`, the page takes its usual port if that is free, and otherwise any."""
     data = user_data_path("pencilgames", appauthor=False) / "hosted"
     config = Config(host=host, port=port, data=data)
     async with open_server(config, ui.computer) as server, open_tasks() as nursery:
         here = Address(_EVERYWHERE.get(host, host), server.port)
         login = Login([here], ui.name, numbered=not ui.exact_name, label="hosted")
         async with open_client(login, ui.memory, ui.refresh) as client:
+            await server.make_owner(client.session.welcome.token)
+            client.owner = True
             nursery.start_soon(announce, server.port, client.session.welcome.name, host)
-            addresses = [
-                str(Address(ip, server.port)) for ip in _reachable_hosts(host) or [here.host]
-            ]
-            lobby = Lobby(ui, client, addresses)
+            lobby = Lobby(ui, client, [])
             lobby.menu.back = "stop hosting"
-            lobby.banner = ["You are hosting. Friends type:", f"  pencilgames join {addresses[0]}"]
+            directions = _Directions(lobby, host, server.port)
+            if web:
+                usual = [DEFAULT_WEB_PORT, 0] if port else [0]
+                ports = usual if web_port is None else [web_port]
+                proxy_port = await server.listen_for_proxy()
+                nursery.start_soon(directions.serve_page, proxy_port, ports, data / "guests")
+                await directions.page_tried.wait()
+            nursery.start_soon(directions.follow_address)
             ui.warning = lambda: _warning(server)
             try:
                 await _run_lobby(ui, lobby, setup)
             finally:
                 ui.warning = str
+
+
+class _Directions:
+    """Keeps the lobby's account of how friends get here true, as this machine's address changes."""
+
+    def __init__(self, lobby: Lobby, host: str, port: int) -> None:
+        self._lobby, self._host, self._port = lobby, host, port
+        self._page: int | Failure | None = None
+        self.page_tried = trio.Event()
+        self._addresses: list[str] = []
+        lobby.addresses = self._addresses  # which an open room shares
+        self._update()
+
+    async def serve_page(self, proxy_port: int, ports: list[int], data: Path) -> None:
+        for port in ports:
+            await serve_page(proxy_port, self._host, port, data, self._report)
+            if self.page_tried.is_set():
+                break
+        for room in self._lobby.client.rooms.values():
+            room.add_chat_line(self._lobby.client.link_problem)
+        self.page_tried.set()
+
+    def _report(self, page: int | Failure) -> None:
+        self._page = page
+        if isinstance(page, int):
+            self.page_tried.set()
+        self._update()
+
+    async def follow_address(self) -> None:
+        while True:
+            await trio.sleep(_ADDRESS_SECONDS)
+            self._update()
+
+    def _update(self) -> None:
+        lobby, client, page = self._lobby, self._lobby.client, self._page
+        hosts = _reachable_hosts(self._host) or [_EVERYWHERE[self._host]]
+        self._addresses[:] = [str(Address(ip, self._port)) for ip in hosts]
+        banner = ["You are hosting. Friends type:", f"  pencilgames join {self._addresses[0]}"]
+        client.link = client.link_problem = ""
+        if isinstance(page, int):
+            name = f"[{hosts[0]}]" if ":" in hosts[0] else hosts[0]
+            client.link = f"http://{name}:{page}"
+            banner[0] = f"You are hosting. Friends open {client.link} in a browser, or type:"
+        elif page:
+            why = str(page).replace("--port", "--web-port")
+            client.link_problem = f"There is no page for browsers. {why}"
+            banner.append(client.link_problem)
+        if banner != lobby.banner:
+            lobby.banner, lobby.menu.title = banner, f"Rooms at {self._addresses[0]}"
+            lobby.ui.refresh()
 
 
 async def _run_lobby(ui: UserInterface, lobby: Lobby, setup: Setup | None) -> None:

@@ -1,6 +1,7 @@
 """The commands for people: the menu, `play`, `host`, `join` and `watch`."""
 
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -110,6 +111,10 @@ def host(
     name: Name = None,
     host: Annotated[str, typer.Option(metavar="ADDRESS", help="Listen on this one only.")] = "",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 picks a free one.")] = 7414,
+    no_web: Annotated[bool, typer.Option("--no-web", help="Serve no page for browsers.")] = False,
+    web_port: Annotated[
+        int | None, typer.Option(min=0, max=65535, help="The page's port; 7415 if that is free.")
+    ] = None,
     plain: Plain = False,
     ascii: Ascii = False,
 ) -> None:
@@ -124,7 +129,8 @@ def host(
         setup.private = private
     elif seats != 2 or option or clock or private:
         raise Failure("Name the game that those settings are for: pencilgames host GAME ...")
-    run_client(context, lambda ui: host_games(ui, setup, host, port), name, plain, ascii)
+    hosting = partial(host_games, setup=setup, host=host, port=port, web=not no_web)
+    run_client(context, partial(hosting, web_port=web_port), name, plain, ascii)
 
 
 def _add_join_command(command: str, summary: str) -> None:

@@ -48,7 +48,7 @@ def serve(
     async def run() -> None:
         flags = {"host": host, "port": port, "data": data, "database": database}
         async with Computer() as computer:
-            await run_service(config, flags, computer, ready, [_announce])
+            await run_service(config, flags, computer, ready, [_announce, _serve_page])
 
     trio.run(run)
 
@@ -58,3 +58,21 @@ async def _announce(server: "Server", settings: "Settings") -> None:
         from pencilgames.client.net.discovery import announce
 
         await announce(server.port, settings.announce, settings.host)
+
+
+async def _serve_page(server: "Server", settings: "Settings") -> None:
+    if settings.web_port is None:
+        return
+    from pencilgames.cli.web_process import logger, serve_page
+
+    def report(page: int | Exception) -> None:
+        if isinstance(page, int):
+            logger.info("Serving the page for browsers on port %d", page)
+        else:
+            logger.error(
+                "There is no page for browsers. %s", str(page).replace("--port", "web_port")
+            )
+
+    place = settings.host, settings.web_port, settings.data / "guests"
+    proxy_port = await server.listen_for_proxy()
+    await serve_page(proxy_port, *place, report, settings.web_url, settings.web_proxies)

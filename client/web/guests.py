@@ -1,0 +1,142 @@
+"""The guests who are here. Each runs in a task of its own, which outlasts a reload."""
+
+import hashlib
+import logging
+import math
+import os
+import shutil
+import time
+from collections import defaultdict
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+import trio
+
+from pencilgames.client.runner.computer import Computer
+from pencilgames.client.state.memory import Memory
+from pencilgames.client.web import limits
+from pencilgames.client.web.game_server import GameServer
+from pencilgames.client.web.interface import BrowserInterface
+from pencilgames.client.web.visit import GuestVisit
+from pencilgames.protocol.errors import Failure
+
+logger = logging.getLogger(__name__)
+
+#: With no tab open for this long, a guest's connection is closed, so that others see them away.
+_LINGER_SECONDS = 20
+#: The longest that browsers keep a cookie.
+IDENTITY_SECONDS = 400 * 86400
+
+
+class Tab:
+    """One WebSocket, which is closed when `scope` is cancelled."""
+
+    def __init__(self) -> None:
+        self.scope = trio.CancelScope()
+        self.changed = trio.Event()
+        #: Whether it was closed to make way for a newer one.
+        self.displaced = False
+
+
+class Guest:
+    def __init__(self, visit: GuestVisit, address: str) -> None:
+        self.visit, self.ui, self.address = visit, visit.ui, address
+        self.scope = trio.CancelScope(deadline=trio.current_time() + _LINGER_SECONDS)
+        self.ended = trio.Event()
+        self.input_rate = limits.TokenBucket(*limits.INPUT_RATE)
+        #: The number of the latest input from each loading of the page, the newest loading last.
+        self.received: dict[str, int] = {}
+        self.tabs: list[Tab] = []
+        self.ui.on_change = self.wake_tabs
+
+    def wake_tabs(self) -> None:
+        for tab in self.tabs:
+            tab.changed.set()
+
+    def attach(self, tab: Tab) -> None:
+        self.tabs.append(tab)
+        self.scope.deadline = math.inf
+        for old in self.tabs[: -limits.TABS_PER_GUEST]:
+            old.displaced = True
+            old.scope.cancel()
+
+    def detach(self, tab: Tab) -> None:
+        self.tabs.remove(tab)
+        if not self.tabs:
+            self.scope.deadline = trio.current_time() + _LINGER_SECONDS
+
+
+class GuestRegistry:
+    """Each guest's `Memory` is under `folder`, by the hash of their cookie."""
+
+    def __init__(
+        self, server: GameServer, folder: Path, computer: Computer, nursery: trio.Nursery, most: int
+    ) -> None:
+        self._server, self._folder, self._computer = server, folder, computer
+        self._nursery = nursery
+        self._here: dict[str, Guest] = {}
+        self._quota = limits.Quota(most, limits.GUESTS_PER_ADDRESS)
+        self._guesses = defaultdict[str, limits.TokenBucket](
+            partial(limits.TokenBucket, *limits.GUESS_RATE)
+        )
+
+    def guess_delay(self, address: str) -> float:
+        group = limits.address_group(address)
+        return self._guesses[group].delay() if group else 0
+
+    async def admit(self, cookie: str, address: str, link: str, room: str) -> Guest:
+        """The guest with that cookie, who is started in `room` if not here. Raises `Failure`."""
+        key = hashlib.sha256(cookie.encode()).hexdigest()[:32]
+        while guest := self._here.get(key):
+            if guest.address == address and not guest.scope.cancel_called:
+                return guest
+            guest.scope.cancel()  # to log in afresh, under the address that they have now
+            await guest.ended.wait()
+        if not self._quota.has_room(group := limits.address_group(address)):
+            raise Failure("There are too many guests here just now. Trying again.")
+        try:
+            pace = partial(self.guess_delay, address)
+            ui = BrowserInterface(Memory(self._folder / key), self._computer, pace)
+        except Failure as failure:
+            logger.error("%s", failure)
+            raise Failure("Your place here cannot be read. Tell whoever runs this page.") from None
+        self._quota.take(group)
+        self._here[key] = guest = Guest(GuestVisit(ui, self._server, address, link, room), address)
+        self._nursery.start_soon(self._run, key, guest)
+        return guest
+
+    async def _run(self, key: str, guest: Guest) -> None:
+        try:
+            with guest.scope:
+                await guest.visit.run()
+        except Exception:
+            logger.exception("A guest's page has failed, and starts afresh")
+            await trio.sleep(1)
+        finally:
+            del self._here[key]
+            self._quota.release(limits.address_group(guest.address))
+            guest.scope.cancel()
+            guest.ended.set()
+            for tab in guest.tabs:
+                tab.scope.cancel()
+            with suppress(Failure):
+                if not guest.ui.memory.read().tokens:
+                    shutil.rmtree(self._folder / key, ignore_errors=True)
+            with suppress(OSError):
+                os.utime(self._folder / key)
+
+    async def sweep_hourly(self) -> None:
+        """Forget addresses that have been quiet, and guests whose cookies have expired."""
+        while True:
+            for group in [group for group, bucket in self._guesses.items() if bucket.full]:
+                del self._guesses[group]
+            await trio.to_thread.run_sync(self._remove_expired)
+            await trio.sleep(3600)
+
+    def _remove_expired(self) -> None:
+        with suppress(OSError):
+            for folder in self._folder.glob("[0-9a-f]" * 32):
+                expired = folder.stat().st_mtime < time.time() - IDENTITY_SECONDS
+                if expired and folder.name not in self._here:
+                    shutil.rmtree(folder, ignore_errors=True)

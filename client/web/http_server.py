@@ -1,0 +1,104 @@
+"""Serving the page. Hypercorn speaks HTTP and WebSocket on the connections that are accepted here.
+
+Its own accept loop has no limit on connections, and ends them all if one meets a bug.
+"""
+
+import logging
+from functools import partial
+from pathlib import Path
+from typing import Any, cast
+
+import trio
+from hypercorn.app_wrappers import ASGIWrapper
+from hypercorn.config import Config
+from hypercorn.protocol import ws_stream
+from hypercorn.trio.tcp_server import TCPServer
+from hypercorn.trio.worker_context import WorkerContext
+from hypercorn.typing import ConnectionState
+from wsproto.extensions import PerMessageDeflate
+
+from pencilgames.client.runner.computer import Computer
+from pencilgames.client.web import limits
+from pencilgames.client.web.game_server import GameServer
+from pencilgames.client.web.guests import GuestRegistry
+from pencilgames.client.web.site import Site, SiteAddress
+
+logger = logging.getLogger(__name__)
+
+#: A connection is cut if it takes in nothing for this long, or has no request complete.
+_STALL_SECONDS = 20
+
+
+class _NoDeflate(PerMessageDeflate):
+    """Compression costs 0.3 MiB for each socket, and lets a small message grow without limit."""
+
+    def accept(self, offer: str) -> None:
+        return None
+
+
+setattr(ws_stream, "PerMessageDeflate", _NoDeflate)  # noqa: B010 - Hypercorn has no setting for it
+
+
+class _GuardedStream:
+    """A socket whose writes can neither stall for long nor hold up a stop, as Hypercorn's can."""
+
+    def __init__(self, stream: trio.SocketStream) -> None:
+        self._stream = stream
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+    async def send_all(self, data: bytes) -> None:
+        with trio.move_on_after(_STALL_SECONDS):
+            return await self._stream.send_all(data)
+        self._stream.socket.close()
+        raise trio.BrokenResourceError
+
+
+async def serve(
+    listeners: list[trio.SocketListener],
+    address: SiteAddress,
+    server: GameServer,
+    folder: Path,
+    most_guests: int,
+    task_status: trio.TaskStatus[None] = trio.TASK_STATUS_IGNORED,
+) -> None:
+    """Serve until cancelled."""
+    config, context = Config(), WorkerContext(None)
+    config.errorlog, config.include_server_header = logger, False
+    config.websocket_max_message_size = limits.MESSAGE_BYTES
+    config.h2_max_concurrent_streams = limits.CONNECTIONS_PER_GUEST
+    each = limits.CONNECTIONS_PER_GUEST
+    quota = limits.Quota(most_guests * each, limits.GUESTS_PER_ADDRESS * each)
+    streams: set[trio.SocketStream] = set()
+
+    async def handle(app: ASGIWrapper, stream: trio.SocketStream) -> None:
+        try:
+            peer = stream.socket.getpeername()[0]
+        except OSError:
+            return
+        group = None if address.is_proxy(peer) else limits.address_group(peer)
+        if not quota.has_room(group):
+            return
+        quota.take(group)
+        streams.add(stream)
+        try:
+            guarded = cast(Any, _GuardedStream(stream))
+            await TCPServer(app, config, context, ConnectionState({}), guarded).run()
+        except Exception:
+            logger.exception("A browser's connection has failed")
+        finally:
+            quota.release(group)
+            streams.remove(stream)
+
+    async with Computer() as computer, trio.open_nursery() as nursery:
+        guests = GuestRegistry(server, folder, computer, nursery, most_guests)
+        app = ASGIWrapper(cast(Any, Site(address, guests)))
+        nursery.start_soon(guests.sweep_hourly)
+        await nursery.start(trio.serve_listeners, partial(handle, app), listeners)
+        task_status.started()
+        try:
+            await trio.sleep_forever()
+        finally:
+            for stream in streams:
+                stream.socket.close()

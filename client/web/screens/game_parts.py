@@ -1,0 +1,57 @@
+"""What a room and a replay both show: the players, the board and the moves."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from pencilgames.client.boards.board import Board
+from pencilgames.client.boards.sketches.battleship import chances_sheet
+from pencilgames.client.boards.sketches.shapes import Sketch, ink
+from pencilgames.client.boards.text import text_of
+from pencilgames.client.coach.ship_map import ShipMap
+from pencilgames.client.web.elements import Child, Element, element, paragraphs
+from pencilgames.client.web.screens.base import scrolling_list, section
+from pencilgames.client.web.screens.pictures import board_in_words, sheet_picture
+
+_MOVES_SHOWN = 40
+
+
+def player(board: Board[Any] | None, seat: int, name: str, *more: Child) -> Element:
+    to_move = bool(board and seat in board.scene.update.to_move)
+    badge = text_of(board.badge(seat)).strip() if board else ""
+    return element(
+        f"li.{ink(seat)}" + ".to-move" * to_move,
+        element("span.badge", badge, aria_hidden="true") if badge else None,
+        element("bdi", name),
+        element("small", element("span", f" {board.facts(seat)}" if board else ""), *more),
+        aria_current="true" if to_move else None,
+    )
+
+
+def table(board: Board[Any], drawn: Sketch, below: Sequence[Child], **controls: object) -> Element:
+    """The sheets, with what is `below` under the first. `controls` make that one playable."""
+    first, others = drawn.sheets[0] if drawn.sheets else None, drawn.sheets[1:]
+    notes = element("div.notes", *paragraphs(drawn.notes))
+    return element(
+        "div.table" + ".two-sheets" * bool(others),
+        sheet_picture(first, **controls) if first else board_in_words(board, drawn=False),
+        element("div.below", *below),
+        element("div.beside", notes, *map(sheet_picture, others)),
+    )
+
+
+def record_of(board: Board[Any], drawn: Sketch) -> Element:
+    moves = board.moves[-_MOVES_SHOWN:]
+    log = [element(f"li.{ink(last.seat)}", board.sentence(last)) for last in moves]
+    if drawn.log is not None:
+        log = [element("li", text) for text in drawn.log]
+    return section(
+        "record",
+        "The game so far",
+        scrolling_list("The game so far", log) if log else element("p.faint", "No moves yet"),
+        board_in_words(board, drawn=True) if drawn.sheets else None,
+    )
+
+
+def map_of_ships(ships: ShipMap) -> Element:
+    picture = sheet_picture(chances_sheet(ships.title, ships.chances))
+    return element("div", picture, element("small", ships.plain()[0]), key="map")

@@ -1,0 +1,142 @@
+"""A finished game's page: its board at any move, and its review."""
+
+from collections.abc import Callable
+from copy import copy
+from functools import partial
+
+import trio
+
+from pencilgames.client.boards.sketches import sketch
+from pencilgames.client.boards.sketches.shapes import (
+    WIDTH,
+    Label,
+    Shape,
+    Sheet,
+    Stroke,
+    dot,
+    ink,
+    line,
+)
+from pencilgames.client.coach.ship_map import ShipMap
+from pencilgames.client.ui.playback import Playback
+from pencilgames.client.web.elements import Child, Element, element, paragraphs
+from pencilgames.client.web.screens.base import BrowserScreen, Drawing, section
+from pencilgames.client.web.screens.game_parts import map_of_ships, player, record_of, table
+from pencilgames.client.web.screens.pictures import sheet_picture
+
+_GRAPH_HEIGHT, _GRAPH_EDGE = 140, 18
+
+
+#: Maps are made in a thread, and one at a time, so that other guests do not wait for them.
+_MAPPING = trio.CapacityLimiter(1)
+
+
+class ReplayPage(BrowserScreen[None]):
+    def __init__(
+        self, playback: Playback, nursery: trio.Nursery, refresh: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.playback, self._nursery, self._refresh = playback, nursery, refresh
+        self._spoken_at = -1
+        #: Whether Battleship's map is wanted and is being made; the latest, and its position.
+        self._map_wanted = self._mapping = False
+        self._map: ShipMap | None = None
+        self._map_at = -1
+        if playback.reviewed:
+            self._begin_review()
+
+    def advance(self) -> None:
+        if self._map_wanted and self._map_at != self.playback.at and not self._mapping:
+            self._mapping = True
+            self._nursery.start_soon(self._make_map, copy(self.playback))
+
+    async def _make_map(self, fixed: Playback) -> None:
+        self._map = await trio.to_thread.run_sync(
+            fixed.ship_map, abandon_on_cancel=True, limiter=_MAPPING
+        )
+        self._map_at, self._mapping = fixed.at, False
+        self._refresh()
+
+    def draw(self) -> Drawing:
+        playback = self.playback
+        board, at, end = playback.board(ascii=False), playback.at, playback.end
+        drawn, event = sketch(board), playback.last_event(board)
+        if at != self._spoken_at:
+            self._spoken_at = at
+            self.spoken.append(f"{at}. {event}")
+        steps = {"Start": 0, "Previous": at - 1, "Next": at + 1, "End": end}
+        buttons = [self.button("button", s, partial(playback.go, to), s) for s, to in steps.items()]
+        slider = element(
+            "input",
+            type="range",
+            max=end,
+            aria_label="Position",
+            data_text=at,
+            data_control=self.control("go", self._go),
+        )
+        message = element("p.message" + ".note" * (at in playback.mistakes), event)
+        below = [element("div.buttons", *buttons), slider, message]
+        players = (player(board, *each) for each in enumerate(playback.record.players))
+        status = element("mark", playback.result()) if at == end else f"Move {at} of {end}"
+        main = element(
+            "main.game",
+            element("div.heading", element("ul.players", *players), element("p.status", status)),
+            table(board, drawn, below),
+            element("div.side", self._review_section(), record_of(board, drawn)),
+        )
+        return Drawing(playback.game.title, main, "replay")
+
+    def _go(self, text: str) -> None:
+        if text.isdecimal() and len(text) < 9:
+            self.playback.go(int(text))
+
+    def _review_section(self) -> Element:
+        playback = self.playback
+        again = "Try again" if playback.at in playback.mistakes else "Play on from here"
+        switch = partial(setattr, self, "_map_wanted", not self._map_wanted)
+        mapping = "Hide the map" if self._map_wanted else "Show the map"
+        offered: list[tuple[str, Callable[[], None], object]] = [
+            ("Review the game", self._begin_review, not playback.reviewed),
+            ("Next error", playback.next_mistake, playback.mistakes),
+            (again, self._play_on, playback.can_play_on),
+            (mapping, switch, playback.game.name == "battleship"),
+        ]
+        buttons = (self.button("button", name, run, name) for name, run, shown in offered if shown)
+        return section(
+            "review",
+            "Review",
+            element("div.buttons", *buttons),
+            element("p.note", playback.progress),
+            self._graph(),
+            *paragraphs(playback.summary()),
+            map_of_ships(self._map) if self._map and self._map_wanted else None,
+        )
+
+    def _begin_review(self) -> None:
+        self.playback.reviewed = True
+        self._nursery.start_soon(self.playback.review, self._refresh)
+
+    def _play_on(self) -> None:
+        self.playback.play_on = True
+        self.finish()
+
+    def _graph(self) -> Child:
+        playback = self.playback
+        if not (chances := playback.graph()):
+            return None
+        left, right, bottom = _GRAPH_EDGE, WIDTH - _GRAPH_EDGE, _GRAPH_HEIGHT - _GRAPH_EDGE
+        points = [
+            (left + (right - left) * at / max(1, playback.end), bottom - (bottom - left) * chance)
+            for at, chance in enumerate(chances)
+        ]
+        even, now = _GRAPH_HEIGHT / 2, points[playback.at][0]
+        shapes: list[Shape] = [
+            Stroke(line((left, even), (right, even)), "light dashed"),
+            Stroke(f"M{now:.0f} {left}V{bottom}", "highlight"),
+            Stroke("M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in points), ink(playback.seat)),
+        ]
+        for at, mistake in playback.mistakes.items():
+            x, y = points[at]
+            shapes += Stroke(dot(x, y), "dots bad"), Label(x, y - 11, mistake.mark, "bad", 14)
+        title = f"Chances of {playback.record.players[playback.seat]}"
+        return sheet_picture(Sheet(shapes, height=_GRAPH_HEIGHT, title=title))

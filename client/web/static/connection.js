@@ -1,0 +1,99 @@
+// The WebSocket, which is opened again whenever it is lost (see tab_socket.py).
+
+/** @typedef {{number: number, control: string, text: string}} Input */
+/** @typedef {import("./elements.js").Change} Change */
+
+const REPLY_MS = 4000;
+const SILENCE_MS = 25000;
+const DISPLACED = 4001;
+
+export class Connection {
+  /** Inputs that have not had their effect yet. @type {Input[]} */
+  pending = [];
+  /** @type {WebSocket | undefined} */
+  #socket;
+  #loading = crypto.getRandomValues(new Uint32Array(2)).join("-");
+  #fresh = true;
+  #number = 0;
+  #failures = 0;
+  #timer = 0;
+  #deadline = 0;
+
+  /**
+   * @param {(changes: Change[]) => void} onChanges
+   * @param {(reason: string) => void} onLoss
+   */
+  constructor(onChanges, onLoss) {
+    this.onChanges = onChanges;
+    this.onLoss = onLoss;
+    this.#open();
+  }
+
+  /**
+   * @param {string} control
+   * @param {string} text
+   */
+  send(control, text = "") {
+    const input = { number: ++this.#number, control, text };
+    this.pending.push(input);
+    this.#ask(input);
+  }
+
+  /** Finds out now whether the socket is alive, as after a phone's sleep. */
+  check() {
+    this.#ask({});
+  }
+
+  /** @param {object} message */
+  #ask(message) {
+    if (!this.#socket) this.#open();
+    if (this.#socket?.readyState !== WebSocket.OPEN) return;
+    this.#socket.send(JSON.stringify(message));
+    if (this.#deadline > Date.now() + REPLY_MS) this.#after(REPLY_MS, () => this.#lose());
+  }
+
+  #open() {
+    const socket = new WebSocket(`${location.origin.replace("http", "ws")}/page/socket`);
+    this.#socket = socket;
+    this.#after(2 * REPLY_MS, () => this.#lose());
+    socket.onopen = () => {
+      const room = location.pathname.replaceAll("/", "");
+      const opening = { loading: this.#loading, room, fresh: this.#fresh };
+      for (const message of [opening, ...this.pending]) socket.send(JSON.stringify(message));
+      this.#after(SILENCE_MS, () => this.#lose());
+    };
+    socket.onmessage = (event) => {
+      const { changes, done, beat } = JSON.parse(event.data);
+      this.#fresh = false;
+      this.#failures = 0;
+      this.pending = this.pending.filter((input) => input.number > done);
+      this.#after(SILENCE_MS, () => this.#lose());
+      if (beat) this.check();
+      this.onChanges(changes);
+    };
+    socket.onclose = (event) => this.#lose(event);
+  }
+
+  /** @param {CloseEvent} [event] */
+  #lose(event) {
+    if (this.#socket) {
+      this.#socket.onopen = this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+      this.#socket = undefined;
+    }
+    if (event?.reason || this.#failures) this.onLoss(event?.reason ?? "");
+    const wait = Math.min(100 * 2 ** this.#failures++, 3000) * (0.5 + Math.random() / 2);
+    this.#after(wait, () => event?.code !== DISPLACED && this.#open());
+  }
+
+  /**
+   * There is one timer: for a message that is due, or for the next try.
+   * @param {number} ms
+   * @param {() => unknown} run
+   */
+  #after(ms, run) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(run, ms);
+    this.#deadline = Date.now() + ms;
+  }
+}

@@ -1,0 +1,86 @@
+// Keeps the document in step with the elements that the server describes (see elements.py).
+
+/** @typedef {Record<string, string | number>} Attributes */
+/** @typedef {[string, Attributes, ...any[]]} Described */
+/** @typedef {[number[], any] | [number[], number, number, any[]]} Change */
+
+/** @type {WeakMap<Node, Described>} */
+const shown = new WeakMap();
+
+/**
+ * A copy of `value` with a change made. What the change leaves alone keeps its identity.
+ * @param {any} value
+ * @param {Change} change
+ * @returns {any}
+ */
+export function changed(value, change, depth = 0) {
+  const at = change[0][depth];
+  if (at === undefined && change.length === 2) return change[1];
+  const copy = [...value];
+  if (at !== undefined) copy[at] = changed(value[at], change, depth + 1);
+  else if (change.length === 4) copy.splice(change[1], change[2], ...change[3]);
+  return copy;
+}
+
+/**
+ * Makes `element` as described. Its children are kept where they can be, and with them the focus.
+ * @param {Element} element
+ * @param {Described} described
+ */
+export function update(element, described) {
+  const before = shown.get(element);
+  if (before === described) return;
+  shown.set(element, described);
+  const [, attributes, ...children] = described;
+  const old = before?.[1] ?? {};
+  for (const name in old) if (!(name in attributes)) element.removeAttribute(name);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (value !== old[name] && name !== "key") element.setAttribute(name, String(value));
+  }
+  const retyped = attributes["data-revision"] !== old["data-revision"];
+  if (retyped && element instanceof HTMLInputElement) element.value = element.dataset.text ?? "";
+
+  const following =
+    element.classList.contains("scrolling") &&
+    element.scrollHeight - element.scrollTop - element.clientHeight < 30;
+  updateChildren(element, children);
+  if (following) requestAnimationFrame(() => (element.scrollTop = element.scrollHeight));
+}
+
+/** @param {Described | string | undefined} child */
+function identity(child) {
+  return typeof child === "object" ? `${child[0]} ${child[1].key ?? ""}` : "text";
+}
+
+/**
+ * @param {Element} parent
+ * @param {(Described | string)[]} children
+ */
+function updateChildren(parent, children) {
+  /** @type {Map<string, ChildNode[]>} */
+  const spare = new Map();
+  for (const node of parent.childNodes) {
+    const name = identity(shown.get(node));
+    if (!spare.get(name)?.push(node)) spare.set(name, [node]);
+  }
+  const nodes = children.map((child) => spare.get(identity(child))?.shift() ?? make(parent, child));
+  for (const node of [...spare.values()].flat()) node.remove();
+  let next = parent.firstChild;
+  nodes.forEach((node, at) => {
+    const child = children[at] ?? "";
+    if (node === next) next = node.nextSibling;
+    else parent.insertBefore(node, next);
+    if (typeof child !== "string") update(/** @type {Element} */ (node), child);
+    else if (node.nodeValue !== child) node.nodeValue = child;
+  });
+}
+
+/**
+ * @param {Element} parent
+ * @param {Described | string} child
+ */
+function make(parent, child) {
+  if (typeof child === "string") return document.createTextNode("");
+  const space = child[0] === "svg" ? "http://www.w3.org/2000/svg" : parent.namespaceURI;
+  return document.createElementNS(space, child[0]);
+}

@@ -1,0 +1,137 @@
+"""A guest's way through the screens: their name, the password, and then the lobby."""
+
+import trio
+
+from pencilgames.client.net.dial import Unreachable
+from pencilgames.client.net.login import Login
+from pencilgames.client.state.rooms import ClientRoom, PlayerClient
+from pencilgames.client.ui.announcements import CONNECTION_LOST
+from pencilgames.client.ui.interface import Item, Menu, Question
+from pencilgames.client.ui.joining import connect
+from pencilgames.client.ui.lobby import Lobby
+from pencilgames.client.ui.new_game import choose_game
+from pencilgames.client.ui.rules_page import rules_page
+from pencilgames.client.web.game_server import GameServer
+from pencilgames.client.web.interface import BrowserInterface
+from pencilgames.protocol import messages as wire
+from pencilgames.protocol.errors import Failure, Refused
+from pencilgames.protocol.games import GAMES
+from pencilgames.protocol.text import check_name
+
+_RETRY_SECONDS = 2
+_ANOTHER_NAME = "Play under another name"
+
+
+class GuestVisit:
+    """`link` is the page's address as the guest reached it, and `room` the code that followed."""
+
+    def __init__(
+        self, ui: BrowserInterface, server: GameServer, address: str, link: str, room: str
+    ) -> None:
+        self.ui, self._server, self._address, self._link = ui, server, address, link
+        self._room = ui.room = room
+        self._place = trio.CancelScope()
+
+    def open(self, room: str) -> None:
+        """Go to a room, or with no code out of one, as a link that was opened asks."""
+        if room != self.ui.room:
+            self._room = room
+            self._place.cancel()
+
+    async def run(self) -> None:
+        ui, notice = self.ui, ""
+        renaming = not ui.name
+        while True:
+            if renaming:
+                await self._ask_name(notice)
+            try:
+                await self._log_in_and_play()
+                renaming, notice = True, ""
+            except Unreachable:
+                renaming = False
+                self._server.forget()
+                ui.busy(CONNECTION_LOST)
+                await trio.sleep(_RETRY_SECONDS)
+            except Failure as failure:
+                code = failure.code if isinstance(failure, Refused) else ""
+                renaming, notice = code == "name_taken", str(failure)
+                if not renaming:
+                    renaming, notice = await self._tell_of_failure(notice), ""
+
+    async def _tell_of_failure(self, text: str) -> bool:
+        """Whether the guest then wants another name."""
+        items = [Item("Try again", False), Item(_ANOTHER_NAME, True)]
+        self.ui.home = menu = Menu("pencilgames", lambda: items, back="", notice=text)
+        return bool(await self.ui.choose(menu))
+
+    async def _ask_name(self, notice: str) -> None:
+        ui = self.ui
+        text = "Five pencil-and-paper games.\nWhat shall the others call you?"
+        ui.home = question = Question("pencilgames", text, "Your name", ui.name, notice=notice)
+        while True:
+            try:
+                ui.name = check_name(await ui.ask(question) or "")
+                return
+            except Refused as refusal:
+                question.notice = refusal.message
+
+    async def _log_in_and_play(self) -> None:
+        """Returns when the guest wants another name."""
+        ui = self.ui
+        addresses = await self._server.addresses_for(self._address)
+        server = self._server.label
+        password = ui.memory.read().passwords.get(server)
+        try:
+            login = Login(addresses, ui.name, password, label=server)
+            async with connect(ui, login) as client:
+                with ui.memory.change() as remembered:
+                    remembered.name = ui.name = client.session.welcome.name
+                    if given := client.session.login.password:
+                        remembered.passwords[server] = given
+                client.link = self._link
+                try:
+                    await self._stay_in_lobby(client)
+                except BaseException:
+                    client.rooms.clear()  # or the seats in rooms with no game in play are given up
+                    raise
+                finally:
+                    ui.client, ui.alert = None, lambda: None
+        except Refused as refusal:
+            if refusal.code != "bad_password" or password is None:
+                raise
+            with ui.memory.change() as remembered:
+                del remembered.passwords[server]
+            await self._log_in_and_play()
+
+    async def _stay_in_lobby(self, client: PlayerClient) -> None:
+        ui, lobby = self.ui, Lobby(self.ui, client, [])
+        ui.home, lobby.menu.back = lobby.menu, "more"
+        while True:
+            with trio.CancelScope() as self._place:
+                await lobby.run(await self._enter(lobby))
+                with client.interruptible():
+                    if await self._show_more():
+                        return
+
+    async def _show_more(self) -> bool:
+        """Whether the guest wants another name."""
+        ui = self.ui
+        items = [Item("How to play", "rules"), Item(_ANOTHER_NAME, "name", f"You are {ui.name}")]
+        while (choice := await ui.pick("More", items)) == "rules":
+            while game := await choose_game(ui, "How to play"):
+                await ui.choose(rules_page(GAMES[game]))
+        return bool(choice)
+
+    async def _enter(self, lobby: Lobby) -> ClientRoom | None:
+        """The room of the link. If its seats are taken, it is watched."""
+        code, self._room, self.ui.room = self._room, "", ""
+        try:
+            try:
+                return await lobby.enter(code) if code else None
+            except Refused as refusal:
+                if refusal.code not in ("room_full", "not_allowed"):
+                    raise
+                return await lobby.client.enter(wire.Watch(code))
+        except Refused as refusal:
+            lobby.menu.notice = refusal.message
+            return None

@@ -1,0 +1,151 @@
+"""A guest with no browser: it does on a WebSocket what the page's script does."""
+
+import json
+import secrets
+from contextlib import asynccontextmanager, suppress
+
+import trio
+from wsproto import ConnectionType, WSConnection, events
+from wsproto.extensions import PerMessageDeflate
+
+from pencilgames.client.net.tasks import open_tasks
+
+_PATIENCE = 40
+
+
+def changed(value, change):
+    path, *rest = change
+    if path:
+        value[path[0]] = changed(value[path[0]], [path[1:], *rest])
+    elif len(rest) == 1:
+        return rest[0]
+    else:
+        value[rest[0] : rest[0] + rest[1]] = rest[2]
+    return value
+
+
+def walk(element):
+    yield element
+    for child in element[2:] if isinstance(element, list) else ():
+        yield from walk(child)
+
+
+class SocketGuest:
+    """`closed` is the close code and reason, or the HTTP status if the socket was refused."""
+
+    def __init__(self, stream, cookie):
+        self.cookie, self.state, self.closed, self.extensions, self.done = (
+            cookie,
+            None,
+            None,
+            None,
+            0,
+        )
+        self._stream, self._socket = stream, WSConnection(ConnectionType.CLIENT)
+        self._latest = ""
+        self._changed, self._sending, self._number = trio.Event(), trio.Lock(), 0
+
+    @property
+    def title(self):
+        return self.state[0] if self.state else ""
+
+    @property
+    def text(self):
+        return " ".join(e for e in walk(self.state[3] if self.state else "") if isinstance(e, str))
+
+    def control(self, part):
+        """The name of the control that has `part` in it, if one is on show."""
+        found = (e for e in walk(self.state[3] if self.state else "") if isinstance(e, list))
+        names = (e[1].get("data-control", "") for e in found)
+        return next((name for name in names if part in name), None)
+
+    async def until(self, condition):
+        with trio.move_on_after(_PATIENCE):
+            while not (found := condition()):
+                assert not self.closed, self.closed
+                await self._changed.wait()
+            return found
+        raise AssertionError(f"Waited in vain:\n{self.text}")
+
+    async def sees(self, text):
+        await self.until(lambda: text in self.text)
+
+    async def receives(self, text):
+        """Like `sees`, for text that is yet to come. It costs a benchmark less."""
+        self._latest = ""
+        await self.until(lambda: text in self._latest)
+
+    async def use(self, part, text=""):
+        """Use a control once it is on show. Returns the input's number."""
+        return await self.send_input(await self.until(lambda: self.control(part)), text)
+
+    async def send_input(self, control, text=""):
+        self._number += 1
+        await self.send({"number": self._number, "control": control, "text": text})
+        return self._number
+
+    async def open_room(self, title):
+        for label in (": New game", f": {title}", ": Open the room"):
+            await self.use(label)
+        return await self.until(lambda: self.state[1][1:])
+
+    async def send(self, message):
+        text = message if isinstance(message, str) else json.dumps(message)
+        await self._write(events.TextMessage(text))
+
+    async def _write(self, event):
+        async with self._sending:
+            await self._stream.send_all(self._socket.send(event))
+
+    async def _read(self):
+        text = ""
+        with suppress(trio.BrokenResourceError):
+            async for data in self._stream:
+                self._socket.receive_data(data)
+                for event in self._socket.events():
+                    if isinstance(event, events.AcceptConnection):
+                        self.extensions = event.extensions
+                    elif isinstance(event, events.RejectConnection):
+                        self.closed = event.status_code
+                    elif isinstance(event, events.CloseConnection):
+                        self.closed = event.code, event.reason
+                    elif isinstance(event, events.TextMessage):
+                        text += event.data
+                        if event.message_finished:
+                            self._latest = self._latest[-100_000:] + text
+                            await self._take(json.loads(text))
+                            text = ""
+                self._wake()
+        self.closed = self.closed or (1006, "")
+        self._wake()
+
+    async def _take(self, message):
+        for change in message["changes"]:
+            self.state = changed(self.state, change)
+        self.done = message["done"]
+        if message.get("beat") and not self.closed:
+            await self.send({})
+
+    def _wake(self):
+        self._changed.set()
+        self._changed = trio.Event()
+
+
+@asynccontextmanager
+async def open_guest(port, name=None, room="", cookie=None, loading=None, host=None, **headers):
+    """`headers` replace the usual ones, and None leaves one out."""
+    cookie, host = cookie or secrets.token_urlsafe(32), host or f"127.0.0.1:{port}"
+    usual = {"Origin": f"http://{host}", "Cookie": f"pencilgames={cookie}"}
+    extra = [(key.replace("_", "-"), value) for key, value in (usual | headers).items() if value]
+    async with await trio.open_tcp_stream("127.0.0.1", port) as stream, open_tasks() as nursery:
+        guest = SocketGuest(stream, cookie)
+        offers = [PerMessageDeflate()]
+        await guest._write(events.Request(host, "/page/socket", offers, extra))
+        nursery.start_soon(guest._read)
+        await guest.until(lambda: guest.closed or guest.extensions is not None)
+        if not guest.closed:
+            opening = {"loading": loading or secrets.token_hex(8), "room": room}
+            await guest.send(opening | {"fresh": not loading})
+        if name:
+            await guest.use("answer", name)
+        yield guest

@@ -1,0 +1,140 @@
+"""The page in a browser: coming back, going back, small targets, the keyboard and accessibility."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from pencilgames.protocol.record import read_record
+from tests.client.web.rig import DESKTOP, open_page_service
+
+HERE = Path(__file__).parent
+SMALL_CONTROLS = """() => [...document.querySelectorAll("button, input, select, summary")]
+    .filter(control => Math.min(control.offsetWidth, control.offsetHeight) < 44)
+    .map(control => control.outerHTML)"""
+
+
+def test_the_scripts_pass_the_linter_and_the_type_checker(node_modules):
+    lint = "oxlint", "--deny-warnings", "-c", HERE / ".oxlintrc.json", "client/web/static"
+    for program, *arguments in (lint, ("tsc", "-p", HERE)):
+        subprocess.run(
+            [node_modules / ".bin" / program, *arguments], cwd=HERE.parents[2], check=True
+        )
+
+
+def test_a_seat_outlasts_a_reload_and_a_kill_and_a_move_counts_once(visit, tmp_path):
+    with open_page_service(tmp_path, password="sesame") as site:
+        ada = visit(site.address, "Ada")
+        ada.enter("password", "barley")
+        ada.sees("That is not the password.")
+        ada.enter("password", "sesame")
+        sam = visit(f"{site.address}/{ada.open_room('Boxes').lower()}", "ada", DESKTOP)
+        sam.enter("password", "sesame")
+        sam.sees("Someone here is called ada.")
+        sam.enter("name", "Sam")
+        sam.enter("password", "sesame")
+        ada.sees("Your turn")
+        ada.page.reload()
+        ada.sees("Your turn")
+
+        site.kill()
+        ada.sees("The connection is lost.", "#trouble")
+        ada.tap("a1-b1", "a1-b1", "c1-d1")
+        site.start()
+        sam.sees("Your turn")
+        sam.tap("a2-b2")
+        ada.sees("Your turn")
+        expect(ada.page.locator(".record ol li")).to_have_text(
+            ["Ada drew a1-b1.", "Sam drew a2-b2."]
+        )
+
+        (cookie,) = ada.context.cookies()
+        assert cookie["httpOnly"] and cookie["sameSite"] == "Lax"
+        assert ada.page.evaluate("document.cookie + localStorage.length") == "0"
+        stored = [json.loads(path.read_text()) for path in site.folder.rglob("client.json")]
+        tokens = [t for each in stored for by in each["tokens"].values() for t in by.values()]
+        sent = "".join(ada.received + sam.received)
+        assert len(tokens) == 2
+        assert not [secret for secret in [*tokens, cookie["value"], "sesame"] if secret in sent]
+    assert "Traceback" not in site.log
+
+
+def test_back_goes_up_one_screen_at_a_time_and_then_leaves(visit, site):
+    guest = visit(site.address, "Bea")
+    code = guest.open_room("Boxes")
+    guest.press("Rules")
+    guest.sees("How to play Boxes")
+    guest.page.go_back()
+    guest.sees(f"This is room {code}.")
+    guest.page.wait_for_function("() => history.state")
+    guest.page.go_back()
+    guest.sees(f"Return to {code}")
+    guest.page.go_forward()
+    guest.sees(f"This is room {code}.")
+    guest.press("Back")
+    guest.sees(f"Return to {code}")
+    guest.page.wait_for_function("() => !history.state")
+    guest.page.go_back()
+    assert guest.page.url == "about:blank"
+    guest.page.goto(f"{site.address}/XXXX")
+    guest.sees("no room with that code", ".notice")
+
+
+def test_a_finger_confirms_a_small_target_and_the_keyboard_plays_too(visit, site):
+    phone = visit(site.address, "Cy")
+    code = phone.open_room("Boxes", Rows="20", Cols="20")
+    desktop = visit(f"{site.address}/{code}", "Di", DESKTOP)
+    phone.tap("k10-k11", "k11-l11")
+    phone.sees("Tap again for k11-l11.")
+    phone.sees("No moves yet")
+    phone.tap("k11-l11")
+    desktop.sees("Cy drew k11-l11.", ".message")
+    for key in ("ArrowRight", "Enter"):
+        desktop.page.get_by_role("application").press(key)
+    phone.sees("Di drew b1-c1.", ".message")
+    phone.enter("move", "b1-c1")
+    expect(phone.page.locator(".message.bad")).to_be_visible()
+    expect(phone.page.get_by_role("textbox", name="move")).to_have_value("b1-c1")
+
+
+@pytest.mark.parametrize("scheme", ["light", "dark"])
+def test_every_kind_of_screen_is_accessible_and_fits_a_phone(visit, site, node_modules, scheme):
+    def check(text):
+        guest.sees(text, "#page")
+        page = guest.page
+        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        assert not [(each["id"], each["nodes"][0]["html"]) for each in found]
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert not page.evaluate(SMALL_CONTROLS)
+
+    guest = visit(site.address, color_scheme=scheme)
+    guest.page.evaluate((node_modules / "axe-core" / "axe.min.js").read_text())
+    check("Your name")
+    guest.enter("name", name := f"{scheme} <i>{'W' * 14}")
+    check("New game")
+    guest.press("New game", "Tick")
+    check("Open the room")
+    guest.press("Open the room")
+    check("a free seat")
+    guest.press("Seat the computer", "random")
+    guest.sees("Your turn")
+    guest.enter("say", "W" * 200)
+    guest.press("Ask for a hint")
+    check("Hint: ")
+    guest.press("Rules")
+    check("has just typed")
+    guest.press("Back")
+    guest.enter("move", "b2")
+    guest.sees("random put O", ".message")
+    guest.press("Resign", "Yes")
+    check("Play again")
+    guest.press("Replay or save")
+    with guest.page.expect_download() as saving:
+        guest.press("Save it")
+    assert read_record(saving.value.path().read_text()).players[0] == name
+    guest.press("Replay it", "Next")
+    check("put X on b2")
+    guest.press("Review the game")
+    check("Chances of ")

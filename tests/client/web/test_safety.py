@@ -1,0 +1,157 @@
+"""What the page's process refuses, and what it keeps apart."""
+
+import http.client
+import json
+from contextlib import AsyncExitStack
+
+import pytest
+import trio
+from hypothesis import given
+from hypothesis import strategies as st
+
+from pencilgames.client.web import limits
+from pencilgames.client.web.elements import changes
+from pencilgames.client.web.site import SiteAddress
+from pencilgames.protocol.errors import Failure
+from tests.client.web.rig import open_page_service
+from tests.client.web.socket_guest import changed, open_guest
+
+
+def get(port, path, method="GET", **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", port, timeout=30)
+    try:
+        connection.request(
+            method, path, headers={k.replace("_", "-"): v for k, v in headers.items()}
+        )
+        answer = connection.getresponse()
+        answer.body = answer.read()
+        return answer
+    finally:
+        connection.close()
+
+
+def test_only_the_pages_own_files_are_served_and_only_under_its_own_names(site):
+    page = get(site.port, "/BCDF")
+    policy = page.headers["content-security-policy"]
+    assert page.status == 200 and "default-src 'none'" in policy and "unsafe" not in policy
+    for path in ("/page/../site.py", "/page/%2e%2e/site.py", "/page/x", "//etc/passwd", "/a.b"):
+        assert get(site.port, path).status == 404
+    assert get(site.port, "/", "POST").status == 405
+    assert get(site.port, "/", Host="evil.example").status == 421
+    assert "set-cookie" not in get(site.port, "/", Sec_Fetch_Dest="iframe").headers
+    cookie = page.headers["set-cookie"].partition(";")[0]
+    assert get(site.port, "/", Cookie=f"a=b; {cookie}").headers["set-cookie"].startswith(cookie)
+    odd = get(site.port, "/", Cookie="pencilgames=" + "\xe9" * 43)
+    assert odd.status == 200 and odd.headers["set-cookie"].isascii()
+    assert "takes no PROXY header" in site.log
+
+
+async def test_a_socket_needs_the_pages_own_origin_and_a_cookie(site):
+    others = {"Origin": "http://evil.example"}, {"Origin": "http://127.0.0.1:1"}, {"Origin": None}
+    for headers in (*others, {"host": "evil.example"}):
+        async with open_guest(site.port, **headers) as guest:
+            assert guest.closed == 403
+    async with open_guest(site.port, Cookie=None) as guest:
+        assert "Allow cookies" in (await guest.until(lambda: guest.closed))[1]
+
+
+async def test_nonsense_ends_one_socket_and_a_guest_has_only_the_controls_on_show(site):
+    async with open_guest(site.port, "Eli") as eli:
+        code = await eli.open_room("Tick")
+        async with open_guest(site.port, "Flo", code) as flo:
+            await flo.sees("Eli's turn")
+            assert flo.extensions == []
+        for nonsense in ("{", "[" * 4000, '{"number": -1}', '{"text": "\\ud800"}', "x" * 9000):
+            async with open_guest(site.port, room=code, cookie=flo.cookie) as flo:
+                await flo.send(nonsense)
+                await flo.until(lambda flo=flo: flo.closed)
+        for text in ("click z9", "drag ", "key f12", "hover a1", "\0"):
+            await eli.use("board", text)
+        await eli.send_input("quit")
+        await eli.use("line", "/quit")
+        await eli.sees("What works now")
+        assert "/quit" not in eli.text and "Your turn" in eli.title
+
+
+async def test_an_input_that_is_sent_again_counts_once(site):
+    async with open_guest(site.port, "Gus", loading="one") as gus:
+        code = await gus.open_room("Tick")
+        say = await gus.until(lambda: gus.control("say"))
+        again = {"number": await gus.use("say", "hello"), "control": say, "text": "hello"}
+    async with (
+        open_guest(site.port, "Hal", code) as hal,
+        open_guest(site.port, room=code, cookie=gus.cookie, loading="one") as gus,
+    ):
+        await gus.send(again)
+        first = await gus.until(lambda: gus.control("board"))
+        await gus.send({"number": 20, "control": first, "text": "click a1"})
+        await hal.sees("Your turn")
+        await hal.use("board", "click b2")
+        await gus.sees("Hal put O on b2")
+        await gus.send({"number": 21, "control": first, "text": "click c3"})
+        await gus.until(lambda: gus.done == 21)
+        assert "Your turn" in gus.title
+        assert gus.text.count("Gus :  hello") == 1
+
+
+async def test_bans_and_limits_follow_each_guests_own_address(tmp_path):
+    def guest_at(address, *arguments, **more):
+        return open_guest(site.port, *arguments, X_Forwarded_For=f"192.0.2.1, {address}", **more)
+
+    flags = "--proxy", "127.0.0.1", "--guests", "3"
+    with open_page_service(tmp_path, *flags, balancers="127.0.0.1") as site:
+        async with guest_at("203.0.113.1", "Ivy") as ivy:
+            code = await ivy.open_room("Tick")
+        async with AsyncExitStack() as stack:
+            ivy = await stack.enter_async_context(guest_at("203.0.113.2", None, code, ivy.cookie))
+            jo = await stack.enter_async_context(guest_at("2001:db8::1", "Jo", code))
+            await ivy.sees("Your turn")  # her seat has followed her to the new address
+            await trio.to_thread.run_sync(site.server.admin, "ban", "203.0.113.2")
+            await ivy.sees("banned")
+            await jo.sees("away")
+            kit = await stack.enter_async_context(guest_at("203.0.113.2", "Kit"))
+            await kit.sees("banned")
+            async with guest_at("203.0.113.3") as lee:
+                assert "too many guests" in (await lee.until(lambda: lee.closed))[1]
+            for _ in range(limits.TABS_PER_GUEST):
+                tab = await stack.enter_async_context(
+                    guest_at("2001:db8::1", None, code, jo.cookie)
+                )
+                await tab.sees("Ivy")
+            assert "other tabs" in (await jo.until(lambda: jo.closed))[1]
+    assert site.log == ""
+
+
+def test_a_forwarded_address_is_believed_only_of_a_proxy():
+    address = SiteAddress("", "https://Games.Example.com:443/", ["10.0.0.0/24"])
+    assert address.guest_address("::ffff:192.0.2.9", "203.0.113.1") == "192.0.2.9"
+    assert address.guest_address("10.0.0.1", "1.1.1.1, 203.0.113.1,10.0.0.2") == "203.0.113.1"
+    assert address.guest_address("10.0.0.1", "nonsense\r\n") == "10.0.0.1"
+    assert address.origin("games.example.com") == "https://games.example.com"
+    assert address.origin("[::1]:80") == "http://[::1]:80"
+    assert address.origin("127.0.0.1.example.com") is None
+    with pytest.raises(Failure, match="no path"):
+        SiteAddress("", "https://example.com/games")
+
+
+async def test_rates_and_quotas(autojump_clock):
+    bucket = limits.TokenBucket(per_second=2, burst=3)
+    assert [bucket.delay() for _ in range(5)] == [0, 0, 0, 0.5, 1]
+    await trio.sleep(2.5)
+    assert bucket.full
+    quota = limits.Quota(most=3, most_for_one=1)
+    quota.take(limits.address_group("2001:db8::1"))
+    quota.take(limits.address_group("::ffff:127.0.0.1"))
+    groups = map(limits.address_group, ["2001:db8::2", "2001:db9::2", "127.0.0.1"])
+    assert list(map(quota.has_room, groups)) == [False, True, True]
+
+
+_TREES = st.recursive(st.sampled_from(["a", "b", 1]), lambda t: st.lists(t, max_size=4).map(tuple))
+
+
+@given(_TREES, _TREES)
+def test_changes_turn_one_page_into_the_next(old, new):
+    page, sent, wanted = json.loads(json.dumps([old, list(changes(old, new)), new]))
+    for change in sent:
+        page = changed(page, change)
+    assert page == wanted
