@@ -24,10 +24,12 @@ MARKS = dict(zip(GRADES, ("?!", "?", "??"), strict=True))
 _MOVE_SECONDS, _REVIEW_SECONDS = 0.25, 20.0
 #: A loss of so many men is an error even in a game that is already as good as decided.
 _MEN_LOST = 0.8
-#: A slide takes at least so much from a player's chances, over at least so many of their moves.
-_SLIDE_FALL, _SLIDE_MOVES = 0.15, 3
+#: A slide lasts at least so many of a player's moves.
+_SLIDE_MOVES = 3
 #: It starts from at least this much of an equal share. Below that the game was lost already.
 _SLIDE_START = 0.5
+#: A game ends level if the chances then differ by less than this.
+_LEVEL = 0.15
 #: A player is still in the game with this much of an equal share of the chances.
 _STILL_IN = 0.8
 
@@ -114,7 +116,11 @@ def review_game(record: Record, progress: Progress) -> Review:
         assessed.append(here)
     chances = [each.chances for each in reversed(assessed) if each] if all(assessed) else []
     movers = [act.seat if act.move else None for act in record.acts]
-    slides = list(find_slides(chances, movers, mistakes)) if game.open_information else []
+    slides = (
+        list(find_slides(chances, movers, mistakes, coach.grades[1]))
+        if game.open_information
+        else []
+    )
     turn = find_turning_point(chances, movers, mistakes, luck=not game.open_information)
     return Review(chances, mistakes, slides, turn)
 
@@ -178,14 +184,20 @@ class _Reviewer:
 
 
 def find_slides(
-    chances: Sequence[Sequence[float]], movers: Sequence[int | None], mistakes: Sequence[Mistake]
+    chances: Sequence[Sequence[float]],
+    movers: Sequence[int | None],
+    mistakes: Sequence[Mistake],
+    least: float,
 ) -> Iterator[Slide]:
-    """For each seat, the greatest gradual fall in each stretch between its larger errors."""
+    """For each seat, the greatest gradual fall in each stretch between its larger errors.
+
+    It is of `least` or more, and no one move in it changes the chances by that much.
+    """
     for seat in range(len(chances[0])) if chances else ():
         own = [at for at, mover in enumerate(movers, 1) if mover == seat]
         large = [m.at for m in mistakes if m.seat == seat and m.grade != "inaccuracy"]
         steps = enumerate(pairwise(row[seat] for row in chances), 1)
-        sudden = [at for at, (before, after) in steps if before - after >= _SLIDE_FALL]
+        sudden = [at for at, (before, after) in steps if abs(before - after) >= least]
         for low, high in pairwise(sorted({0, *large, *sudden, len(chances)})):
             moves = [at for at in own if low < at < high]
             falls = [
@@ -194,9 +206,9 @@ def find_slides(
                 for last in moves[place + _SLIDE_MOVES - 1 :]
                 if chances[first - 1][seat] >= _SLIDE_START / len(chances[0])
             ]
-            if falls and max(falls)[0] >= _SLIDE_FALL:
+            if falls and max(falls)[0] >= least:
                 # The shortest stretch with nearly all of the fall, so that its ends mean something.
-                enough = max(_SLIDE_FALL, 0.9 * max(falls)[0])
+                enough = max(least, 0.9 * max(falls)[0])
                 yield Slide(seat, *max(each[1:] for each in falls if each[0] >= enough)[1:])
 
 
@@ -216,7 +228,7 @@ def find_turning_point(
         return None
     final, share = chances[-1], 1 / len(chances[0])
     winner = final.index(max(final))
-    if max(final) - min(final) < _SLIDE_FALL:
+    if max(final) - min(final) < _LEVEL:
         missed = [m.at for m in mistakes if m.grade == "blunder"]
         return max(missed, default=None)
     if chances[played][winner] <= share:  # it was decided by a resignation or the clock

@@ -56,7 +56,7 @@ class PlainReplay:
                 playback.next_mistake()
                 self._go(playback.at)
         elif word.startswith("play"):
-            self.write("The game is over here. Go back to an earlier move first.")
+            self.write("You cannot play on from here. If the game is over, go back first.")
         elif word.isdecimal() and len(word) < 9:
             self._go(int(word))
         else:

@@ -40,10 +40,10 @@ def blunder(at, loss):
 
 
 def test_a_slow_slide_is_found_and_one_blunder_is_not_called_one():
-    assert list(find_slides(*story(50, 50, 50, 44, 44, 38, 38, 31, 31, 25, 25), [])) == [
+    assert list(find_slides(*story(50, 50, 50, 44, 44, 38, 38, 31, 31, 25, 25), [], 0.15)) == [
         Slide(0, 2, 9)
     ]
-    assert not list(find_slides(*story(50, 50, 50, 10, 10, 9, 9, 8, 8), [blunder(3, 0.4)]))
+    assert not list(find_slides(*story(50, 50, 50, 10, 10, 9, 9, 8, 8), [blunder(3, 0.4)], 0.15))
 
 
 def test_the_turning_point_is_the_error_from_which_the_loser_did_not_recover():
