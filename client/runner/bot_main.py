@@ -71,6 +71,7 @@ class BotRequestHandler:
             assert request.load
             sys.argv = [request.load.path]
             self._bot = load_bot(request.load)
+            gc.freeze()  # searching a library such as numba for garbage takes a tenth of a second
             return BotReply()
         except BaseException as error:
             line, trace = map(_sendable, describe(error))
