@@ -26,6 +26,8 @@ class Alerts:
         self._reason = ""
         self._shown: str | None = None
         self._answering: set[str] = set()
+        #: For each room, the turn that the person has chosen not to be reminded of.
+        self._put_off: dict[str, object] = {}
 
     def current(self) -> Alert | None:
         """The oldest first, so that what a key would answer does not change under it."""
@@ -47,7 +49,23 @@ class Alerts:
             follow = AlertAction("follow", "Follow", partial(self._accept, wire.Watch(moved.next)))
             stay = AlertAction("stay", "Stay", partial(self._stay, room))
             return Alert(f"{moved.by} takes the table to {title_of(moved.game)}.", follow, stay)
+        return self._turn_elsewhere()
+
+    def _turn_elsewhere(self) -> Alert | None:
+        """At one board, the person is told when their clock runs at another."""
+        client = self._client
+        for room in client.rooms.values() if client.on_show else ():
+            waits = room is not client.on_show and room.my_turn and room.info.clock
+            if waits and self._put_off.get(room.code) != room.stage:
+                go = AlertAction("go", "Go there", partial(client.go_to, room))
+                later = AlertAction("later", "Later", partial(self._put_off_turn, room))
+                game = title_of(room.info.game)
+                return Alert(f"Your clock is running at {game}, in room {room.code}.", go, later)
         return None
+
+    def _put_off_turn(self, room: ClientRoom) -> None:
+        self._put_off[room.code] = room.stage
+        self._client.notify()
 
     def _accept(self, request: wire.Join | wire.Watch) -> None:
         async def enter() -> None:

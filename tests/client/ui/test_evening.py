@@ -93,6 +93,21 @@ async def test_a_table_is_invited_from_anywhere_and_goes_on_to_another_game(even
         await bob.sees("Ann: 2 won, 0 tied, 0 lost\n  Bob: 0 won, 0 tied, 2 lost")
 
 
+async def test_one_who_goes_to_another_game_is_told_when_their_clock_runs_in_the_first(evening):
+    async with evening() as come:
+        ann, bob, kim = await come("Ann", "Bob", "Kim")
+        first = await invite(ann, "Bob", settings=["Clock"])
+        await bob.answer_alert("join")
+        second = await invite(kim, "Bob", game="Boxes")
+        await bob.answer_alert("join")
+        await bob.until(lambda: bob.client.on_show and bob.client.on_show.code == second)
+        await ann.play("a1")
+        await bob.sees(f"Your clock is running at Tick-Tack-Toe, in room {first}.")
+        await bob.answer_alert("go")
+        await bob.until(lambda: bob.client.on_show and bob.client.on_show.code == first)
+        await bob.play("b2")
+
+
 async def test_an_invitation_is_refused_withdrawn_or_blocked(evening):
     async with evening() as come:
         ann, bob, kim = await come("Ann", "Bob", "Kim")
