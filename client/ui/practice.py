@@ -181,11 +181,11 @@ class Practice(LocalPlayers):
         """`hint` is the usual one, if it is the person's turn."""
         key = "" if self.room.playing else "enter"
         again = partial(self.go_back, everything=True)
-        yield Command("rematch", "Start again", again, key, "start again", urgent=bool(key))
         if hint:
             yield hint
         if self._earlier and self.position.game.open_information:
             yield Command("undo", "Take back a move", self.go_back, "f4", "take back")
+        yield Command("rematch", "Start again", again, key, "start again", urgent=bool(key))
 
     async def go_back(self, everything: bool = False) -> None:
         if everything:

@@ -43,6 +43,8 @@ async def _play_on(ui: UserInterface, playback: Playback) -> None:
     mover = start.state.to_move[0]
     seat = playback.seat if playback.seat in seats and record.players[mover] in LEVELS else mover
 
+    kept_as = "The game is kept, but does not count towards your level."
+
     def side(seat: int) -> str:
         return f"{seat + 1}, {record.players[seat]}" + ", to move" * (seat in start.state.to_move)
 
@@ -56,7 +58,7 @@ async def _play_on(ui: UserInterface, playback: Playback) -> None:
 
     def items() -> list[Item[bool]]:
         return [
-            Item("Start", True, help="The game is kept, but does not count towards your level."),
+            Item("Start", True, help=kept_as if ui.profile else ""),
             Item("Your side", False, side(seat), "", step_seat, [side(each) for each in seats]),
             Item("The computer", False, level, "", step_level, levels),
         ]
