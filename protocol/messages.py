@@ -839,7 +839,7 @@ class LobbyChat(Struct, frozen=True, tag="lobby_chat"):
 
 
 class TournamentChanged(Struct, frozen=True, tag="tournament_changed"):
-    """A tournament that you asked to `follow` has changed. Ask again, to see how and to go on."""
+    """A tournament that you asked to `follow` has changed, or one that you are in has ended."""
 
     tournament: str
 

@@ -29,6 +29,9 @@ from pencilgames.server.store import players, postgres, ratings
 from pencilgames.server.store.archive import GameArchive
 from pencilgames.server.store.base import Store
 from pencilgames.server.store.sqlite import open_sqlite
+from pencilgames.server.store.tournaments import note_endings
+from pencilgames.server.tournaments.registry import TournamentRegistry
+from pencilgames.server.tournaments.runner import TournamentRunners
 
 # Without a handler, warnings would be printed over a terminal client that hosts a server.
 logging.getLogger(__package__).addHandler(logging.NullHandler())
@@ -57,10 +60,15 @@ class Server:
         self.rooms = rooms = RoomRegistry(scheduler, store, presence)
         limiter = RateLimiter(current, scheduler.now)
         levels = computer.levels if computer else ()
-        self.router = Router(current, limiter, presence, rooms, levels, self._public_addresses)
+        self.tournaments = tournaments = TournamentRegistry(store, presence, current)
+        self.router = Router(
+            current, limiter, presence, rooms, tournaments, levels, self._public_addresses
+        )
         self.listener = Listener(scheduler, current, limiter, self.router, admission)
         store.events.subscribe(AddressExpelled, self.listener.expel_address)
         store.on_games_ended += GameArchive(current, scheduler.now).add, ratings.rate_games
+        store.on_games_ended.append(note_endings)  # after the archive, which numbers the records
+        self.tournament_runners = TournamentRunners(tournaments, rooms, current)
         ClockAlarms(rooms)
         if computer:
             ComputerSeats(computer, rooms, presence, current)

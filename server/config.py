@@ -55,6 +55,11 @@ class Limits(Struct, frozen=True, kw_only=True):
     wrong_rooms_per_minute: Annotated[Count, about("Wrong room codes from one address.")] = 30
     new_players_per_minute: Annotated[Count, about("New players from one address.")] = 300
     new_rooms_per_minute: Annotated[Count, about("New rooms from one address.")] = 600
+    new_tournaments_per_minute: Annotated[Count, about("New tournaments from one address.")] = 10
+    tournaments: Annotated[Count, about("Unfinished tournaments in all.")] = 500
+    tournaments_per_player: Annotated[
+        Count, about("Unfinished tournaments that one player organises or has entered.")
+    ] = 20
     history_mib_per_player: Annotated[
         Count, about("Finished games kept for one player. Past this, their new ones are not kept.")
     ] = 256

@@ -50,6 +50,10 @@ class Presence:
         """Push to those of these players who are connected to any server. None is everyone."""
         self._store.publish(Delivery(players, frame(push)))
 
+    def send_here(self, players: list[int], data: bytes) -> None:
+        """Send a frame to those of these players who are connected to this server."""
+        self._on_delivery(Delivery(players, data))
+
     def expel(self, player: int, code: str, message: str) -> None:
         """Disconnect a player from whichever server they are on."""
         self._store.publish(Delivery([player], frame(Error(code, message)), last=True))
@@ -123,7 +127,7 @@ class Presence:
             return
         was_connected = self.is_connected(player)
         if event.server_failed:
-            self._excuse(player)
+            self._excuse(player, self._scheduler.now() + _RECONNECT_SECONDS)
         if not event.connected:
             self.elsewhere.pop(player, None)
         elif own is None or own.visit != event.visit:
@@ -133,12 +137,17 @@ class Presence:
         if self.is_connected(player) != was_connected:
             self._changed(player, event.rooms)
 
-    def _excuse(self, player: int) -> None:
+    def excuse(self, player: int, until: float) -> None:
+        """Stop a player's clocks until they connect, or until then."""
+        if not self.is_connected(player) and until > self._scheduler.now():
+            self._excuse(player, until)
+
+    def _excuse(self, player: int, until: float) -> None:
         def forget() -> None:
             if self.excused.get(player, until) <= until:
                 self.excused.pop(player, None)
 
-        self.excused[player] = until = self._scheduler.now() + _RECONNECT_SECONDS
+        self.excused[player] = until
         self._scheduler.at(until + _EXCUSE_KEPT_SECONDS, forget)
 
     async def _reconcile(self) -> None:

@@ -8,7 +8,9 @@ from typing import Literal
 from pencilgames.protocol.errors import Refused
 from pencilgames.server.config import CurrentConfig
 
-Counted = Literal["wrong_passwords", "wrong_codes", "wrong_rooms", "new_players", "new_rooms"]
+Counted = Literal[
+    "wrong_passwords", "wrong_codes", "wrong_rooms", "new_players", "new_rooms", "new_tournaments"
+]
 
 
 def origin(address: str) -> str:

@@ -24,6 +24,7 @@ from pencilgames.protocol.tournaments.progress import (
     check_tournament,
     most_rounds,
     next_round,
+    pair_round,
     planned_rounds,
     readmit,
     tie_rule,
@@ -35,6 +36,7 @@ from pencilgames.protocol.tournaments.tables import Meeting, Standing, crosstabl
 __all__ = [
     "FORMATS", "MOST_ENTRANTS", "MOST_GAMES", "BracketPlace", "Format", "Meeting", "Pairing",
     "PairingResult", "Round", "Standing", "Tournament", "add_entrant", "bracket",
-    "check_tournament", "crosstable", "most_rounds", "next_game", "next_round", "planned_rounds",
-    "points_in", "readmit", "round_over", "standings", "tie_rule", "with_result", "withdraw",
+    "check_tournament", "crosstable", "most_rounds", "next_game", "next_round", "pair_round",
+    "planned_rounds", "points_in", "readmit", "round_over", "standings", "tie_rule", "with_result",
+    "withdraw",
 ]  # fmt: skip

@@ -11,6 +11,7 @@ from pencilgames.protocol.tournaments.model import (
     MOST_PLAY_OFFS,
     Pairing,
     PairingResult,
+    Round,
     Tournament,
     next_game,
     round_over,
@@ -84,6 +85,12 @@ def next_round(tournament: Tournament) -> Tournament | None:
     if not (pairings := _PAIR[tournament.format](tournament)):
         return None
     return _with_forfeits(replace(tournament, rounds=(*tournament.rounds, pairings)))
+
+
+def pair_round(tournament: Tournament) -> Round:
+    """Just the round that `next_round` adds, or an empty one."""
+    after = next_round(tournament)
+    return after.rounds[-1] if after else ()
 
 
 def with_result(

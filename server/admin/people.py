@@ -10,8 +10,17 @@ from pencilgames.server.admin.moderation import find_player
 from pencilgames.server.app import Server
 from pencilgames.server.model import seating
 from pencilgames.server.model.codes import read_code
-from pencilgames.server.model.events import Delivery, Muted, PlayerRemoved
-from pencilgames.server.store import bans, codes, games, inspection, lobby, players, ratings
+from pencilgames.server.model.events import Delivery, Muted
+from pencilgames.server.store import (
+    bans,
+    codes,
+    games,
+    inspection,
+    lobby,
+    players,
+    ratings,
+    tournaments,
+)
 from pencilgames.server.store.sql import Sql
 
 _CODE_SECONDS = 86400
@@ -24,6 +33,7 @@ async def rename(server: Server, request: messages.Rename) -> str:
     await server.store.write(players.rename, player.id, name)
     server.store.publish(Delivery([player.id], b"", last=True))
     await server.rooms.run_in_rooms_of(player.id, partial(seating.rename, player.id, name))
+    await server.tournaments.rename(player.id, name)
     await _rename_in_history(server, player.id, name)
     return f"Renamed {player.name} to {name}."
 
@@ -41,7 +51,7 @@ async def delete(server: Server, request: messages.DeletePlayer) -> str:
     player, store = await find_player(server, request.name), server.store
     await store.write(players.revoke_token, player.id)
     server.presence.expel(player.id, "kicked", "Whoever runs the server has deleted your player.")
-    store.publish(PlayerRemoved(player.id))
+    await server.tournaments.rename(player.id, _DELETED, is_deleted=True)
     for command in partial(seating.rename, player.id, _DELETED), partial(seating.unseat, player.id):
         await server.rooms.run_in_rooms_of(player.id, command)
     await _rename_in_history(server, player.id, None)
@@ -125,6 +135,7 @@ def _export(db: Sql, player: inspection.PlayerLine, before: int | None) -> messa
         "ratings": ratings.of_player(db, player.id),
         "bans": [ban for ban in bans.in_force(db, 0) if ban.target == bans.of_player(player.id)],
         "blocks": sorted(lobby.blocked_by(db, player.id).values()),
+        "tournaments": tournaments.of_player(db, player.id),
         "chat": lobby.recent_chat(db, 2**31 - 1, player.id, None),
     }
     return messages.PlayerExport(facts, records, page.next)

@@ -25,7 +25,7 @@ from pencilgames.server.store import codes, players
 logger = logging.getLogger(__name__)
 
 #: What `welcome` says that this server has beyond release 1.0.0.
-FEATURES = ("people",)
+FEATURES = ("people", "tournaments")
 _CODE_SECONDS = 600
 
 
@@ -77,6 +77,8 @@ class LoginHandlers:
             finally:
                 if player.who is NOBODY:
                     self._presence.sign_out(visit.who.id, visit.number)
+        if visit.is_entrant:  # a game of theirs may have begun while they were half-way in
+            self._rooms.scheduler.spawn(self._rooms.admit_entrants, visit.who.id)
         for invitation in visit.invitations:
             player.send(frame(invitation))
         return m.Welcome(

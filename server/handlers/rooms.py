@@ -243,8 +243,10 @@ class RoomHandlers:
             return m.Ok()
 
     def _seated_in(self, player: ClientConnection) -> list[Room]:
+        """A tournament's rooms are left out, since the player has not asked for them."""
         rooms = (self._rooms.live[code] for code in player.rooms)
-        return [live.room for live in rooms if live.members.seats[player] is not None]
+        seated = (live.room for live in rooms if live.members.seats[player] is not None)
+        return [room for room in seated if not room.table.tournament]
 
     def _check_new_room(self, player: ClientConnection) -> None:
         self._check_rooms(player)
@@ -252,7 +254,11 @@ class RoomHandlers:
         self._limiter.use(player.address, "new_rooms")
 
     def _check_rooms(self, player: ClientConnection) -> None:
-        if len(player.rooms) >= (limit := self._current.config.limits.rooms_per_player):
+        if len(player.rooms) < (limit := self._current.config.limits.rooms_per_player):
+            return
+        rooms = [self._rooms.live[code] for code in player.rooms]
+        watched = sum(live.members.seats[player] is None for live in rooms)
+        if watched + len(self._seated_in(player)) >= limit:
             raise Refused("limit", f"You are in {limit} rooms already. Leave one first.")
 
     def _check_seats(self, player: ClientConnection) -> None:

@@ -21,6 +21,7 @@ from pencilgames.server.handlers.lobby import LobbyHandlers
 from pencilgames.server.handlers.login import LoginHandlers
 from pencilgames.server.handlers.queries import QueryHandlers
 from pencilgames.server.handlers.rooms import RoomHandlers
+from pencilgames.server.handlers.tournaments import TournamentHandlers
 from pencilgames.server.model import commands, seating
 from pencilgames.server.model.codes import read_code
 from pencilgames.server.model.room import Occupant, Room
@@ -29,6 +30,7 @@ from pencilgames.server.presence import Presence
 from pencilgames.server.rate_limits import RateLimiter
 from pencilgames.server.rooms.registry import RoomRegistry
 from pencilgames.server.scheduler import payer
+from pencilgames.server.tournaments.registry import TournamentRegistry
 
 Handler = Callable[[ClientConnection, Any], m.AnyReply | Awaitable[m.AnyReply] | None]
 
@@ -52,6 +54,7 @@ class Router:
         limiter: RateLimiter,
         presence: Presence,
         registry: RoomRegistry,
+        tournaments: TournamentRegistry,
         levels: tuple[str, ...],
         public_addresses: Callable[[], set[str]],
     ) -> None:
@@ -63,6 +66,7 @@ class Router:
         chat, queries = ChatHandlers(current, limiter, registry), QueryHandlers(registry)
         self._lobby = lobby = LobbyHandlers(current, presence, registry.store)
         self.hosts = hosts = HostHandlers(registry, rooms)
+        cups = TournamentHandlers(current, limiter, presence, tournaments, hosts, levels)
         self._not_a_member = Route(rooms.refuse_outsider, "hello", 2)
         self.routes: dict[type, Route] = {
             m.Identify: Route(login.identify, "no hello", 10),
@@ -99,11 +103,22 @@ class Router:
             m.GetHistory: Route(queries.history, "hello", 10),
             m.GetRecord: Route(queries.record, "hello", 10),
             m.GetLeaderboard: Route(queries.leaderboard, "hello", 10),
+            m.CreateTournament: Route(cups.create, "hello", 25),
+            m.ListTournaments: Route(cups.list, "hello", 10),
+            m.GetTournament: Route(cups.show, "hello", 10),
+            m.GetRounds: Route(cups.rounds, "hello", 10),
+            m.EnterTournament: Route(cups.enter, "hello", 25),
+            m.LeaveTournament: Route(cups.leave, "hello", 25),
+            m.StartTournament: Route(cups.start, "hello", 25),
+            m.AddEntrant: Route(cups.add, "hello", 25),
+            m.RemoveEntrant: Route(cups.remove, "hello", 25),
+            m.PauseTournament: Route(cups.pause, "hello", 25),
+            m.CorrectResult: Route(cups.correct, "hello", 25),
+            m.CancelTournament: Route(cups.cancel, "hello", 25),
         }
 
     def handle(self, player: ClientConnection, request: Any) -> None:
-        if (route := self.routes.get(type(request))) is None:
-            raise Refused("bad_message", "This server does not take that request.")
+        route = self.routes[type(request)]
         if (player.who is NOBODY) != (route.needs == "no hello"):
             raise Refused("bad_message", "Send one hello, ahead of every other request.")
         if route.needs == "room" and request.room not in player.rooms:

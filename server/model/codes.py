@@ -12,6 +12,11 @@ def new_code(private: bool, collisions: int) -> str:
     return "".join(secrets.choice(ALPHABET) for _ in range(length))
 
 
+def new_tournament_code(collisions: int) -> str:
+    """Its length is one that a room's seldom has, so that people can use either in one place."""
+    return new_code(False, 3 + collisions)
+
+
 def read_code(text: str) -> str:
     """A code in its usual spelling. What cannot be one becomes empty, and so matches nothing."""
     code = text.strip().upper()

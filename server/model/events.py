@@ -65,9 +65,17 @@ class Muted(ServerEvent, frozen=True):
 
 
 class PlayerRemoved(ServerEvent, frozen=True):
-    """A player has been banned or deleted."""
+    """A player has been banned."""
 
     player: int
+
+
+class TournamentStored(ServerEvent, frozen=True):
+    """A tournament has `changed`, or has only had a game end. An `active` one needs running."""
+
+    code: str
+    changed: bool
+    active: bool
 
 
 class Delivery(ServerEvent, frozen=True):
@@ -102,6 +110,7 @@ AnyEvent = (
     | LobbyChanged
     | Muted
     | PlayerRemoved
+    | TournamentStored
     | Delivery
     | AddressExpelled
     | ReloadAsked

@@ -173,7 +173,8 @@ class Room(Struct, frozen=True, gc=False):
     def status(self) -> Status:
         if self.play and self.play.state.outcome is None:
             return "playing"
-        return "over" if self.play and all(self.table.players) else "waiting"
+        is_full = all(self.table.players) or self.table.tournament
+        return "over" if self.play and is_full else "waiting"
 
     @property
     def queueing(self) -> bool:

@@ -34,6 +34,7 @@ class ComputerSeats:
     ) -> None:
         self._computer = computer
         self._scheduler = rooms.scheduler
+        self._attended = rooms.attended
         self._presence = presence
         self._current = current
         #: The game that each room's computer is thinking about, and the way to stop it.
@@ -53,8 +54,10 @@ class ComputerSeats:
         return None
 
     def _runs_here(self, live: LiveRoom) -> bool:
-        """A room's computer runs where its first connected player is."""
+        """A room's computer runs where its first connected player is, or its tournament is run."""
         presence = self._presence
+        if live.room.table.tournament:
+            return live.room.table.code in self._attended
         connected = [who.id for who in live.room.people().values() if presence.is_connected(who.id)]
         return bool(live.members.seats) and (not connected or connected[0] in presence.here)
 
@@ -72,6 +75,9 @@ class ComputerSeats:
 
     async def _charge_member(self, live: LiveRoom) -> int:
         """The computer's moves count against a member's rate limit. Returns that player."""
+        if organiser := self._attended.get(live.room.table.code):
+            await trio.sleep(_MOVE_COST / self._current.config.limits.requests_per_second)
+            return organiser
         if not (seats := live.members.seats):
             await trio.sleep_forever()  # this has been cancelled
         member = min(seats, key=lambda connection: seats[connection] is None)

@@ -3,8 +3,10 @@
 import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from functools import partial
+
+import trio
 
 from pencilgames.protocol.errors import Refused
 from pencilgames.server.model import log, seating
@@ -30,6 +32,8 @@ class RoomRegistry:
         self.live: dict[str, LiveRoom] = {}
         #: Each is called when a room has changed, or someone in it has come or gone.
         self.watchers: list[Callable[[LiveRoom], None]] = []
+        #: The tournaments' rooms whose computer seats are played here, and for which organiser.
+        self.attended: dict[str, int] = {}
         self.moves = 0
         self.presence = presence
         self._held: Counter[str] = Counter()
@@ -63,6 +67,23 @@ class RoomRegistry:
                     except Refused as refusal:
                         if refusal.code != "no_such_room":
                             raise
+
+    async def attend(self, code: str, organiser: int) -> None:
+        """Keep a room in memory and have its computer seats played here, until cancelled."""
+        async with self.hold([code]) as found:
+            self.attended[code] = organiser
+            try:
+                for live in found:
+                    self._notify(live)
+                await trio.sleep_forever()
+            finally:
+                del self.attended[code]
+
+    async def admit_entrants(self, player: int | None = None) -> None:
+        """Make up for a `Seated` that one player, or with None this server, may have missed."""
+        with suppress(Refused):  # `Resync` follows
+            for code, seated in await self.store.read(players.entrants_seats, player):
+                self._on_seated(Seated(code, [seated]))
 
     @asynccontextmanager
     async def hold(
@@ -141,13 +162,15 @@ class RoomRegistry:
             async with self.hold([event.room]) as found:
                 for player in event.players if found else ():
                     connection = self.presence.here.get(player)
-                    if connection and event.room not in connection.rooms:
+                    is_seated = found[0].room.seat_of(player) is not None
+                    if connection and is_seated and event.room not in connection.rooms:
                         found[0].admit(connection)
 
         if any(player in self.presence.here for player in event.players):
             self.scheduler.spawn(admit)
 
     def _on_resync(self, _: Resync) -> None:
+        self.scheduler.spawn(self.admit_entrants)
         for live in list(self.live.values()):
             live.receive(None)
             self._notify(live)

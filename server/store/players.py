@@ -14,8 +14,9 @@ from pencilgames.server.model.room import Occupant
 from pencilgames.server.store import bans, codes, invitations, lobby
 from pencilgames.server.store.sql import Sql, emit
 
-_HAS_STAKE = """(pinned <> 0 OR EXISTS (SELECT 1 FROM seats WHERE seats.player = players.id)
-    OR EXISTS (SELECT 1 FROM ratings WHERE ratings.player = players.id))"""
+_IS_ENTRANT = "EXISTS (SELECT 1 FROM entrants WHERE entrants.player = players.id AND held = 1)"
+_HAS_STAKE = f"""(pinned <> 0 OR EXISTS (SELECT 1 FROM seats WHERE seats.player = players.id)
+    OR EXISTS (SELECT 1 FROM ratings WHERE ratings.player = players.id) OR {_IS_ENTRANT})"""
 
 
 class Visit(Struct, frozen=True):
@@ -28,13 +29,15 @@ class Visit(Struct, frozen=True):
     blocked: dict[int, str] = {}
     muted_until: float = 0
     invitations: list[Invited] = []
+    is_entrant: bool = False
 
 
 def sign_in(
     db: Sql, hello: Hello, address: str, roster_only: bool, now: float, gone: Callable[[], bool]
 ) -> Visit:
     """Let a player in. One with a seat or a rating keeps their name, and a bot stays a bot."""
-    known = f"SELECT id, name, bot, visit, server, pinned, muted_until, {_HAS_STAKE} FROM players"
+    known = f"""SELECT id, name, bot, visit, server, pinned, muted_until, {_HAS_STAKE},
+        {_IS_ENTRANT} FROM players"""
     token = secrets.token_urlsafe(24)
     if hello.code is not None:
         rows = db.rows(f"{known} WHERE id = ?{db.for_update}", codes.owner_of(db, hello.code, now))
@@ -48,7 +51,7 @@ def sign_in(
         return _begin(db, Visit(who, 1, token), address, now)
     if not rows:
         raise Refused("bad_token", "This server does not know that token. Say hello afresh.")
-    player, name, was_bot, visits, server, pinned, muted_until, has_stake = rows[0]
+    player, name, was_bot, visits, server, pinned, muted_until, has_stake, is_entrant = rows[0]
     # A server that was frozen finds hellos whose senders gave up and have gone elsewhere.
     if server is not None and gone():
         raise Refused("replaced", "You are connected from somewhere else.")
@@ -64,7 +67,7 @@ def sign_in(
     who = Occupant(player, name, hello.bot or bool(has_stake and was_bot))
     rooms = rooms_of(db, player) if has_stake else []
     blocked, invited = lobby.blocked_by(db, player), invitations.open_for(db, player, now)
-    visit = Visit(who, visits + 1, token, rooms, blocked, muted_until, invited)
+    visit = Visit(who, visits + 1, token, rooms, blocked, muted_until, invited, bool(is_entrant))
     return _begin(db, visit, address, now)
 
 
@@ -141,6 +144,13 @@ def rooms_of(db: Sql, player: int) -> list[str]:
     return [room for (room,) in rows]
 
 
+def entrants_seats(db: Sql, player: int | None) -> list[tuple[str, int]]:
+    """The rooms of one entrant in a tournament, or with None of all who are connected here."""
+    query = f"""SELECT room, id FROM players JOIN seats ON seats.player = id
+        WHERE {"id" if player else "server"} = ? AND {_IS_ENTRANT}"""
+    return db.rows(query, player or db.server)
+
+
 def seats_of(db: Sql, players: list[int]) -> dict[int, list[str]]:
     return {player: rooms_of(db, player) for player in players}
 
@@ -210,7 +220,16 @@ def delete(db: Sql, player: int) -> None:
     query = "SELECT name FROM players WHERE id = ? AND claim IS NOT NULL"
     emit(db, LobbyChanged([], [name for (name,) in db.rows(query, player)]))
     db.run("DELETE FROM players WHERE id = ?", player)
-    for table in "seats", "ratings", "meetings", "codes", "blocks", "invitations", "chat":
+    for table in (
+        "seats",
+        "ratings",
+        "meetings",
+        "codes",
+        "blocks",
+        "invitations",
+        "chat",
+        "entrants",
+    ):
         db.run(f"DELETE FROM {table} WHERE player = ?", player)
     db.run("DELETE FROM blocks WHERE other = ?", player)
     db.run("DELETE FROM bans WHERE target = ?", bans.of_player(player))

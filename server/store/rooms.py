@@ -195,9 +195,13 @@ def count_by_status(db: Sql) -> dict[str, int]:
 
 
 def abandoned(db: Sql, game_cutoff: float, room_cutoff: float, only: str = "") -> list[str]:
-    """Rooms whose players were all last seen before the cutoff for a room of that status."""
+    """Rooms whose players were all last seen before the cutoff for a room of that status.
+
+    One where only the computer sits is a tournament's, which closes it.
+    """
     rows = db.rows(
-        f"""SELECT code FROM rooms WHERE code {"=" if only else ">"} ? AND NOT EXISTS (
+        f"""SELECT code FROM rooms WHERE code {"=" if only else ">"} ?
+            AND EXISTS (SELECT 1 FROM seats WHERE seats.room = rooms.code) AND NOT EXISTS (
             SELECT 1 FROM seats JOIN players ON players.id = seats.player
             WHERE seats.room = rooms.code AND (server IS NOT NULL
                 OR seen > CASE status WHEN 'playing' THEN ? ELSE ? END))""",

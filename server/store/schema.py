@@ -94,6 +94,25 @@ MIGRATIONS: list[tuple[str, ...]] = [
         "CREATE INDEX chat_by_time ON chat (said)",
         "CREATE INDEX chat_by_player ON chat (player)",
         "CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        # An `active` tournament has work for a server to do, and `server` is the one that does it.
+        """CREATE TABLE tournaments (
+            code TEXT PRIMARY KEY, version BIGINT NOT NULL, finished INTEGER NOT NULL,
+            active INTEGER NOT NULL, server BIGINT, created {real} NOT NULL,
+            changed {real} NOT NULL, listing {bytes} NOT NULL)""",
+        "CREATE INDEX tournaments_listed ON tournaments (finished, created DESC)",
+        "CREATE INDEX tournaments_active ON tournaments (code) WHERE active = 1",
+        """CREATE TABLE tournament_parts (
+            tournament TEXT NOT NULL, part INTEGER NOT NULL, version BIGINT NOT NULL,
+            data {bytes} NOT NULL, PRIMARY KEY (tournament, part))""",
+        # The organiser has a row too. The player's name is `held` until the tournament is over.
+        """CREATE TABLE entrants (
+            player BIGINT NOT NULL, tournament TEXT NOT NULL, held INTEGER NOT NULL,
+            PRIMARY KEY (player, tournament)) {clustered}""",
+        "CREATE INDEX entrants_by_tournament ON entrants (tournament)",
+        "CREATE INDEX entrants_held ON entrants (player) WHERE held = 1",
+        """CREATE TABLE endings (
+            tournament TEXT NOT NULL, room TEXT NOT NULL, ending {bytes} NOT NULL,
+            PRIMARY KEY (tournament, room)) {clustered}""",
     ),
 ]
 
@@ -107,6 +126,7 @@ TABLES = (
     "ratings",
     "bans",
     *("meetings", "codes", "blocks", "invitations", "chat", "facts"),
+    *("tournaments", "tournament_parts", "entrants", "endings"),
 )
 
 

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 
 from pencilgames.protocol.errors import BadMove
 from pencilgames.protocol.games import GAMES
-from pencilgames.protocol.messages import AnyRequest
+from pencilgames.protocol.messages import AnyPush, AnyRequest
 from pencilgames.protocol.record import BadRecord, read_record, verify, write_record
 from pencilgames.protocol.wire import Frames, Malformed, frame, read_from_server, read_request
 from tests.server.harness import framed, open_site, play
@@ -26,7 +26,7 @@ from tests.server.staging import Puppet, cases
 FIXTURES = Path(__file__).parent.parent / "fixtures"
 RECORDS = [path.read_text() for path in sorted(FIXTURES.glob("format-1/*.txt"))]
 REQUESTS = {kind.__struct_config__.tag: kind.__struct_fields__ for kind in get_args(AnyRequest)}
-PUSHES = ("room", "update", "chat", "closed")
+PUSHES = [kind.__struct_config__.tag for kind in get_args(AnyPush)]
 
 ODD_TEXT = ["", " ", "\0", "\x1b[2J", "\u202e", "\r\n", "²", "٣", "İ", "ß", "%s", "'", "9" * 5000]
 ODD_VALUES = [

@@ -225,4 +225,4 @@ async def test_a_game_stops_at_the_move_limit(site):
 
 
 async def test_every_request_has_a_route(site):
-    assert set(site.server.listener.handler.routes) <= set(get_args(AnyRequest))
+    assert set(site.server.listener.handler.routes) == set(get_args(AnyRequest))

@@ -1,0 +1,1 @@
+"""Running tournaments. Pairing and standings are pure functions in `protocol.tournaments`."""
