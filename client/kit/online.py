@@ -10,6 +10,7 @@ import trio
 
 from pencilgames.client.kit.saving import RecordSaver
 from pencilgames.client.kit.seat import BotSeat, MoveChooser, wait_for_pushes
+from pencilgames.client.kit.tournament import TournamentEntry
 from pencilgames.client.net.session import Event, Lost, Session
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.protocol import messages as wire
@@ -44,7 +45,7 @@ class Plan:
 
     A game is found by invitation and, unless the bot only `accepts` those, in an `own_room` or by
     quick match. Seats held from an earlier run are always taken up again. `games` is how many
-    to play, and `save` the folder for their records.
+    to play, and `save` the folder for their records. A `tournament` takes the place of all this.
     """
 
     rooms: Sequence[str] = ()
@@ -54,6 +55,7 @@ class Plan:
     games: int | None = None
     accepts: bool = False
     save: Path | None = None
+    tournament: str | None = None
 
     @property
     def queues(self) -> bool:
@@ -96,6 +98,9 @@ class OnlineBot:
         self._invitations: dict[str, wire.Invited] = {}
         self._invited_to: set[str] = set()
         self._saver = plan.save and RecordSaver(session, plan.save)
+        self._entry = plan.tournament and TournamentEntry(
+            session, chooser, plan.tournament, on_status
+        )
 
     async def run(self) -> None:
         """Play as planned, or until no seat is left."""
@@ -105,8 +110,11 @@ class OnlineBot:
                     await self._saver.start()
                     nursery.start_soon(self._saver.run)
                 nursery.start_soon(self._listen, nursery)
-                await self._join_rooms()
-                await self._play_until_done()
+                if self._entry:
+                    await self._entry.run()
+                else:
+                    await self._join_rooms()
+                    await self._play_until_done()
         finally:
             await self._leave_rooms()
             if self._saver and self._finished:
@@ -210,7 +218,7 @@ class OnlineBot:
 
     async def _leave_rooms(self) -> None:
         """Keep the seats of games in play for a restart, but leave nobody waiting for us."""
-        done = self._has_played_enough()
+        done = self._has_played_enough() or bool(self._entry)
         with trio.move_on_after(1, shield=True), suppress(Failure):
             for room in list(self._session.rooms.values()):
                 spare = done or (room.status == "waiting" and self._plan.queues)
@@ -222,6 +230,8 @@ class OnlineBot:
             if isinstance(event, wire.RoomInfo) and event.room not in self._seats:
                 self._take(event, nursery)
             self._note(event)
+            if self._entry and isinstance(event, wire.TournamentChanged | wire.Welcome):
+                self._entry.look_again.set()
             if seat := self._seats.get(getattr(event, "room", "")):
                 seat.wake()
             self._changed.set()
@@ -248,7 +258,7 @@ class OnlineBot:
     def _note(self, event: Event) -> None:
         if isinstance(event, wire.Update):
             self._follow(event)
-        elif isinstance(event, wire.Closed):
+        elif isinstance(event, wire.Closed) and (not self._entry or event.room in self._in_play):
             self._report(event.room, event.message)
         elif isinstance(event, wire.Invited):
             self._invitations[event.room] = event

@@ -44,6 +44,7 @@ def run_bot(
     clock: str | None = None,
     private: bool = False,
     save: str | os.PathLike[str] | None = None,
+    tournament: str | None = None,
 ) -> None:
     """Do as `pencilgames bot` does, and block until it is done.
 
@@ -52,6 +53,8 @@ def run_bot(
     """
     rules = find_game(game) if game else None
     own_room = None
+    if tournament is not None and (not tournament or rooms or game or accept or games):
+        raise Failure("Give --tournament its code, and no --room, --game, --games or --accept.")
     if options or seats != 2 or challenge or clock is not None or private:
         if rooms or accept or not rules:
             raise Failure(
@@ -72,7 +75,8 @@ def run_bot(
     if folder := None if save is None else Path(save):
         make_folder(folder)
     games = games or (1 if challenge else None)
-    plan = Plan(codes, rules.name if rules else None, own_room, at_once, games, accept, folder)
+    wanted = rules.name if rules else None
+    plan = Plan(codes, wanted, own_room, at_once, games, accept, folder, tournament)
     chosen = read_spec(bot) if isinstance(bot, str) else bot
     usual = chosen.name if isinstance(chosen, Spec) else getattr(chosen, "__name__", "bot")
     addresses = read_addresses(server)

@@ -21,6 +21,8 @@ _MOST_SEATS = 64
 #: Twice the longest line of chat that a server can be set to allow.
 _LONGEST_TEXT = 8000
 _LONGEST_WORD = 256
+#: Of a tournament, and as many entrants or games in a pairing.
+_MOST_ROUNDS = 1000
 _DEEPEST = 32
 _MOST_SECONDS = 1e10
 #: Control characters, line separators, and the marks that change the direction of text.
@@ -77,6 +79,14 @@ class MessageChecker:
                 entrants = {line.entrant for line in message.standings}
                 paired = {n for board in message.boards for n in (board.first, board.second)}
                 require(paired | {message.you} <= entrants | {None}, "an entrant who is not listed")
+                require(entrants == set(range(len(message.standings))), "misnumbered entrants")
+                counts = len(entrants), message.round, message.rounds, message.games
+                require(all(0 <= n <= _MOST_ROUNDS for n in counts), "a tournament too large")
+            case wire.TournamentRounds():
+                sides = {
+                    n or 0 for each in message.rounds for b in each for n in (b.first, b.second)
+                }
+                require(all(0 <= n < _MOST_ROUNDS for n in sides), "an entrant out of range")
             case wire.Welcome():
                 require(message.name.strip() and message.token, "a welcome for nobody")
                 require(message.absence >= 0, "a negative wait")

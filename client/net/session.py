@@ -43,7 +43,7 @@ _FINAL = (
 #: Requests that would be carried out twice if they were sent twice.
 _ONCE_ONLY = (
     *(wire.Create, wire.QuickMatch, wire.AddBot, wire.Say, wire.Offer, wire.Answer),
-    *(wire.SayInLobby, wire.Invite, wire.Remove),
+    *(wire.SayInLobby, wire.Invite, wire.Remove, wire.CreateTournament, wire.AddEntrant),
 )
 #: With so many events waiting, reading slows down to the speed at which they are taken.
 _BACKLOG = 1000

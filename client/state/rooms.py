@@ -219,6 +219,8 @@ class PlayerClient:
         #: Open invitations to us by room, the oldest first; and why the latest ones have ended.
         self.invitations: dict[str, wire.Invited] = {}
         self.ended_invitations: dict[str, str] = {}
+        #: The tournaments that have changed since we last asked to follow them.
+        self.changed_tournaments: set[str] = set()
         #: The room that the person is looking at, and the one that `go_to` has sent them to.
         self.on_show: ClientRoom | None = None
         self.destination: ClientRoom | None = None
@@ -347,6 +349,8 @@ class PlayerClient:
                 self.people.on_update(event)
             case wire.LobbyChat():
                 self.people.on_chat(event)
+            case wire.TournamentChanged():
+                self.changed_tournaments.add(event.tournament)
             case wire.Invited():
                 self.invitations[event.room] = event
             case wire.Uninvited() if event.name == self.session.welcome.name:

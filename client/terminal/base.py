@@ -21,14 +21,16 @@ class TerminalInterface(UserInterface):
     def run(self, main: Callable[[], Awaitable[None]]) -> None:
         """Run a trio function, until it returns or `running` is cancelled."""
 
-    async def save_record(self, text: str, game: str) -> str:
-        names = (f"{game}-{number}.txt" for number in count(1))
+    async def save_record(self, text: str, game: str, suffix: str = ".txt") -> str:
+        names = (f"{game}-{number}{suffix}" for number in count(1))
         free = next(name for name in names if not Path(name).exists())
-        question = Question("Save the game", "Name the file to write.", "File", free)
+        question = Question(
+            "Save the game" if suffix == ".txt" else "Save", "Name the file to write.", "File", free
+        )
         while name := await self.ask(question):
             try:
                 with (path := Path(name).expanduser()).open("x", encoding="utf-8") as file:
-                    file.write(text)
+                    file.write(text.replace("\r\n", "\n"))
                 return f"Saved as {path.absolute()}"
             except FileExistsError:
                 question.notice = "That file exists. Choose another name."

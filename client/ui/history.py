@@ -58,7 +58,7 @@ async def history(ui: UserInterface, client: PlayerClient, name: str | None = No
             page = await client.ask(wire.GetHistory(name, choice), wire.History)
             games += page.games
         else:
-            await _open_record(ui, client, choice)
+            await open_record(ui, client, choice.record)
 
 
 def past_game_item(past: wire.PastGame, name: str) -> Item[wire.PastGame]:
@@ -82,31 +82,33 @@ async def open_last_game(ui: UserInterface, room: ClientRoom, review: bool = Fal
     wanted = update.game, tuple(room.names), update.outcome
     for past in page.games:
         if (past.game, past.players, past.outcome) == wanted:
-            return await _open_record(ui, room.client, past, room.seat or 0, review)
+            return await open_record(ui, room.client, past.record, room.seat or 0, review)
     raise Refused("not_found", "The server has no record of this game for you. Ask a player.")
 
 
-async def _open_record(
+async def open_record(
     ui: UserInterface,
     client: PlayerClient,
-    past: wire.PastGame,
+    number: int,
     seat: int = 0,
     review: bool = False,
 ) -> None:
     from pencilgames.client.ui.replaying import replay_game
 
-    text = (await client.ask(wire.GetRecord(past.record), wire.RecordText)).text
+    text = (await client.ask(wire.GetRecord(number), wire.RecordText)).text
+    past = read_record(text)
     if review:
-        await replay_game(ui, Playback(read_record(text), reviewed=True, seat=seat))
+        await replay_game(ui, Playback(past, reviewed=True, seat=seat))
         return
     items = [
         Item("Replay it", "replay", help="Step through the game on its board."),
         Item("Save it as a file", "save", help="A few lines of text, for `pencilgames replay`."),
     ]
-    intro = f"{listed(past.players)} played. {verdict(past.game, past.outcome, past.players)}."
+    intro = f"{listed(past.players)} played."
+    intro += f" {verdict(past.game, past.outcome, past.players)}." if past.outcome else ""
     menu = Menu(title_of(past.game), lambda: items, lambda: [intro])
     while choice := await ui.choose(menu):
         if choice == "replay":
-            await replay_game(ui, Playback(read_record(text), seat=seat))
+            await replay_game(ui, Playback(past, seat=seat))
         else:
-            menu.notice = await ui.save_record(text, read_record(text).game)
+            menu.notice = await ui.save_record(text, past.game)

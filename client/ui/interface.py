@@ -16,6 +16,7 @@ from pencilgames.client.state.profile import Profile
 from pencilgames.client.state.rooms import PlayerClient
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
+from pencilgames.client.ui.text_table import TextTable
 from pencilgames.protocol.text import check_name
 
 T = TypeVar("T")
@@ -100,6 +101,8 @@ class Menu(Generic[T]):
     #: A link to show as a QR code, where the interface can.
     link: str = ""
     panel: SidePanel | None = None
+    #: Gives a table to show beside the items, or alone. It is called afresh on each change.
+    table: Callable[[], TextTable] | None = None
 
 
 @dataclass
@@ -158,8 +161,8 @@ class UserInterface(ABC):
         """Show a finished game, a move at a time."""
 
     @abstractmethod
-    async def save_record(self, text: str, game: str) -> str:
-        """Give the person a game's record to keep. Returns a notice."""
+    async def save_record(self, text: str, game: str, suffix: str = ".txt") -> str:
+        """Give the person a game's record, or another file, to keep. Returns a notice."""
 
     @abstractmethod
     def busy(self, text: str) -> None:

@@ -18,6 +18,8 @@ from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.new_game import choose_game
 from pencilgames.client.ui.people import LobbyAction
 from pencilgames.client.ui.table_commands import close_room
+from pencilgames.client.ui.tournaments.boards import BoardCalls, TournamentPlayers
+from pencilgames.client.ui.tournaments.pages import show_tournament, tournaments
 from pencilgames.client.ui.wording import about, title_of
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Refused
@@ -26,6 +28,7 @@ POLL_SECONDS = 1.5
 #: How often to list the rooms of a server that says when they change, in case it has not.
 _SLOW_POLL_SECONDS = 10
 _MOST_ROOMS = 500
+_TOURNAMENT_CODE = 5
 #: So many open rooms, and so many games in play, stand above the other choices; the rest below.
 _OPEN_ABOVE, _PLAYING_ABOVE = 6, 3
 
@@ -65,7 +68,10 @@ class Lobby:
         self.banner: list[str] = []
         self._listings: list[wire.Listing] = []
         self._login, self._panel = client.session.login, people.side_panel(client)
-        ui.client, ui.alert = client, Alerts(client).current
+        #: The tournament whose page comes next, in the place of the list.
+        self.tournament: str | None = None
+        calls, alerts = BoardCalls(client), Alerts(client)
+        ui.client, ui.alert = client, lambda: calls.alert() or alerts.current()
 
     async def run(self, room: ClientRoom | None = None) -> None:
         """Go between the list and the rooms until the person leaves, starting at `room`."""
@@ -77,7 +83,7 @@ class Lobby:
                     await self._show(room)
                     self.menu.selected = None
                 async with client.people.following():
-                    if not (action := await self._choose()):
+                    if not (action := self._to_tournament() or await self._choose()):
                         return
                     try:
                         room = await action()
@@ -87,8 +93,16 @@ class Lobby:
     async def _show(self, room: ClientRoom) -> None:
         self._follow_server()
         with self.client.showing(room):
-            await self.ui.show_room(LocalPlayers([room], addresses=self.addresses))
+            if room.info.tournament:
+                await TournamentPlayers(room).show(self.ui)
+            else:
+                await self.ui.show_room(LocalPlayers([room], addresses=self.addresses))
+        self.tournament = room.info.tournament
         self._follow_server()
+
+    def _to_tournament(self) -> LobbyAction | None:
+        code, self.tournament = self.tournament, None
+        return partial(show_tournament, self.ui, self.client, code) if code else None
 
     async def _choose(self) -> LobbyAction | None:
         self.menu.panel = self._panel if self._has_people else None
@@ -111,10 +125,17 @@ class Lobby:
             self._login, self.addresses = login, [login.server]
             self.menu.title = f"Rooms at {login.server}"
 
-    async def enter(self, code: str) -> ClientRoom:
-        if room := self.client.rooms.get(code.upper()):
+    async def enter(self, code: str) -> ClientRoom | None:
+        """None if it is a tournament's code: its page then comes next."""
+        client = self.client
+        if room := client.rooms.get(code.upper()):
             return room
-        return await self.client.enter(wire.Watch(code) if self.watching else wire.Join(code))
+        if len(code.strip()) == _TOURNAMENT_CODE and client.session.has("tournaments"):
+            with suppress(Refused):
+                found = await client.ask(wire.GetTournament(code), wire.TournamentInfo)
+                self.tournament = found.tournament
+                return None
+        return await client.enter(wire.Watch(code) if self.watching else wire.Join(code))
 
     def game_in_play(self, game: str | None = None) -> ClientRoom | None:
         """The game in play that waits for us here, if there is just one."""
@@ -228,6 +249,9 @@ class Lobby:
             Item("Leaderboards", partial(leaderboards, ui, client), help="The best rated here."),
             Item("Your games", partial(history, ui, client), help="Replay or save past games."),
         ]
+        if client.session.has("tournaments"):
+            about_them = "Enter, follow or organise one."
+            items.append(Item("Tournaments", partial(tournaments, ui, client), help=about_them))
         if client.link:
             items.append(Item("Link for friends", self._show_link, client.link))
         if not self._has_people:

@@ -16,10 +16,10 @@ from pencilgames.client.ui.wording import clock_in_words, listed
 from pencilgames.protocol.clock import read_clock
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.games import GAMES
-from pencilgames.protocol.options import Number, Option
+from pencilgames.protocol.options import Number
 from pencilgames.protocol.text import check_name, name_key
 
-_CLOCKS = (None, *map(read_clock, ("1+1", "3+2", "5+3", "10+5", "20+10", "10s", "30s", "120s")))
+CLOCKS = (None, *map(read_clock, ("1+1", "3+2", "5+3", "10+5", "20+10", "10s", "30s", "120s")))
 
 #: Start, or name the person in that seat. A setting is changed in place, and chooses nothing.
 Choice = Literal["start"] | int | None
@@ -89,7 +89,7 @@ async def new_game(
 def _last_used(ui: UserInterface, key: str, game: str, kinds: Sequence[str]) -> Setup | None:
     """Unless it has something that the form no longer offers."""
     setup = ui.profile.notes().setups.get(key) if ui.profile else None
-    if setup and setup.game == game and set(setup.others) <= set(kinds) and setup.clock in _CLOCKS:
+    if setup and setup.game == game and set(setup.others) <= set(kinds) and setup.clock in CLOCKS:
         with suppress(Refused):
             setup.resolved()
             setup.names = {seat: check_name(name) for seat, name in setup.names.items()}
@@ -129,42 +129,41 @@ class _Form:
         if game.max_seats > 2:
             counts = range(max(2, 1 + len(setup.invite)), game.max_seats + 1)
             explained = "How many play, with you."
-            yield _setting("Players", explained, counts, setup.seats, self._set_seats)
+            yield setting("Players", explained, counts, setup.seats, self._set_seats)
         for seat, other in list(enumerate(setup.others, 1))[len(setup.invite) :]:
             explained = self._explain(other)
             fill = partial(setup.others.__setitem__, seat - 1)
-            yield _setting(f"Player {seat + 1}", explained, self.kinds, other, fill, self._who)
+            yield setting(f"Player {seat + 1}", explained, self.kinds, other, fill, self._who)
             if self.solo and other == HUMAN:
                 yield Item(
                     f"Name of player {seat + 1}", seat, setup.name_of(seat), "Enter sets it."
                 )
-        yield _setting(
+        yield setting(
             "Who opens",
             "Who moves first. In a rematch the loser does.",
             (*range(setup.seats), "random"),
             options["first"],
-            partial(self._set_option, "first"),
+            partial(_set_option, setup, self.menu, "first"),
             self._opener,
         )
-        for option in game.options:
-            yield self._house_rule(option, options[option.name])
+        yield from house_rules(setup, self.menu)
         explained = "Whoever runs out of time loses."
         set_clock = partial(setattr, setup, "clock")
-        yield _setting("Clock", explained, _CLOCKS, setup.clock, set_clock, clock_in_words)
+        yield setting("Clock", explained, CLOCKS, setup.clock, set_clock, clock_in_words)
         if not self.solo:
             explained = "A private room is not listed. Only those who have its code get in."
             set_private = partial(setattr, setup, "private")
-            yield _setting(
+            yield setting(
                 "Private", explained, (False, True), setup.private, set_private, _yes_or_no
             )
         if self.help_settings:
             explained = "The others are told when someone takes a hint."
             set_hints = partial(setattr, setup, "hints")
-            yield _setting("Hints", explained, (False, True), setup.hints, set_hints, _yes_or_no)
+            yield setting("Hints", explained, (False, True), setup.hints, set_hints, _yes_or_no)
         if self.help_settings and game.open_information:
             explained, now = "A take-back needs everyone's consent.", setup.take_backs
             set_take_backs = partial(setattr, setup, "take_backs")
-            yield _setting("Take-backs", explained, (False, True), now, set_take_backs, _yes_or_no)
+            yield setting("Take-backs", explained, (False, True), now, set_take_backs, _yes_or_no)
 
     def _opener(self, seat: int | str) -> str:
         if isinstance(seat, str):
@@ -194,30 +193,37 @@ class _Form:
         if self.setup.options.get("first") in range(seats, self.game.max_seats):
             del self.setup.options["first"]
 
-    def _house_rule(self, option: Option, value: object) -> Item[Choice]:
-        label = option.name.replace("_", " ").capitalize()
-        put = partial(self._set_option, option.name)
-        if not isinstance(option, Number):
-            return _setting(label, option.help, (False, True), value, put, _yes_or_no)
-        # Options limit each other, so values that would be refused are left out.
-        every = range(option.low, option.high + 1)
-        allowed = [n for n in every if not self._refusal_of(option.name, n)]
-        return _setting(label, option.help, allowed, value, put)
 
-    def _refusal_of(self, name: str, value: object) -> str:
-        try:
-            self.game.resolve(self.setup.options | {name: value}, self.setup.seats)
-        except Refused as refusal:
-            return refusal.message
-        return ""
-
-    def _set_option(self, name: str, value: object) -> None:
-        self.menu.notice = self._refusal_of(name, value)
-        if not self.menu.notice:
-            self.setup.options[name] = value
+def house_rules(setup: Setup, menu: Menu[Any]) -> Iterator[Item[Any]]:
+    """A setting for each option of the game."""
+    values = setup.resolved()
+    for option in GAMES[setup.game].options:
+        label, value = option.name.replace("_", " ").capitalize(), values[option.name]
+        put = partial(_set_option, setup, menu, option.name)
+        if isinstance(option, Number):
+            # Options limit each other, so values that would be refused are left out.
+            every = range(option.low, option.high + 1)
+            allowed = [n for n in every if not _refusal_of(setup, option.name, n)]
+            yield setting(label, option.help, allowed, value, put)
+        else:
+            yield setting(label, option.help, (False, True), value, put, _yes_or_no)
 
 
-def _setting(
+def _refusal_of(setup: Setup, name: str, value: object) -> str:
+    try:
+        GAMES[setup.game].resolve(setup.options | {name: value}, setup.seats)
+    except Refused as refusal:
+        return refusal.message
+    return ""
+
+
+def _set_option(setup: Setup, menu: Menu[Any], name: str, value: object) -> None:
+    menu.notice = _refusal_of(setup, name, value)
+    if not menu.notice:
+        setup.options[name] = value
+
+
+def setting(
     label: str,
     explained: str,
     values: Sequence[Any],

@@ -18,7 +18,7 @@ from pencilgames.client.state.memory import Memory
 from pencilgames.client.web import limits
 from pencilgames.client.web.game_server import GameServer
 from pencilgames.client.web.interface import BrowserInterface
-from pencilgames.client.web.visit import GuestVisit
+from pencilgames.client.web.visit import PROJECTOR, GuestVisit
 from pencilgames.protocol.errors import Failure
 
 logger = logging.getLogger(__name__)
@@ -87,7 +87,9 @@ class GuestRegistry:
 
     async def admit(self, cookie: str, address: str, link: str, room: str) -> Guest:
         """The guest with that cookie, who is started in `room` if not here. Raises `Failure`."""
-        key = hashlib.sha256(cookie.encode()).hexdigest()[:32]
+        # A projector's tab is a guest of its own, so that one can play in another tab.
+        projects = room.endswith(PROJECTOR)
+        key = hashlib.sha256((cookie + room * projects).encode()).hexdigest()[:32]
         while guest := self._here.get(key):
             if guest.address == address and not guest.scope.cancel_called:
                 return guest

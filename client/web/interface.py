@@ -93,9 +93,9 @@ class BrowserInterface(UserInterface):
         async with open_tasks() as nursery:
             await self._show(ReplayPage(playback, nursery, self.refresh))
 
-    async def save_record(self, text: str, game: str) -> str:
-        self.page = self.page._replace(download=(next(self._numbers), f"{game}.txt", text))
-        return f"Your browser is saving {game}.txt."
+    async def save_record(self, text: str, game: str, suffix: str = ".txt") -> str:
+        self.page = self.page._replace(download=(next(self._numbers), game + suffix, text))
+        return f"Your browser is saving {game}{suffix}."
 
     def busy(self, text: str) -> None:
         self._draw(BusyPage(text), nested=self.page.nested, path=self.page.path)

@@ -128,7 +128,7 @@ class Site:
     async def _answer(
         self, scope: Any, headers: dict[str, str], origin: str | None, cookie: str, send: Send
     ) -> None:
-        is_page = re.fullmatch(rf"/({ROOM_CODE}/?)?", scope["path"])
+        is_page = re.fullmatch(rf"/({ROOM_CODE}(/show)?/?)?", scope["path"])
         file = self._files.get(_PAGE if is_page else scope["path"].removeprefix("/page/"))
         # Not every browser takes 'self' to cover WebSockets.
         sockets = f" ws{origin.removeprefix('http')}" if origin and "[" not in origin else ""

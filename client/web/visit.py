@@ -1,5 +1,7 @@
 """A guest's way through the screens: their name, the password, and then the lobby."""
 
+from dataclasses import replace
+
 import trio
 
 from pencilgames.client.net.dial import Unreachable
@@ -11,6 +13,7 @@ from pencilgames.client.ui.joining import connect
 from pencilgames.client.ui.lobby import Lobby
 from pencilgames.client.ui.new_game import choose_game
 from pencilgames.client.ui.rules_page import rules_page
+from pencilgames.client.ui.tournaments.projector import project
 from pencilgames.client.web.game_server import GameServer
 from pencilgames.client.web.interface import BrowserInterface
 from pencilgames.protocol import messages as wire
@@ -20,6 +23,8 @@ from pencilgames.protocol.text import check_name
 
 _RETRY_SECONDS = 2
 _ANOTHER_NAME = "Play under another name"
+#: What ends the code in a link to `/CODE/show`. No code has an S or an O.
+PROJECTOR = "SHOW"
 
 
 class GuestVisit:
@@ -31,10 +36,14 @@ class GuestVisit:
         self.ui, self._server, self._address, self._link = ui, server, address, link
         self._room = ui.room = room
         self._place = trio.CancelScope()
+        #: The tournament that this guest only shows, under a name that nobody is asked for.
+        self._projected = room.removesuffix(PROJECTOR) if room.endswith(PROJECTOR) else ""
+        if self._projected:
+            ui.name, ui.room = ui.name or "Projector", f"{self._projected}/show"
 
     def open(self, room: str) -> None:
         """Go to a room, or with no code out of one, as a link that was opened asks."""
-        if room != self.ui.room:
+        if room != self.ui.room and not self._projected:
             self._room = room
             self._place.cancel()
 
@@ -83,6 +92,8 @@ class GuestVisit:
         password = ui.memory.read().passwords.get(server)
         try:
             login = Login(addresses, ui.name, password, label=server)
+            if self._projected:
+                login = replace(login, bot=True, numbered=True)
             async with connect(ui, login) as client:
                 with ui.memory.change() as remembered:
                     remembered.name = ui.name = client.session.welcome.name
@@ -90,6 +101,8 @@ class GuestVisit:
                         remembered.passwords[server] = given
                 client.link = self._link
                 try:
+                    if self._projected:
+                        await project(ui, client, self._projected)
                     await self._stay_in_lobby(client)
                 except BaseException:
                     client.rooms.clear()  # or the seats in rooms with no game in play are given up

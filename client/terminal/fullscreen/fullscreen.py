@@ -19,6 +19,7 @@ from pencilgames.client.terminal.fullscreen.pages import BusyScreen, MenuScreen,
 from pencilgames.client.terminal.fullscreen.panel_screen import PanelScreen
 from pencilgames.client.terminal.fullscreen.replay_screen import ReplayScreen
 from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
+from pencilgames.client.terminal.fullscreen.table_screen import TableScreen
 from pencilgames.client.terminal.fullscreen.terminal import Terminal
 from pencilgames.client.ui.commands import Command, commands
 from pencilgames.client.ui.interface import Alert, Item, Menu, Question
@@ -54,6 +55,8 @@ class FullScreen(TerminalInterface):
         self._terminal.run(main)
 
     async def choose(self, menu: Menu[T]) -> T | None:
+        if menu.table:
+            return await self._show(TableScreen(menu, menu.table))
         return await self._show(PanelScreen(menu, menu.panel) if menu.panel else MenuScreen(menu))
 
     async def confirm(self, title: str, question: str, yes: str, no: str) -> bool:

@@ -146,6 +146,7 @@ class Plain(TerminalInterface):
 
 def _page(menu: Menu[T], items: Mapping[int, Item[T]]) -> list[str]:
     lines = [*(line.strip() for line in menu.intro()), *menu.example]
+    lines += menu.table().spoken if menu.table else ()
     for number, item in items.items():
         detail = f": {' '.join(item.detail.split())}" if item.detail else ""
         lines.append(f"{number}. {item.label}{detail.rstrip('.')}. {item.help}".strip())

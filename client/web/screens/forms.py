@@ -1,10 +1,12 @@
 """A menu, a question and a wait, as pages."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar
 
 from pencilgames.client.boards.sketches import sketch
 from pencilgames.client.ui.interface import Item, Menu, Question, SidePanel
+from pencilgames.client.ui.text_table import TextTable
 from pencilgames.client.web.elements import Child, Element, element, paragraphs
 from pencilgames.client.web.screens.base import (
     BrowserScreen,
@@ -21,6 +23,20 @@ T = TypeVar("T")
 
 def _notice(text: str) -> Element:
     return element("p.notice", text, role="alert", key="notice")
+
+
+def _table(table: TextTable, label: str) -> Element:
+    def row(tag: str, cells: Sequence[str], marked: bool = False) -> Element:
+        kinds = (f"{tag}.words" if at in table.words else tag for at in range(len(cells)))
+        return element("tr.own" if marked else "tr", *map(element, kinds, cells))
+
+    rows = (row("td", cells, at in table.marked) for at, cells in enumerate(table.rows))
+    whole = element(
+        "table" if table.fixed else "table.loose",
+        element("thead", row("th", table.headings)),
+        element("tbody", *rows),
+    )
+    return element("div.table", whole, tabindex=0, role="group", aria_label=label)
 
 
 class MenuPage(BrowserScreen[T]):
@@ -44,7 +60,11 @@ class MenuPage(BrowserScreen[T]):
         items = [self._item(at, item) for at, item in enumerate(menu.items())]
         choices = element("div.choices", text, element("ul.menu", *items) if items else None)
         panel = self._panel(menu.panel) if menu.panel else None
-        return Drawing(menu.title, element("main.page", choices, panel), menu.corner())
+        page = "main.page"
+        if menu.table:
+            page += ".tabled" if items else ".table-alone" if menu.back else ".projected"
+            panel = _table(menu.table(), menu.title)
+        return Drawing(menu.title, element(page, choices, panel), menu.corner())
 
     def _example(self) -> Child:
         if not (example := self.menu.example):

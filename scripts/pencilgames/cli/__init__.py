@@ -17,6 +17,7 @@ _COMMANDS = (
     "replay",
     "history",
     "leaderboard",
+    "tournament",
     "bot",
     "arena",
     "serve",

@@ -40,6 +40,9 @@ def seat(
     game: Annotated[
         str | None, Option("--game", metavar="GAME", help="Wait for quick matches of this game.")
     ] = None,
+    tournament: Annotated[
+        str | None, Option(metavar="CODE", help="Enter this tournament, and play it through.")
+    ] = None,
     name: Annotated[str | None, Option(metavar="N", help="The bot's name on the server.")] = None,
     option: Annotated[
         list[str] | None,
@@ -93,6 +96,7 @@ def seat(
         games=games,
         move_time=move_time,
         password=password,
+        tournament=tournament,
         accept=accept,
         challenge=challenge or (),
         clock=clock,

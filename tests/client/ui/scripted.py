@@ -41,7 +41,7 @@ class ScriptedInterface(UserInterface):
     async def show_replay(self, playback):
         raise NotImplementedError
 
-    async def save_record(self, text, game):
+    async def save_record(self, text, game, suffix=".txt"):
         raise NotImplementedError
 
     def busy(self, text):

@@ -1,0 +1,1 @@
+"""Tournaments: their menus and tables, and their reports for the command line."""

@@ -1,0 +1,141 @@
+"""A tournament through the menus that every interface shares, and from the command line."""
+
+import csv
+import io
+import json
+from functools import partial
+
+import pytest
+import trio
+
+from pencilgames.client import run_bot
+from pencilgames.client.ui.local_players import LocalPlayers
+from pencilgames.protocol.record import read_record, verify
+from pencilgames.server import Config, open_server
+from tests.client.ui.scripted import in_lobby
+from tests.server.daemon.harness import pencilgames
+from tests.server.harness import WIN_FOR_OPENER, open_site
+from tests.server.tournaments.field import Field, FirstLegal
+
+
+def table_of(ui):
+    return ui.shown.table().aligned()
+
+
+async def test_an_evenings_knockout_from_the_form_to_the_bracket(tmp_path):
+    config = Config(host="127.0.0.1", port=0, data=tmp_path / "server", durability="fast")
+    async with open_server(config) as server:
+        address = f"127.0.0.1:{server.port}"
+        async with (
+            in_lobby(address, "Ann", tmp_path / "ann") as ann,
+            in_lobby(address, "Bob", tmp_path / "bob") as bob,
+            in_lobby(address, "Kim", tmp_path / "kim") as kim,
+        ):
+            await kim.take("Tournaments", "New tournament", "Tick-Tack-Toe", "Format", "Open it")
+            await kim.sees("the better seed goes through")
+            code = kim.shown.title.rpartition(" ")[2]
+            await ann.take("Enter a room code")
+            await ann.type(code.lower())
+            await ann.take("Enter")
+            await ann.sees("You have entered")
+            await ann.until(lambda: "Withdraw" in ann.labels)
+            assert "Start" not in ann.labels
+            await bob.take("Leaderboards")  # he is fetched from wherever he is
+            await kim.take("Add an entrant", "Bob")
+            await kim.sees("2 entrants")
+            await kim.take("Start", "Yes", "Boards")
+            await kim.sees("Bob - Ann: playing")
+            await kim.take("1: Bob")
+            await bob.sees("Your turn")
+            assert not {"hint", "undo"}.intersection(bob.labels)
+            for player, move in zip((bob, ann) * 3, WIN_FOR_OPENER, strict=False):
+                await player.play(move)
+            await ann.sees("You are number 2 of 2, with 0 points. It is over. Bob wins.")
+            await kim.until(lambda: isinstance(kim.shown, LocalPlayers) and "wins" in kim.text)
+            await kim.take("back", "Correct a result", "1: Bob", "Ann wins", "Bracket")
+            await kim.sees("Bracket\n")
+            assert table_of(kim) == ["Final", "┌ Ann  1 wins", "└ Bob  0"]
+            await ann.take("back")
+            await ann.sees("Ann wins")
+            await ann.take("Boards", "1: Bob")
+            await ann.sees("Bob and Ann played")
+
+
+async def test_an_entrant_in_another_game_is_asked_before_being_taken_away(tmp_path):
+    async with (
+        open_site(tmp_path / "server", durability="fast") as site,
+        in_lobby(f"127.0.0.1:{site.port}", "Ann", tmp_path / "ann") as ann,
+    ):
+        sam = await site.player("Sam")
+        room = (await sam.do("create", game="boxes"))["room"]
+        await ann.take(f"Join {room}")
+        await ann.sees("Sam's turn")
+        made = await sam.do("create_tournament", game="morris", format="round_robin")
+        field = Field(sam, [], made["tournament"])
+        for name in "Sam", "Ann":
+            await field.do("add_entrant", name=name)
+        await field.do("start_tournament")
+        await ann.sees("has begun")
+        assert ann.shown.room.code == room
+        await ann.answer_alert("go")
+        await ann.sees("Morris")
+
+
+@pytest.fixture
+async def command(tmp_path):
+    async with open_site(tmp_path / "server", durability="fast") as site:
+        await site.start(FirstLegal())
+
+        async def run(*arguments):
+            server = "--server", f"127.0.0.1:{site.port}"
+            return await trio.to_thread.run_sync(pencilgames, "tournament", *arguments, *server)
+
+        run.site = site
+        yield run
+
+
+async def test_the_command_line_runs_shows_and_exports_a_tournament(command, tmp_path):
+    terms = "--format", "round-robin", "--games", 2, "--pause", 0, "--title", "Club night"
+    code = (await command("create", "ttt", *terms, "--name", "Org")).out.strip()
+    assert "two entrants" in (await command("start", code)).complaint
+    formula = await command.site.player("=1+1")
+    (await command("add", code, "=1+1")).output  # noqa: B018
+    for request in ("add", code, "--level", "easy"), ("start", code):
+        assert "Club night" in (await command(*request)).output
+    field = Field(await command.site.player("Watcher"), [formula], code)
+    await field.play()
+    assert "Only the organiser" in (await command("cancel", code, "--name", "Eve")).complaint
+    assert "one of" in (await command("correct", code, 1, 1, "both")).complaint
+    assert "It is over" in (await command("correct", code, 1, 1, "first", "--game", 2)).output
+
+    assert f"{code}  Club night: won by =1+1" in (await command("list")).output
+    shown = (await command("show", code, "--wait")).output
+    assert "1  =1+1       2  ×  2\n2  easy       0  0  ×" in shown
+    rows = list(csv.DictReader(io.StringIO((await command("export", code)).output)))
+    assert [(row["name"], row["points"]) for row in rows] == [("'=1+1", "2"), ("easy", "0")]
+    files = "--json", tmp_path / "cup.json", "--games", tmp_path / "games"
+    assert "2." in (await command("export", code, *files)).output
+    whole = json.loads((tmp_path / "cup.json").read_text())
+    assert whole["standings"][0]["name"] == "=1+1"
+    assert whole["pairings"][0]["results"] == ["first", "first"]
+    records = [read_record(path.read_text()) for path in (tmp_path / "games").iterdir()]
+    assert {record.players[0] for record in records} == {"=1+1", "easy"}
+    for record in records:
+        verify(record)
+    assert "Cannot write" in (await command("export", code, "--csv", tmp_path)).complaint
+    assert "No tournament" in (await command("show", "XXXXX")).complaint
+
+
+async def test_a_bot_enters_and_plays_it_through(command, capsys):
+    site = command.site
+    organiser = await site.player("Org")
+    made = await organiser.do("create_tournament", game="tictactoe", format="round_robin", games=2)
+    field = Field(organiser, [], made["tournament"])
+    await field.do("add_entrant", level="easy")
+    address, code = f"127.0.0.1:{site.port}", field.code
+    bot = partial(run_bot, lambda view: view.legal[0], address, name="Bo", tournament=code.lower())
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(trio.to_thread.run_sync, bot)
+        await field.until(lambda info: len(info["standings"]) == 2)
+        await field.do("start_tournament")
+    assert f"{code} is over. Rank 1 of 2, points 1." in capsys.readouterr().out
