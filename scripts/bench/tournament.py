@@ -101,8 +101,10 @@ class WireClient:
             await self.send("move", **self.move(update))
 
 
-async def _run(servers: list[RestartableServer], rng: Random, kills: int) -> list[WireClient]:
-    """Play a tournament through, and raise unless all of it is right."""
+async def _run(
+    servers: list[RestartableServer], rng: Random, kills: int
+) -> tuple[float, list[WireClient]]:
+    """Play a tournament through, and raise unless all of it is right. Returns its start too."""
     ports = [server.port for server in servers]
     organiser, *bots = (WireClient(f"bot {n}", ports, Random(rng.random())) for n in range(257))
     for client in organiser, *bots:
@@ -111,6 +113,7 @@ async def _run(servers: list[RestartableServer], rng: Random, kills: int) -> lis
     code = (await organiser.ask("create_tournament", **terms))["tournament"]
     for bot in bots:
         await bot.ask("enter_tournament", tournament=code)
+    started = time.monotonic()
     await organiser.ask("start_tournament", tournament=code)
     # Some kills fall anywhere in a round, and one just after each round, while the next is paired.
     marks = [_GAMES // _ROUNDS * n for n in range(_ROUNDS)][:kills]
@@ -131,7 +134,7 @@ async def _run(servers: list[RestartableServer], rng: Random, kills: int) -> lis
         nursery.cancel_scope.cancel()
     await _audit(organiser, info, bots)
     assert not [bug for server in servers for bug in server.bugs()]
-    return bots
+    return started, bots
 
 
 async def _audit(organiser: WireClient, info: Message, bots: list[WireClient]) -> None:
@@ -181,17 +184,18 @@ async def _bystanders(port: int) -> None:
         await trio.sleep(0.002)
 
 
-def _delays(bots: list[WireClient], waits: list[list[float]]) -> None:
+def _delays(started: float, bots: list[WireClient], waits: list[list[float]]) -> None:
     """A round is being paired from the last game's end until the first of the next begins."""
     began = [sorted(times) for times in zip(*(sorted(b.began.values()) for b in bots), strict=True)]
     ends = (sorted(when for when, _ in bot.ended.values()) for bot in bots)
-    ended = [max(times) for times in zip(*ends, strict=True)]
+    ended = [started, *(max(times) for times in zip(*ends, strict=True))]
     spans = {
-        "before the tournament": [(0.0, began[0][0] - 2)],
-        "while a round is paired": [(ended[n], began[n + 1][0]) for n in range(_ROUNDS - 1)],
+        "before the tournament": [(0.0, started)],
+        "while a round is paired": [(ended[n], began[n][0]) for n in range(_ROUNDS)],
         "while its 128 rooms open": [(times[0], times[-1]) for times in began],
-        "the whole tournament": [(began[0][0] - 2, ended[-1])],
+        "the whole tournament": [(started, ended[-1])],
     }
+    print(f"{_GAMES} games with no kill: {ended[-1] - started:.1f} s.")
     print("\n| another player's move | moves | median, ms | 99%, ms | longest, ms |")
     print("|---" * 5 + "|")
     for name, within in spans.items():
@@ -220,11 +224,13 @@ async def _main(folder: Path, stack: ExitStack, run: str, arguments: argparse.Na
         process = await trio.lowlevel.open_process(command, stdout=log)
     try:
         await trio.sleep(5)
-        bots = await _run(servers, rng, 0)
+        started, bots = await _run(servers, rng, 0)
     finally:
         process.kill()
         await process.wait()
-    _delays(bots, [json.loads(line) for line in (folder / "waits").read_text().splitlines()])
+    _delays(
+        started, bots, [json.loads(line) for line in (folder / "waits").read_text().splitlines()]
+    )
 
 
 if __name__ == "__main__":
