@@ -29,6 +29,15 @@ async def fetch_rounds(session: Session, code: str) -> Rounds:
     return rounds
 
 
+async def unfinished_tournaments(session: Session) -> list[wire.TournamentListing]:
+    """The newest first, as far as one page goes."""
+    if session.has("tournaments"):
+        with suppress(Refused):
+            page = await session.ask(wire.ListTournaments(), wire.Tournaments)
+            return [each for each in page.tournaments if each.status != "over"]
+    return []
+
+
 class FollowedTournament:
     """`rounds` is fetched, and kept up to date, only while `wants_rounds` is set."""
 

@@ -10,6 +10,7 @@ from pencilgames.client.net.session import Session
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.state.setup import Setup
+from pencilgames.client.state.tournaments import unfinished_tournaments
 from pencilgames.client.ui import people
 from pencilgames.client.ui.history import history, leaderboards
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
@@ -20,6 +21,7 @@ from pencilgames.client.ui.people import LobbyAction
 from pencilgames.client.ui.table_commands import close_room
 from pencilgames.client.ui.tournaments.boards import BoardCalls, TournamentPlayers
 from pencilgames.client.ui.tournaments.pages import show_tournament, tournaments
+from pencilgames.client.ui.tournaments.wording import listing_in_words
 from pencilgames.client.ui.wording import about, title_of
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Refused
@@ -28,6 +30,7 @@ POLL_SECONDS = 1.5
 #: How often to list the rooms of a server that says when they change, in case it has not.
 _SLOW_POLL_SECONDS = 10
 _MOST_ROOMS = 500
+_TOURNAMENTS_ABOVE = 2
 _TOURNAMENT_CODE = 5
 #: So many open rooms, and so many games in play, stand above the other choices; the rest below.
 _OPEN_ABOVE, _PLAYING_ABOVE = 6, 3
@@ -67,6 +70,7 @@ class Lobby:
         #: Lines that always stand above the list.
         self.banner: list[str] = []
         self._listings: list[wire.Listing] = []
+        self._tournaments: list[wire.TournamentListing] = []
         self._login, self._panel = client.session.login, people.side_panel(client)
         #: The tournament whose page comes next, in the place of the list.
         self.tournament: str | None = None
@@ -178,8 +182,10 @@ class Lobby:
 
     async def _list(self) -> None:
         self.client.people.rooms_changed = trio.Event()
-        if (listings := await list_rooms(self.client.session)) != self._listings:
-            self._listings = listings
+        session = self.client.session
+        found = await list_rooms(session), await unfinished_tournaments(session)
+        if found != (self._listings, self._tournaments):
+            self._listings, self._tournaments = found
             self.ui.refresh()
 
     async def _keep_listing(self) -> None:
@@ -196,7 +202,7 @@ class Lobby:
         return f"You are {self.client.session.welcome.name}"
 
     def _intro(self) -> list[str]:
-        empty = not self._listings and not self.client.rooms
+        empty = not (self._listings or self._tournaments or self.client.rooms)
         lines = [self.client.notice, "There are no rooms here yet." if empty else ""]
         return [*self.banner, *filter(None, lines)]
 
@@ -224,8 +230,13 @@ class Lobby:
                 watch = partial(client.enter, wire.Watch(listing.room))
                 item, kind = Item(f"Watch {name}", watch, about(listing)), watchable
             (abandoned if listing.away else kind).append(item)
+        cups: list[Item[LobbyAction]] = []
+        for each in self._tournaments[:_TOURNAMENTS_ABOVE]:
+            show = partial(show_tournament, self.ui, client, each.tournament)
+            detail = ": ".join(listing_in_words(each))
+            cups.append(Item(f"Tournament {each.tournament}", show, detail))
         above = len(watchable) if self.watching else _PLAYING_ABOVE
-        items = [*mine, *joinable[:_OPEN_ABOVE], *self._starting(), *watchable[:above]]
+        items = [*mine, *joinable[:_OPEN_ABOVE], *self._starting(), *cups, *watchable[:above]]
         items += [*self._looking(), *joinable[_OPEN_ABOVE:], *watchable[above:], *abandoned]
         self._hold_selection([item.label for item in items])
         return items

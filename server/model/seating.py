@@ -101,6 +101,8 @@ def leave(who: Occupant, room: Room, now: float) -> Room:
 def count_out(who: Occupant, absent: int, room: Room, now: float) -> Room:
     """Free the seat of the player `absent`, whom the caller has found to be long gone."""
     seat_of(who, room)
+    if room.table.tournament:
+        raise Refused("not_allowed", "In a tournament the clock decides. Wait for their flag.")
     return unseat(absent, room, now)
 
 

@@ -18,7 +18,7 @@ from pencilgames.protocol.games import find_game
 from pencilgames.protocol.messages import TournamentChanged, TournamentListing, Tournaments
 from pencilgames.protocol.wire import frame
 from pencilgames.server.model.codes import new_tournament_code
-from pencilgames.server.model.events import Delivery, TournamentStored
+from pencilgames.server.model.events import Delivery, LobbyChanged, TournamentStored
 from pencilgames.server.model.room import Occupant, Terms
 from pencilgames.server.model.tournament import BoardGame, Competition, GameEnding, ending_of
 from pencilgames.server.store import lobby, players, rooms
@@ -63,6 +63,7 @@ def create(db: Sql, cup: Competition, most: int, most_each: int) -> Versioned:
             break
     db.insert("tournament_parts", [(cup.code, _HEAD, 1, _encode(cup))])
     db.insert("entrants", [(cup.organiser.id, cup.code, 1)])
+    emit(db, LobbyChanged([], rooms=True))
     return Versioned(cup, 1)
 
 
@@ -107,11 +108,14 @@ def save(db: Sql, change: TournamentChange, most_each: int, now: float) -> Versi
         ended = db.rows("SELECT room FROM endings WHERE tournament = ?", code)
         if not stopped.isdisjoint(room for (room,) in ended):
             return None
+    to_open = [(game, _room_terms(cup)) for game in change.to_open]  # refusals precede writes
     if before.entrants is not cup.entrants or before.status != cup.status:
         _update_players(db, before, cup, most_each)
+        emit(db, LobbyChanged([], rooms=True))
     db.each("DELETE FROM endings WHERE tournament = ? AND room = ANY(?)", code, keys=counted)
-    for game in change.to_open:
-        room = _open_room(db, cup, game, now)
+    for game, terms in to_open:
+        room = rooms.open_room(db, terms, [cup.entrants[each] for each in cup.seated(game)], now)
+        assert room
         to_close = {other: when for other, when in cup.to_close.items() if other != room}
         cup = replace(cup, under_way=cup.under_way | {room: game}, to_close=to_close)
     head = replace(cup, state=replace(cup.state, rounds=()), records=())
@@ -156,12 +160,12 @@ def entrant_named(db: Sql, name: str, organiser: int) -> Occupant:
     return who
 
 
-def _open_room(db: Sql, cup: Competition, game: BoardGame, now: float) -> str:
+def _room_terms(cup: Competition) -> Terms:
+    """Raises `Refused` if the game's plug-in has gone or changed."""
     name, options = cup.terms.game_of(len(cup.state.rounds) - 1)
-    terms = Terms(find_game(name), 2, options, cup.terms.clock, tournament=cup.code)
-    code = rooms.open_room(db, terms, [cup.entrants[each] for each in cup.seated(game)], now)
-    assert code
-    return code
+    game = find_game(name)
+    game.resolve(options, 2)
+    return Terms(game, 2, options, cup.terms.clock, tournament=cup.code)
 
 
 def note_endings(db: Sql, games: Sequence[rooms.EndedGame]) -> None:

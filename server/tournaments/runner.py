@@ -34,7 +34,7 @@ _SWEEP_SECONDS = 3600
 #: How often to look for rooms that have been closed and entrants who have been removed.
 _CHECK_SECONDS = 2
 #: Everyone's moves wait for the commit that opens or closes rooms, so each has only so many.
-_ROOMS_AT_ONCE = 8
+_ROOMS_AT_ONCE = 4
 #: After downtime, entrants' clocks wait this long for them. A client tries again within it.
 _RETURN_SECONDS = 5
 _FINISHED = "This game of the tournament is over."

@@ -68,6 +68,9 @@ class PairingWorker:
                 logger.warning("Pairing on a thread, since its process failed: %s", error)
                 self._life.cancel()
                 return await trio.to_thread.run_sync(work, state, abandon_on_cancel=True)
+            except trio.Cancelled:
+                self._life.cancel()  # or its answer would be taken for the next question's
+                raise
             self._life.deadline = trio.current_time() + _IDLE_SECONDS
             return msgspec.json.decode(answer, type=kind)
 

@@ -22,12 +22,6 @@ class TableScreen(MenuScreen[T]):
         self._table = table
         self._skipped, self._is_wide = 0, False
         self._aligned: tuple[TextTable, int, list[str]] | None = None
-        self._first_labels = [item.label for item in menu.items()[:9]]
-
-    def shortcuts(self, items: Sequence[Item[T]]) -> dict[str, int]:
-        """A digit works while its item is in its first place, since the list changes by itself."""
-        both = enumerate(zip(self._first_labels, items, strict=False))
-        return {f"{at + 1}": at for at, (label, item) in both if label == item.label}
 
     def _lines(self) -> list[Line]:
         table = self._table()

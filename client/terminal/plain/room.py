@@ -161,6 +161,8 @@ class PlainRoom:
         if not room.playing:
             tally = room.info.tally
             wins = [f"{name} {won}" for name, won in zip(room.names, tally.wins, strict=False)]
+            if room.info.tournament:
+                return f"{status}. Type back for the standings."
             again = " Type rematch to play again." if room.seat is not None else ""
             return f"{status}. Games: {', '.join(wins)}, ties {tally.ties}.{again}"
         task = f": {board.task()}" if room.my_turn and board.task() else ""

@@ -15,7 +15,7 @@ from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.tournaments.wording import own_state, state_in_words
 from pencilgames.protocol.errors import Failure, Refused
 
-_NOT_IN_A_TOURNAMENT = "hint", "undo", "rematch", "another", "back"
+_NOT_IN_A_TOURNAMENT = "hint", "undo", "rematch", "another", "count-out", "back"
 
 
 class BoardCalls:
@@ -100,7 +100,10 @@ class TournamentPlayers(LocalPlayers):
             yield from (each for each in commands if each.word not in _NOT_IN_A_TOURNAMENT)
 
     def news(self) -> str:
-        if not self._has_standings or self.room.client.lost:
+        room = self.room
+        if room.playing and room.absent() and not (room.client.lost or room.info.offer):
+            return f"{room.names[room.absent()[0]]} is away, and will lose if their time runs out."
+        if not self._has_standings or room.client.lost:
             return super().news()
         info = self._cup.info
         soon = "Your next game comes by itself." * (info.status == "playing" and self._plays_on())

@@ -30,8 +30,8 @@ async def tournaments(ui: UserInterface, client: PlayerClient) -> ClientRoom | N
     def items() -> list[Item[str | bool]]:
         listed: list[Item[str | bool]] = [Item("New tournament", True, help="You need not play.")]
         for each in found:
-            label, detail = words.listing_in_words(each)
-            item = Item(label, each.tournament, detail)
+            name, detail = words.listing_in_words(each)
+            item = Item(f"{each.tournament}  {name}", each.tournament, detail)
             listed.insert(len(listed) - (each.status != "over"), item)
         return listed + [Item("Older ones", False)] * (after is not None)
 

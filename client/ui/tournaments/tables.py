@@ -15,7 +15,7 @@ _MOST_IN_A_GRID = 20
 _MOST_ROUNDS = 32
 _LATE_ROUNDS = {1: "Final", 2: "Semi-finals", 3: "Quarter-finals"}
 
-TIE_BREAKS = "Direct, Buch. (Buchholz) and S-B (Sonneborn-Berger) break ties, in that order."
+TIE_BREAKS = "Ties go by direct result, Buchholz (Buch.), then Sonneborn-Berger (S-B)."
 
 
 def _shown(line: wire.EntrantLine) -> str:
@@ -127,7 +127,8 @@ def _bracket(info: wire.TournamentInfo, rounds: Rounds) -> TextTable:
             top = at * block + (block - 2) // 2
             rows[top][column], rows[top + 1][column] = f"┌ {upper}", f"└ {lower}"
             if place.entrants != (None, None):
-                spoken.append(f"{headings[first + column]}: {upper}, {lower}.")
+                both = f"{upper}; {lower}".replace(" →", ", goes through").replace("  ", " ")
+                spoken.append(f"{headings[first + column]}: {both}.")
     return TextTable(headings[first:], rows, spoken, range(len(shown)))
 
 
@@ -138,6 +139,6 @@ def _bracket_lines(place: pure.BracketPlace, names: EntrantNames, paired: bool) 
         if entrant is None
         else names[entrant]
         + f"  {figure(points)}" * scored
-        + " wins" * (entrant == place.winner and scored)
+        + " →" * (entrant == place.winner and scored)
         for entrant, points in zip(place.entrants, place.points, strict=True)
     ]

@@ -26,11 +26,11 @@ def heading(info: wire.TournamentInfo) -> str:
 
 
 def listing_in_words(each: wire.TournamentListing) -> tuple[str, str]:
-    """A label and its detail."""
+    """Its name, and how it stands."""
     state = {"waiting": "open", "playing": f"round {each.round}"}.get(each.status, each.status)
     state = f"won by {each.winner}" if each.winner else state
-    label = f"{each.tournament}  {_name(each.title, each.games, each.format)}"
-    return label, f"{state}, {counted(each.entrants, 'entrant')}, by {each.organiser}"
+    name = _name(each.title, each.games, each.format)
+    return name, f"{state}, {counted(each.entrants, 'entrant')}, by {each.organiser}"
 
 
 def game_of(info: wire.TournamentInfo, round: int) -> str:
@@ -67,8 +67,8 @@ def state_in_words(info: wire.TournamentInfo) -> str:
     now = f"Round {info.round} of {max(info.round, info.rounds)}"
     if info.status == "paused":
         return f"{now}. The organiser has paused it: no new game starts."
-    game = f", {title_of(game_of(info, info.round))}" if info.rotation else ""
-    return f"{now} is over." if info.next_round_in is not None else f"{now}{game}, is being played."
+    game = f": {title_of(game_of(info, info.round))}" if info.rotation else ""
+    return f"{now} is over." if info.next_round_in is not None else f"{now} is being played{game}."
 
 
 def own_state(info: wire.TournamentInfo) -> str:
@@ -83,6 +83,8 @@ def own_state(info: wire.TournamentInfo) -> str:
         return f"{place} You are withdrawn."
     if info.status == "over" or (board and board.second is not None):
         return place
+    if info.format == "knockout" and not board:
+        return f"{place} You are out."
     return f"{place} You have {'a bye' if board else 'no game'} this round."
 
 

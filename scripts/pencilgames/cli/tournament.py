@@ -47,7 +47,7 @@ def _organise(context: typer.Context, request: str, code: str, *fields: Any) -> 
     from pencilgames.protocol import messages
 
     info = trio.run(_visit(context).organise, getattr(messages, request)(code, *fields), code)
-    print(f"{heading(info)}: {state_in_words(info)}")
+    print(f"{heading(info)}: {state_in_words(info)} {info.note}".rstrip())
 
 
 @tournament_app.callback()
@@ -124,7 +124,7 @@ def _print_list(context: typer.Context, as_json: bool) -> None:
     if as_json:
         print(msgspec.json.format(msgspec.json.encode(found)).decode())
     else:
-        lines = (": ".join(listing_in_words(each)) for each in found)
+        lines = (f"{each.tournament}  {': '.join(listing_in_words(each))}" for each in found)
         print("\n".join(lines) or "There is none yet. Try: pencilgames tournament create GAME")
 
 

@@ -40,6 +40,7 @@ async def test_an_evenings_knockout_from_the_form_to_the_bracket(tmp_path):
             await ann.sees("You have entered")
             await ann.until(lambda: "Withdraw" in ann.labels)
             assert "Start" not in ann.labels
+            await bob.sees(f"Tournament {code}: Tick-Tack-Toe knockout: open, 1 entrant, by Kim")
             await bob.take("Leaderboards")  # he is fetched from wherever he is
             await kim.take("Add an entrant", "Bob")
             await kim.sees("2 entrants")
@@ -54,7 +55,7 @@ async def test_an_evenings_knockout_from_the_form_to_the_bracket(tmp_path):
             await kim.until(lambda: isinstance(kim.shown, LocalPlayers) and "wins" in kim.text)
             await kim.take("back", "Correct a result", "1: Bob", "Ann wins", "Bracket")
             await kim.sees("Bracket\n")
-            assert table_of(kim) == ["Final", "┌ Ann  1 wins", "└ Bob  0"]
+            assert table_of(kim) == ["Final", "┌ Ann  1 →", "└ Bob  0"]
             await ann.take("back")
             await ann.sees("Ann wins")
             await ann.take("Boards", "1: Bob")
