@@ -187,7 +187,11 @@ def without(cup: Competition, entrants: list[int]) -> Competition:
 
 
 def without_players(cup: Competition, players: list[int]) -> Competition:
-    """Withdraw those who have been banned or deleted."""
+    """Withdraw those who have been banned or deleted. Nothing waits for such an organiser."""
+    if cup.organiser.id in players and cup.status == "waiting":
+        return ended(cup, "Its organiser has been removed from the server.")
+    if cup.organiser.id in players and cup.status == "paused":
+        cup = replace(cup, status="playing")
     gone = [each for each in cup.state.active() if cup.entrants[each].id in players]
     return without(cup, gone) if gone and cup.status != "over" else cup
 

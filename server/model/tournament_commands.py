@@ -142,7 +142,7 @@ def start(
     _check_organiser(who, cup)
     if cup.status != "waiting":
         raise Refused("not_allowed", "This tournament has been started already.")
-    cup = without_players(cup, banned)
+    cup = without_players(cup, [player for player in banned if player != who.id])
     if len(cup.entrants) < 2:
         raise Refused("not_allowed", "A tournament needs two entrants. Wait, or add the computer.")
     pure.check_tournament(cup.state)

@@ -160,6 +160,8 @@ class RoomRegistry:
     def _on_seated(self, event: Seated) -> None:
         async def admit() -> None:
             async with self.hold([event.room]) as found:
+                if found and self.store.shared:
+                    await self._catch_up_on_last_games(event, found[0].room.table.tournament)
                 for player in event.players if found else ():
                     connection = self.presence.here.get(player)
                     is_seated = found[0].room.seat_of(player) is not None
@@ -168,6 +170,15 @@ class RoomRegistry:
 
         if any(player in self.presence.here for player in event.players):
             self.scheduler.spawn(admit)
+
+    async def _catch_up_on_last_games(self, event: Seated, tournament: str | None) -> None:
+        """An entrant must hear of a game's end, which another server may have logged, first."""
+        connections = filter(None, map(self.presence.here.get, event.players))
+        for code in {code for each in connections for code in each.rooms} - {event.room}:
+            live = self.live.get(code)
+            if live and live.room.table.tournament == tournament and live.room.status == "playing":
+                with suppress(Refused):
+                    await live.run(seating.look)
 
     def _on_resync(self, _: Resync) -> None:
         self.scheduler.spawn(self.admit_entrants)

@@ -54,8 +54,8 @@ class TournamentRunners:
         self._running: dict[str, TournamentRunner] = {}
         self._look = trio.Event()
         store.events.subscribe(TournamentStored, self._on_stored)
-        store.events.subscribe(PlayerRemoved, self._on_any_change)
-        store.events.subscribe(Resync, self._on_any_change)
+        store.events.subscribe(PlayerRemoved, self._on_player_removed)
+        store.events.subscribe(Resync, self._on_resync)
         store.scheduler.spawn(self._find_work)
         store.scheduler.spawn(self._sweep_hourly)
 
@@ -65,10 +65,18 @@ class TournamentRunners:
         elif event.active and event.changed:
             self._look.set()
 
-    def _on_any_change(self, _: object) -> None:
+    def _on_player_removed(self, event: PlayerRemoved) -> None:
+        async def withdraw() -> None:
+            command = partial(steps.without_players, players=[event.player])
+            with suppress(Refused):  # a runner looks at the bans too
+                for code in await self._store.read(stored.of_player, event.player):
+                    await self._tournaments.change(code, command)
+
+        self._store.scheduler.spawn(withdraw)
+
+    def _on_resync(self, _: Resync) -> None:
         self._look.set()
         for runner in self._running.values():
-            runner.next_check = 0
             runner.wake.set()
 
     async def _find_work(self) -> None:
@@ -128,7 +136,7 @@ class TournamentRunner:
     def __init__(self, code: str, tournaments: TournamentRegistry, rooms: RoomRegistry) -> None:
         self.wake = trio.Event()
         self.scope = trio.CancelScope()
-        self.next_check = 0.0
+        self._next_check = 0.0
         self._code = code
         self._tournaments = tournaments
         self._rooms = rooms
@@ -160,8 +168,8 @@ class TournamentRunner:
 
     async def _step(self) -> Competition:
         cup, now = await self._change(lambda cup: cup), self._store.now()
-        if now >= self.next_check or cup.next_round_at() is not None:
-            self.next_check = now + _CHECK_SECONDS / 2
+        if now >= self._next_check or cup.next_round_at() is not None:
+            self._next_check = now + _CHECK_SECONDS / 2
             cup = await self._check(cup)
         if rooms := [room for room, when in cup.to_close.items() if when <= now]:
             cup = await self._close(rooms[:_ROOMS_AT_ONCE])

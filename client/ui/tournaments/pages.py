@@ -143,7 +143,10 @@ class _TournamentPage:
                 "For a projector:",
                 f"  {link}/{code}/show",
             ]
-        lines += ["A bot enters with:", f"  pencilgames bot mybot.py --tournament {code}"]
+        lines += [
+            "A bot enters with:",
+            f"  pencilgames bot mybot.py --server ADDRESS --tournament {code}",
+        ]
         await self.ui.choose(
             Menu(words.heading(info), intro=lambda: lines, link=link and f"{link}/{code}")
         )

@@ -52,7 +52,7 @@ def _pages(cup: FollowedTournament) -> list[tuple[str, TextTable]]:
         return _paged("", tables.leaders(info))
     best, *others = _paged("Standings", tables.standings(info))
     if info.status != "over":
-        others[:0] = _paged(f"Round {info.round}", tables.boards(info))
+        others[:0] = _paged(f"Round {info.round}", tables.boards(info, info.boards))
     if len(info.standings) <= _ROWS or info.format == "knockout":
         title, _, table = tables.results(info, cup.rounds)
         others += _paged(title, table, 2 * _ROWS)[:4]

@@ -55,9 +55,9 @@ def standings(info: wire.TournamentInfo) -> TextTable:
     return TextTable(headings, rows, spoken, [1], 2, _own_row(info))
 
 
-def boards(info: wire.TournamentInfo) -> TextTable:
+def boards(info: wire.TournamentInfo, shown: Sequence[wire.TournamentBoard]) -> TextTable:
     names = EntrantNames(info)
-    rows = [(str(n), names.of_board(b), score_of(b)) for n, b in enumerate(info.boards, 1)]
+    rows = [(str(n), names.of_board(b), score_of(b)) for n, b in enumerate(shown, 1)]
     spoken = [f"Board {number}: {who}, {score}." for number, who, score in rows]
     return TextTable(("Board", "Players", "Result"), rows, spoken, [1, 2], 2)
 

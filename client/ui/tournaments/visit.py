@@ -122,6 +122,12 @@ def write_file(path: Path, text: str) -> None:
         raise Failure(f"Cannot write {path}: {error.strerror}. Choose another place.") from None
 
 
+def round_in_text(info: wire.TournamentInfo, rounds: Rounds, number: int) -> str:
+    if number > len(rounds):
+        raise Failure(f"Round {number} has not been paired. It has had {len(rounds)} so far.")
+    return "\n".join(tables.boards(info, rounds[number - 1]).aligned())
+
+
 def in_text(info: wire.TournamentInfo, rounds: Rounds) -> str:
     top = words.heading(info), words.terms_in_words(info), words.state_in_words(info), info.note
     parts = [[*filter(None, top)]]
@@ -133,5 +139,5 @@ def in_text(info: wire.TournamentInfo, rounds: Rounds) -> str:
             [*tables.standings(info).aligned(), tables.TIE_BREAKS],
             [title, *table.aligned(), key],
         )
-        parts += [tables.boards(info).aligned()] * (info.status != "over")
+        parts += [tables.boards(info, info.boards).aligned()] * (info.status != "over")
     return "\n\n".join("\n".join(part) for part in parts)

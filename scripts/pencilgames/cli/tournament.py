@@ -133,6 +133,9 @@ def show(
     context: typer.Context,
     code: Code,
     wait: Annotated[bool, Option("--wait", help="Wait until it is over.")] = False,
+    round: Annotated[
+        int | None, Option(min=1, metavar="N", help="Print just that round's boards, as text.")
+    ] = None,
     server: Server = None,
     name: Name = None,
     password: Password = None,
@@ -142,9 +145,13 @@ def show(
     import trio
 
     from pencilgames.client.ui.tournaments.export import in_json
-    from pencilgames.client.ui.tournaments.visit import in_text
+    from pencilgames.client.ui.tournaments.visit import in_text, round_in_text
 
-    print((in_json if as_json else in_text)(*trio.run(_visit(context).read, code, wait)).rstrip())
+    info, rounds = trio.run(_visit(context).read, code, wait)
+    if as_json:
+        print(in_json(info, rounds), end="")
+    else:
+        print(round_in_text(info, rounds, round) if round else in_text(info, rounds))
 
 
 @tournament_app.command()

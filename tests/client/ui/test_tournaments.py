@@ -112,6 +112,7 @@ async def test_the_command_line_runs_shows_and_exports_a_tournament(command, tmp
     assert f"{code}  Club night: won by =1+1" in (await command("list")).output
     shown = (await command("show", code, "--wait")).output
     assert "1  =1+1       2  ×  2\n2  easy       0  0  ×" in shown
+    assert "1  =1+1 - easy  2 - 0" in (await command("show", code, "--round", 1)).output
     rows = list(csv.DictReader(io.StringIO((await command("export", code)).output)))
     assert [(row["name"], row["points"]) for row in rows] == [("'=1+1", "2"), ("easy", "0")]
     files = "--json", tmp_path / "cup.json", "--games", tmp_path / "games"

@@ -5,6 +5,7 @@ import pytest
 from pencilgames.server.store import tournaments as stored
 from tests.server.harness import open_site, play
 from tests.server.tournaments.field import (
+    Field,
     FirstLegal,
     is_over,
     most_games_at_once,
@@ -101,7 +102,9 @@ async def test_a_ban_a_deletion_and_a_closed_room_in_mid_round(daemon):
     info = await field.until(all_seated)
     ada, bea, cal, dov, eve, fay = field.players  # Ada - Fay, Bea - Eve and Cal - Dov
     await daemon.admin("close", (await cal.push("update"))["room"])
+    spam = (await fay.do("create_tournament", game="boxes", format="swiss"))["tournament"]
     await daemon.admin("ban", "Fay", "--for", "1h")
+    await Field(field.organiser, [], spam).until(is_over)
     await daemon.admin("delete", "Eve", "--yes")
     await daemon.admin("rename", "Dov", "Dovid")
     field.players = [ada, bea, cal, await daemon.back(dov)]
@@ -121,17 +124,31 @@ async def test_a_room_that_cannot_be_read_is_a_tie(site):
     assert points(await field.until(is_over)) == {"Ada": 0.5, "Bea": 0.5}
 
 
+async def test_nobody_is_counted_out_ahead_of_their_clock(site, clock):
+    field = await open_field(site, 2)
+    ada, bea = field.players
+    room = (await ada.push("update"))["room"]
+    await bea.close()
+    await ada.until(lambda: not all(ada.connected(room)))
+    clock.jump(100)
+    assert await ada.refused("count_out", room=room, seat=1) == "not_allowed"
+
+
 async def test_downtime_costs_nobody_a_game(site, clock):
-    field = await open_field(site, 4, clock={"per_move": 2})
+    field = await open_field(site, 4, clock={"per_move": 3})
     await field.until(all_seated)
-    await play((await field.players[0].push("update"))["room"], field.players[::3], ["b2"])
+    room = (await field.players[0].push("update"))["room"]
+    await field.players[3].push("update")
+    await play(room, field.players[::3], ["b2"])
     await site.stop()
     clock.jump(3600)
+    clock.rate = 0.1  # so that a slow machine does not use up the time
     await site.start()
     field.organiser = await site.back(field.organiser)
     await field.do("tournament")
     clock.jump(4)  # a client can take this long to try again
     await field.come_back(site)
+    clock.rate = 1
     assert points(await field.play()) == {"Ada": 3, "Bea": 2, "Cal": 1, "Dov": 0}
 
 
