@@ -52,8 +52,10 @@ FITTING = {
     "seat": [0, 1],
     "text": ["hi"],
     "record": [1],
+    **{name: [["Mal"], ["Eve", "Kim"], []] for name in ("invite", "names")},
+    "format": ["swiss", "knockout", "round_robin"],
     **{name: [None] for name in ("token", "password", "after", "before")},
-    **{name: [True, False] for name in ("bot", "private", "accept")},
+    **{name: [True, False] for name in ("bot", "private", "accept", "on", "hints", "take_backs")},
 }
 seeds = st.integers(0, 2**64)
 

@@ -79,6 +79,7 @@ async def test_guests_are_forgotten_but_not_the_rated_or_the_connected(clock, si
     room, guest, connected = await site.table(names=["Guest", "Here"])
     await guest.do("leave", room=room), await connected.do("leave", room=room)
     room, *rated = await quick_match([await site.player(name) for name in ("Ada", "Sam")])
+    await play(room, rated, WIN_FOR_OPENER[:2])
     for player in rated:
         await player.do("leave", room=room)
     await go_away(guest, *rated)

@@ -95,6 +95,15 @@ async def test_a_quick_match_pairs_across_servers_and_is_rated_once(sites):
     replies = await together(*((p, "quick_match", {"game": "morris"}) for p in players))
     rooms = [reply["room"] for reply in replies]
     assert sorted(map(rooms.count, rooms)) == [2] * 6
+    for ply, move in enumerate(["a1", "d1"]):  # or the games would not be rated
+        for player, room in zip(players, rooms, strict=True):
+            await player.until(
+                lambda p=player, r=room, n=ply: p.updates.get(r, {}).get("ply", -1) >= n
+            )
+            if (update := player.updates[room])["ply"] == ply and update["seat"] in update[
+                "to_move"
+            ]:
+                await player.do("move", room=room, turn=0, move=move)
     replies = await together(
         *((p, "resign", {"room": room}) for p, room in zip(players, rooms, strict=True))
     )
