@@ -5,6 +5,7 @@ text nodes of those and never parses markup, so nothing that a player writes can
 """
 
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 Element = tuple[Any, ...]
@@ -34,18 +35,28 @@ def paragraphs(texts: Iterable[str]) -> list[Element]:
 
 
 def changes(old: object, new: object, path: tuple[int, ...] = ()) -> Iterator[Change]:
-    """What turns `old` into `new`, where tuples are lists."""
+    """What turns `old` into `new`, where tuples are lists. The changes are to be made in order."""
     if old == new:
         return
     if not (isinstance(old, tuple) and isinstance(new, tuple)):
         yield [path, new]
-    elif len(old) == len(new):
-        for at, pair in enumerate(zip(old, new, strict=True)):
-            yield from changes(*pair, (*path, at))
-    else:
-        most, head, tail = min(len(old), len(new)), 0, 0
-        while head < most and old[head] == new[head]:
-            head += 1
-        while head + tail < most and old[-1 - tail] == new[-1 - tail]:
-            tail += 1
-        yield [path, head, len(old) - head - tail, new[head : len(new) - tail]]
+        return
+    places = {_identity(value): at for at, value in enumerate(old)}
+    kept = [(-1, -1)]
+    for at, value in enumerate(new):
+        if (was := places.get(_identity(value), -1)) > kept[-1][0]:
+            kept.append((was, at))
+    for (old_start, start), (old_end, end) in pairwise([*kept, (len(old), len(new))]):
+        if old_end - old_start != end - start:
+            yield [path, start + 1, old_end - old_start - 1, new[start + 1 : end]]
+            start = end - 1
+        for at in range(start + 1, min(end + 1, len(new))):
+            if (before := old[at + old_end - end]) != new[at]:
+                yield from changes(before, new[at], (*path, at))
+
+
+def _identity(value: Any) -> object:
+    """By which a value is found again in a list that has changed: its key, or being the same."""
+    if isinstance(value, tuple) and len(value) > 1 and isinstance(value[1], dict):
+        return value[1].get("key") or id(value)
+    return id(value)

@@ -17,12 +17,14 @@ from pencilgames.client.ui.playback import Playback
 from pencilgames.client.web.elements import Child, Element, element
 from pencilgames.client.web.screens.base import BACK, BrowserScreen
 from pencilgames.client.web.screens.forms import BusyPage, MenuPage, QuestionPage
+from pencilgames.client.web.screens.pictures import icon_sprites
 from pencilgames.client.web.screens.replay import ReplayPage
 from pencilgames.client.web.screens.room import RoomPage
 
 T = TypeVar("T")
 
 _MOST_WAITING_INPUTS = 64
+_SPRITES = icon_sprites()
 
 
 class PageState(NamedTuple):
@@ -145,6 +147,7 @@ class BrowserInterface(UserInterface):
             element("div.screen", header, drawing.main, key=number),
             element("aside", alert, aria_label="Notices", key="alert"),
             element("div.spoken", *self._spoken, role="log", key="spoken"),
+            _SPRITES,
         )
         status = drawing.status or self._turn_elsewhere()
         parts = dict.fromkeys([status, self._alert, drawing.title, "pencilgames"])

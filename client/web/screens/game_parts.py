@@ -40,8 +40,8 @@ def table(board: Board[Any], drawn: Sketch, below: Sequence[Child], **controls: 
 
 
 def record_of(board: Board[Any], drawn: Sketch) -> Element:
-    moves = board.moves[-_MOVES_SHOWN:]
-    log = [element(f"li.{ink(last.seat)}", board.sentence(last)) for last in moves]
+    moves = list(enumerate(board.moves, 1))[-_MOVES_SHOWN:]
+    log = [element(f"li.{ink(last.seat)}", board.sentence(last), key=n) for n, last in moves]
     if drawn.log is not None:
         log = [element("li", text) for text in drawn.log]
     return section(

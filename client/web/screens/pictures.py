@@ -92,13 +92,23 @@ _ICONS = {
 }
 
 
+def icon_sprites() -> Element:
+    """The icons' strokes, for a page to hold once."""
+    styles = "path", "path.seat0", "path.seat1"
+    icons = (
+        element("g", *(element(s, d=d) for s, d in zip(styles, paths, strict=True)), id=game)
+        for game, paths in _ICONS.items()
+    )
+    return element("svg.sprites", element("defs", *icons), aria_hidden="true")
+
+
+@lru_cache(maxsize=1024)
 def icon(label: str) -> Element | None:
     """The icon of the game whose title is in a label."""
-    for game, paths in _ICONS.items():
+    for game in _ICONS:
         if GAMES[game].title in label:
-            styles = ("path", "path.seat0", "path.seat1")
-            strokes = (element(style, d=d) for style, d in zip(styles, paths, strict=True))
-            return element("svg.icon", *strokes, viewBox="0 0 48 48", aria_hidden="true")
+            use = element("use", href=f"#{game}")
+            return element("svg.icon", use, viewBox="0 0 48 48", aria_hidden="true")
     return None
 
 
