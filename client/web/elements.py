@@ -5,6 +5,7 @@ text nodes of those and never parses markup, so nothing that a player writes can
 """
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -21,12 +22,18 @@ def element(selector: str, *children: Child, **attributes: object) -> Element:
     Children that are None or empty, and attributes that are None or False, are left out. `key`
     lets the page follow an element that moves among its siblings.
     """
-    tag, _, classes = selector.partition(".")
-    named: dict[str, object] = {"class": classes.replace(".", " ").strip()} if classes else {}
+    tag, classes = _read_selector(selector)
+    named: dict[str, object] = {"class": classes} if classes else {}
     for name, value in attributes.items():
         if value is not None and value is not False:
             named[name.rstrip("_").replace("_", "-")] = "" if value is True else value
     return tag, named, *filter(None, children)
+
+
+@lru_cache(maxsize=1024)
+def _read_selector(selector: str) -> tuple[str, str]:
+    tag, *classes = selector.split(".")
+    return tag, " ".join(classes).strip()
 
 
 def paragraphs(texts: Iterable[str]) -> list[Element]:

@@ -24,6 +24,7 @@ from pencilgames.client.web.screens.room import RoomPage
 T = TypeVar("T")
 
 _MOST_WAITING_INPUTS = 64
+_UNSEEN_WAIT_SECONDS = 0.1
 _SPRITES = icon_sprites()
 
 
@@ -62,7 +63,7 @@ class BrowserInterface(UserInterface):
         self._pace = pace
         self._inputs: deque[UsedControl] = deque()
         self._handled: list[Callable[[], None]] = []
-        self._wake = trio.Event()
+        self._wake, self._stale = trio.Event(), False
         self._spoken: deque[Element] = deque(maxlen=12)
         self._numbers = count(1)
         self._alert = ""
@@ -103,32 +104,44 @@ class BrowserInterface(UserInterface):
         self._draw(BusyPage(text), nested=self.page.nested, path=self.page.path)
 
     def refresh(self) -> None:
+        self._stale = True
         self._wake.set()
 
     def take(self, used: UsedControl) -> None:
         if len(self._inputs) < _MOST_WAITING_INPUTS:
             self._inputs.append(used)
-            self.refresh()
+            self._wake.set()
 
     async def _show(self, screen: BrowserScreen[T], nested: bool = True) -> T | None:
         screen.finished, number = False, next(self._numbers)
         while not screen.finished:
-            self._wake = trio.Event()
+            self._stale = False
             seconds = screen.advance()
             self._draw(screen, nested, f"/{self.room}", number)
             while self._handled and not screen.sending:
                 self._handled.pop(0)()
+            with trio.move_on_after(math.inf if seconds is None else seconds):
+                await self._until(lambda: self._stale or self._inputs)
             if self._inputs:
-                control, text, done = self._inputs.popleft()
-                self._handled.append(done)
-                if run := screen.controls.get(control):
-                    run(text)
-                if not screen.finished:
-                    await trio.lowlevel.checkpoint()
-            else:
-                with trio.move_on_after(math.inf if seconds is None else seconds):
-                    await self._wake.wait()
+                if self._stale:  # the input is held against the controls as they are now
+                    screen.advance()
+                    self._draw(screen, nested, f"/{self.room}", number)
+                await self._handle(screen, self._inputs.popleft())
         return screen.result
+
+    async def _handle(self, screen: BrowserScreen[Any], used: UsedControl) -> None:
+        self._handled.append(used.done)
+        if run := screen.controls.get(used.control):
+            run(used.text)
+        # A move's answer mostly comes too soon for the wait to be worth drawing.
+        with trio.move_on_after(_UNSEEN_WAIT_SECONDS):
+            await self._until(lambda: not screen.sending)
+        await trio.lowlevel.checkpoint()
+
+    async def _until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            self._wake = trio.Event()
+            await self._wake.wait()
 
     def _draw(self, screen: BrowserScreen[Any], nested: bool, path: str, number: int = 0) -> None:
         screen.controls = {}

@@ -39,9 +39,14 @@ def table(board: Board[Any], drawn: Sketch, below: Sequence[Child], **controls: 
     )
 
 
+def _logged(number: int, seat: int, text: str) -> Element:
+    """Written out, since most of a page's elements are these."""
+    return "li", {"class": ink(seat), "key": number}, text
+
+
 def record_of(board: Board[Any], drawn: Sketch) -> Element:
     moves = list(enumerate(board.moves, 1))[-_MOVES_SHOWN:]
-    log = [element(f"li.{ink(last.seat)}", board.sentence(last), key=n) for n, last in moves]
+    log = [_logged(number, last.seat, board.sentence(last)) for number, last in moves]
     if drawn.log is not None:
         log = [element("li", text) for text in drawn.log]
     return section(

@@ -57,7 +57,9 @@ async def run_page(settings: PageSettings) -> None:
         listeners = [trio.SocketListener(trio.socket.from_stdlib_socket(each)) for each in bound]
         async with open_tasks() as nursery:
             await nursery.start(serve, listeners, address, server, folder, guests)
-            gc.freeze()  # or a full collection holds up every guest while it walks the modules
+            # A full collection holds up every guest, and pages are freed without one.
+            gc.freeze()
+            gc.set_threshold(50_000)
             host = settings.host.strip("[]") or [*lan_addresses(), "127.0.0.1"][0]
             host = f"[{host}]" if ":" in host else host
             print(f"listening on http://{host}:{bound[0].getsockname()[1]}", flush=True)
