@@ -4,6 +4,7 @@ Its own accept loop has no limit on connections, and ends them all if one meets 
 """
 
 import logging
+import math
 from functools import partial
 from pathlib import Path
 from typing import Any, cast
@@ -25,8 +26,10 @@ from pencilgames.client.web.site import Site, SiteAddress
 
 logger = logging.getLogger(__name__)
 
-#: A connection is cut if it takes in nothing for this long, or has no request complete.
+#: A connection is cut if its peer reads nothing for this long.
 _STALL_SECONDS = 20
+#: How long a connection may last before its WebSocket opens, and after that has closed.
+_HTTP_SECONDS, _CLOSING_SECONDS = 60, 2
 
 
 class _NoDeflate(PerMessageDeflate):
@@ -40,19 +43,40 @@ setattr(ws_stream, "PerMessageDeflate", _NoDeflate)  # noqa: B010 - Hypercorn ha
 
 
 class _GuardedStream:
-    """A socket whose writes can neither stall for long nor hold up a stop, as Hypercorn's can."""
+    """A socket that is read at a limited rate, and whose writes cannot stall for long.
+
+    Hypercorn goes on storing a message that is over its limit, and waits on a write for ever.
+    """
 
     def __init__(self, stream: trio.SocketStream) -> None:
         self._stream = stream
+        self._rate = limits.TokenBucket(*limits.BYTE_RATE)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._stream, name)
+
+    async def receive_some(self, most: int) -> bytes:
+        data = await self._stream.receive_some(min(most, limits.MESSAGE_BYTES))
+        if delay := self._rate.delay(len(data)):
+            await trio.sleep(delay)
+        return data
 
     async def send_all(self, data: bytes) -> None:
         with trio.move_on_after(_STALL_SECONDS):
             return await self._stream.send_all(data)
         self._stream.socket.close()
         raise trio.BrokenResourceError
+
+
+async def _run_request(site: Site, lifetime: trio.CancelScope, scope: Any, *channels: Any) -> None:
+    """Hypercorn never lets go of a connection whose messages the application has left unread."""
+    if scope["type"] != "websocket":
+        return await site(scope, *channels)
+    lifetime.deadline = math.inf
+    try:
+        await site(scope, *channels)
+    finally:
+        lifetime.deadline = trio.current_time() + _CLOSING_SECONDS
 
 
 async def serve(
@@ -72,7 +96,7 @@ async def serve(
     quota = limits.Quota(most_guests * each, limits.GUESTS_PER_ADDRESS * each)
     streams: set[trio.SocketStream] = set()
 
-    async def handle(app: ASGIWrapper, stream: trio.SocketStream) -> None:
+    async def handle(site: Site, stream: trio.SocketStream) -> None:
         try:
             peer = stream.socket.getpeername()[0]
         except OSError:
@@ -83,8 +107,10 @@ async def serve(
         quota.take(group)
         streams.add(stream)
         try:
-            guarded = cast(Any, _GuardedStream(stream))
-            await TCPServer(app, config, context, ConnectionState({}), guarded).run()
+            with trio.move_on_after(_HTTP_SECONDS) as lifetime:
+                app = ASGIWrapper(cast(Any, partial(_run_request, site, lifetime)))
+                guarded = cast(Any, _GuardedStream(stream))
+                await TCPServer(app, config, context, ConnectionState({}), guarded).run()
         except Exception:
             logger.exception("A browser's connection has failed")
         finally:
@@ -93,9 +119,9 @@ async def serve(
 
     async with Computer() as computer, trio.open_nursery() as nursery:
         guests = GuestRegistry(server, folder, computer, nursery, most_guests)
-        app = ASGIWrapper(cast(Any, Site(address, guests)))
+        site = Site(address, guests)
         nursery.start_soon(guests.sweep_hourly)
-        await nursery.start(trio.serve_listeners, partial(handle, app), listeners)
+        await nursery.start(trio.serve_listeners, partial(handle, site), listeners)
         task_status.started()
         try:
             await trio.sleep_forever()

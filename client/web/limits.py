@@ -14,6 +14,8 @@ FILES_PER_GUEST = CONNECTIONS_PER_GUEST + 4
 MESSAGE_BYTES = 8192
 #: How many a second, and how many at once.
 INPUT_RATE = 30, 60
+#: For one connection, whatever the bytes are.
+BYTE_RATE = 16_384, 65_536
 #: For one address: opened pages and answered questions, which may be guesses at a secret.
 GUESS_RATE = 2, 200
 
@@ -36,10 +38,10 @@ class TokenBucket:
     def full(self) -> bool:
         return self._full_at <= trio.current_time()
 
-    def delay(self) -> float:
-        """Take a token, and return the seconds to wait for it."""
+    def delay(self, tokens: int = 1) -> float:
+        """Take tokens, and return the seconds to wait for them."""
         now = trio.current_time()
-        self._full_at = max(self._full_at, now) + self._step
+        self._full_at = max(self._full_at, now) + self._step * tokens
         return max(0, self._full_at - now - self._slack)
 
 

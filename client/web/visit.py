@@ -42,8 +42,8 @@ class GuestVisit:
             ui.name, ui.room = ui.name or "Projector", f"{self._projected}/show"
 
     def open(self, room: str) -> None:
-        """Go to a room, or with no code out of one, as a link that was opened asks."""
-        if room != self.ui.room and not self._projected:
+        """Go to a room, or with no code to the lobby, as a link that was opened asks."""
+        if not self._projected and (not room or room != self.ui.room):
             self._room = room
             self._place.cancel()
 

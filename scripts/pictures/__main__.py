@@ -1,4 +1,4 @@
-"""Makes docs/pictures/ by playing the real client in a terminal emulator. Linux only.
+"""Makes docs/pictures/ by playing the real client in a terminal emulator or Chromium. Linux only.
 
 python -m scripts.pictures [NAME...]
 """
@@ -13,6 +13,7 @@ from random import Random
 
 from pencilgames.protocol.games import GAMES
 from scripts.pictures.svg import DARK, LIGHT, Theme, picture
+from tests.client.web.rig import Visitor, open_browser, open_page_service
 from tests.end_to_end.move_input import Keys
 from tests.end_to_end.test_history import RECORDS
 from tests.end_to_end.test_typing import host, invitation, take_turns
@@ -153,9 +154,31 @@ def lan() -> None:
                 save("join", sam)
 
 
+def phone() -> None:
+    game, rng = GAMES["boxes"], Random(3)
+    state = game.start(game.resolve({}, 2), 2, 0, b"")
+    with (
+        open_page_service(Path(os.environ["XDG_DATA_HOME"])) as site,
+        open_browser() as browser,
+        Visitor(browser, site.address, "Ada", device_scale_factor=1.5) as ada,
+        Visitor(browser, f"{site.address}/{ada.open_room('Boxes')}", "Sam") as sam,
+    ):
+        while len(state.lines) < 29 or state.to_move != (0,):
+            [seat] = state.to_move
+            played = (game.play(state, seat, line) for line in rng.sample(state.free, 3))
+            state, line = max(((p.state, p.move) for p in played), key=lambda p: len(p[0].boxes))
+            (ada, sam)[seat].tap(line)
+            for each in (ada, sam):
+                each.sees(line, ".message")
+        sam.enter("say", "Go on, open that chain")
+        ada.sees("that chain")
+        ada.page.screenshot(path=FOLDER / "phone.png")
+        print("phone.png")
+
+
 SCENES: dict[str, Callable[[], None]] = {
     scene.__name__: scene
-    for scene in (menu, lan, tictactoe, boxes, battleship, morris, tiptaptoe, beach, replay)
+    for scene in (menu, lan, tictactoe, boxes, battleship, morris, tiptaptoe, beach, replay, phone)
 }
 
 

@@ -126,7 +126,10 @@ def sketch(board: BattleshipBoard) -> Sketch:
     notes = _hits_by_kind(view, near)
     far += [Stroke(loop(*_AT[square], 13), "hint") for square in squares_in(board.hint or "")]
     if not board.playing:
-        return Sketch([Sheet(far, title=f"{names[1 - near]}'s fleet"), own], notes=notes)
+        return Sketch(
+            [Sheet(far, title=f"{names[1 - near]}'s fleet"), own],
+            notes=[f"Hits by {names[near]}:", *notes],
+        )
     for square, mark in board.marks.items():
         x, y = _AT[square]
         wave = f"M{x - 12} {y + 9}q3 -6 6 0t6 0t6 0t6 0"

@@ -123,7 +123,9 @@ def loop(x: float, y: float, radius: float) -> str:
     points = []
     for step in range(steps + 3):
         angle = begin - math.tau * step / steps
-        far = radius / math.cos(math.pi / steps) + slack * (rng.uniform(-1, 1) + 1 - step / 8)
+        far = radius / math.cos(math.pi / steps) + slack * (
+            rng.uniform(-1, 1) + 1 - 2 * step / steps
+        )
         points.append((x + far * math.cos(angle), y + far * math.sin(angle)))
     middles = [
         ((a + c) / 2, (b + d) / 2) for (a, b), (c, d) in zip(points, points[1:], strict=False)

@@ -27,12 +27,14 @@ def player(board: Board[Any] | None, seat: int, name: str, *more: Child) -> Elem
     )
 
 
-def table(board: Board[Any], drawn: Sketch, below: Sequence[Child], **controls: object) -> Element:
+def playing_area(
+    board: Board[Any], drawn: Sketch, below: Sequence[Child], **controls: object
+) -> Element:
     """The sheets, with what is `below` under the first. `controls` make that one playable."""
     first, others = drawn.sheets[0] if drawn.sheets else None, drawn.sheets[1:]
     notes = element("div.notes", *paragraphs(drawn.notes))
     return element(
-        "div.table" + ".two-sheets" * bool(others),
+        "div.sheets" + ".two-sheets" * bool(others),
         sheet_picture(first, **controls) if first else board_in_words(board, drawn=False),
         element("div.below", *below),
         element("div.beside", notes, *map(sheet_picture, others)),

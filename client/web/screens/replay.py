@@ -21,7 +21,7 @@ from pencilgames.client.coach.ship_map import ShipMap
 from pencilgames.client.ui.playback import Playback
 from pencilgames.client.web.elements import Child, Element, element, paragraphs
 from pencilgames.client.web.screens.base import BrowserScreen, Drawing, section
-from pencilgames.client.web.screens.game_parts import map_of_ships, player, record_of, table
+from pencilgames.client.web.screens.game_parts import map_of_ships, player, playing_area, record_of
 from pencilgames.client.web.screens.pictures import sheet_picture
 
 _GRAPH_HEIGHT, _GRAPH_EDGE = 140, 18
@@ -81,7 +81,7 @@ class ReplayPage(BrowserScreen[None]):
         main = element(
             "main.game",
             element("div.heading", element("ul.players", *players), element("p.status", status)),
-            table(board, drawn, below),
+            playing_area(board, drawn, below),
             element("div.side", self._review_section(), record_of(board, drawn)),
         )
         return Drawing(playback.game.title, main, "replay")

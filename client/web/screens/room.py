@@ -24,7 +24,7 @@ from pencilgames.client.web.screens.base import (
     TextBox,
     chat_line,
 )
-from pencilgames.client.web.screens.game_parts import map_of_ships, player, record_of, table
+from pencilgames.client.web.screens.game_parts import map_of_ships, player, playing_area, record_of
 from pencilgames.client.web.screens.pictures import qr_picture
 from pencilgames.protocol.errors import Failure, Refused
 
@@ -123,9 +123,9 @@ class RoomPage(BrowserScreen[Command]):
         status = element("p.status", element("mark" if over else f"span.{mood}", self._status()))
         side = element(
             "div.side",
-            map_of_ships(local.ship_map) if local.ship_map else None,
             self._move_box(),
             element("div.buttons.commands", *(self._command("button", c) for c in others)),
+            map_of_ships(local.ship_map) if local.ship_map else None,
             None if local.solo else self._chat.draw(self, room.chat, self._say, styles, room.code),
             element(
                 "div.tally",
@@ -137,7 +137,7 @@ class RoomPage(BrowserScreen[Command]):
         main = element(
             "main.game",
             element("div.heading", element("ul.players", *self._players()), status),
-            self._table(board, drawn, below) if board else self._waiting(below),
+            self._playing_area(board, drawn, below) if board else self._waiting(below),
             side,
         )
         title, _, corner = local.title.partition(" · ")
@@ -175,7 +175,7 @@ class RoomPage(BrowserScreen[Command]):
     def _waiting(self, below: list[Child]) -> Element:
         code = qr_picture(self.local.link) if self.local.link else None
         invitation = element("div.invitation", *paragraphs(self.local.invitation()), code)
-        return element("div.table", invitation, element("div.below", *below))
+        return element("div.sheets", invitation, element("div.below", *below))
 
     def _turn(self) -> str:
         """Names the turn, so that a tap that is late or sent again cannot count for another."""
@@ -186,11 +186,11 @@ class RoomPage(BrowserScreen[Command]):
         update = self.local.room.update
         return bool(update and update.seat in update.to_move)
 
-    def _table(self, board: Board[Any], drawn: Sketch, below: list[Child]) -> Element:
+    def _playing_area(self, board: Board[Any], drawn: Sketch, below: list[Child]) -> Element:
         if not (board.playing and drawn.sheets) or self.local.room.closed:
-            return table(board, drawn, below)
+            return playing_area(board, drawn, below)
         sheet = drawn.sheets[0]
-        return table(
+        return playing_area(
             board,
             drawn,
             below,

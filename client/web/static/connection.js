@@ -13,7 +13,8 @@ export class Connection {
   /** @type {WebSocket | undefined} */
   #socket;
   #loading = crypto.getRandomValues(new Uint32Array(2)).join("-");
-  #fresh = true;
+  /** Whether the address is where to go. A reload of a menu, which has none, stays there. */
+  #fresh = location.pathname !== "/" || !history.state;
   #number = 0;
   #failures = 0;
   #timer = 0;

@@ -93,6 +93,10 @@ class SocketGuest:
         text = message if isinstance(message, str) else json.dumps(message)
         await self._write(events.TextMessage(text))
 
+    async def send_together(self, texts):
+        data = b"".join(self._socket.send(events.TextMessage(text)) for text in texts)
+        await self._stream.send_all(data)
+
     async def _write(self, event):
         async with self._sending:
             await self._stream.send_all(self._socket.send(event))

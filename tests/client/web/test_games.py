@@ -109,7 +109,7 @@ def test_tip_tap_toe_says_the_verse_and_keeps_the_seed_until_the_end(visit, site
 
 def test_battleship_with_dragging_marks_and_a_secret_fleet(visit, site):
     def hulls(visitor, sheet):
-        paths = visitor.page.locator(".table .sheet").nth(sheet).locator(".hull")
+        paths = visitor.page.locator(".sheets .sheet").nth(sheet).locator(".hull")
         expect(paths).to_have_count(4)
         return [path.get_attribute("d") for path in paths.all()]
 

@@ -2,15 +2,19 @@
 
 import http.client
 import json
-from contextlib import AsyncExitStack
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
 import trio
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pencilgames.client.web import limits
+from pencilgames.client.net.address import read_addresses
+from pencilgames.client.state.memory import Memory
+from pencilgames.client.web import guests, http_server, limits
 from pencilgames.client.web.elements import changes
+from pencilgames.client.web.game_server import GameServer
+from pencilgames.client.web.screens.room import RoomPage
 from pencilgames.client.web.site import SiteAddress
 from pencilgames.protocol.errors import Failure
 from tests.client.web.rig import open_page_service
@@ -120,6 +124,50 @@ async def test_bans_and_limits_follow_each_guests_own_address(tmp_path):
                 await tab.sees("Ivy")
             assert "other tabs" in (await jo.until(lambda: jo.closed))[1]
     assert site.log == ""
+
+
+@pytest.fixture
+async def own_port(site, tmp_path, nursery, monkeypatch):
+    """Of a page in this process, for two guests with one connection each."""
+    monkeypatch.setattr(limits, "CONNECTIONS_PER_GUEST", 1)
+    monkeypatch.setattr(http_server, "_CLOSING_SECONDS", 0.1)
+    monkeypatch.setattr(guests, "_LINGER_SECONDS", 0.1)
+    server = GameServer(read_addresses(site.server.address), Memory(tmp_path), "test")
+    listeners = await trio.open_tcp_listeners(0, host="127.0.0.1")
+    await nursery.start(http_server.serve, listeners, SiteAddress(""), server, tmp_path, 2)
+    return listeners[0].socket.getsockname()[1]
+
+
+async def test_a_bug_a_flood_and_a_long_absence_cost_nobody_a_seat(own_port, monkeypatch, caplog):
+    @asynccontextmanager
+    async def come_back():
+        """As the page does, it tries until its old connection has been let go."""
+        for _ in range(300):
+            with suppress(trio.BrokenResourceError):
+                async with open_guest(own_port, room=code, cookie=cookie) as guest:
+                    if not guest.closed:
+                        await guest.until(lambda guest=guest: "Your turn" in guest.title)
+                        yield guest
+                        return
+            await trio.sleep(0.1)
+
+    async with open_guest(own_port, "Oz") as oz:
+        code, cookie = await oz.open_room("Tick"), oz.cookie
+    async with open_guest(own_port, "Pat") as pat:
+        await pat.sees("1 here")
+        await pat.use(f"Join {code}")
+        await pat.sees("Oz is away")
+        async with come_back() as oz:
+            monkeypatch.setattr(RoomPage, "_press", lambda *_: 1 / 0)
+            await oz.use("board", "key up")
+            await oz.until(lambda: oz.closed)
+        async with come_back() as oz:
+            await oz.send_together(["nonsense", *["{}"] * 50])
+            await oz.until(lambda: oz.closed)
+        async with come_back() as oz:
+            await oz.use("board", "click a1")
+            await pat.sees("Oz put X on a1")
+    assert "ZeroDivisionError" in caplog.text
 
 
 def test_a_forwarded_address_is_believed_only_of_a_proxy():
