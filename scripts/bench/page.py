@@ -19,7 +19,7 @@ import trio
 
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.protocol.games import GAMES
-from tests.client.web.rig import Visitor, open_browser, open_page_service
+from tests.client.web.rig import DESKTOP, Visitor, open_browser, open_page_service
 from tests.client.web.socket_guest import open_guest
 
 _RULES = GAMES["boxes"]
@@ -30,8 +30,8 @@ _TIMERS = """() => {
 }"""
 
 
-def new_game(rng: random.Random) -> list[tuple[int, str]]:
-    state, moves = _RULES.start(_RULES.resolve({}, 2), 2, 0, b""), []
+def new_game(rng: random.Random, dots: int = 5) -> list[tuple[int, str]]:
+    state, moves = _RULES.start(_RULES.resolve({"rows": dots, "cols": dots}, 2), 2, 0, b""), []
     while not state.outcome:
         seat = state.to_move[0]
         moves.append((seat, _RULES.random_move(_RULES.view(state, seat), seat, rng)))
@@ -72,18 +72,19 @@ class Pair:
 
 def in_chromium(link: str) -> tuple[int, list[float]]:
     """The bytes of a first load as far as the lobby, and the delays of a game."""
-    with open_browser() as browser, Visitor(browser, link, "Ada") as ada:
+    with open_browser() as browser, Visitor(browser, link, "Ada", DESKTOP) as ada:
         ada.sees("New game")
         sizes = "performance.getEntries().map(entry => entry.transferSize ?? 0)"
         loaded = sum(ada.page.evaluate(sizes)) + len("".join(ada.received).encode())
-        with Visitor(browser, f"{link}/{ada.open_room('Boxes')}", "Sam") as sam:
+        code = ada.open_room("Boxes", Rows="8", Cols="8")
+        with Visitor(browser, f"{link}/{code}", "Sam", DESKTOP) as sam:
             pair, delays = (ada, sam), []
             for each in pair:
                 each.sees("No moves yet")
                 each.page.evaluate(_TIMERS)
-            for seat, move in new_game(random.Random(0)):
+            for seat, move in new_game(random.Random(0), dots=8):
                 mover, other = pair[seat], pair[1 - seat]
-                mover.page.wait_for_timeout(200)
+                mover.page.wait_for_timeout(100)
                 other.page.evaluate("window.shown = undefined")
                 mover.tap(move)
                 shown = other.page.wait_for_function("() => window.shown", polling=100).json_value()
@@ -120,7 +121,7 @@ async def measure(site: Any, guests: int, seconds: float) -> None:
         print(f"first load: {loaded / 1000:.1f} KB")
 
 
-def main(guests: int = 200, seconds: int = 50) -> None:
+def main(guests: int = 200, seconds: int = 40) -> None:
     with (
         tempfile.TemporaryDirectory() as folder,
         open_page_service(Path(folder), balancers="127.0.0.1", durability="full") as site,

@@ -70,6 +70,7 @@ def _rectangle(x: float, y: float, width: float, height: float, fill: str) -> st
 def _glyphs(glyphs: list[tuple[int, str]], y: int, ink: str, bold: bool) -> Iterator[str]:
     paths: dict[str, str] = {}
     words: list[tuple[int, str]] = []
+    blocks = ""
     for x, glyph in glyphs:
         if glyph in _ARMS:
             pen = f'stroke-width="{3 if glyph in "━┃" else 1}"'
@@ -85,7 +86,7 @@ def _glyphs(glyphs: list[tuple[int, str]], y: int, ink: str, bold: bool) -> Iter
             paths[pen] = paths.get(pen, "") + "".join(spots)
         elif glyph in _BLOCKS:
             top, tall = _BLOCKS[glyph]
-            yield _rectangle(x, y + top * HEIGHT, WIDTH, tall * HEIGHT, ink)
+            blocks += f"M{x} {y + top * HEIGHT:g}h{WIDTH}v{tall * HEIGHT:g}h-{WIDTH}z"
         elif glyph.strip():
             if words and words[-1][1].isascii() and words[-1][0] + len(words[-1][1]) * WIDTH == x:
                 x, start = words.pop()
@@ -93,6 +94,8 @@ def _glyphs(glyphs: list[tuple[int, str]], y: int, ink: str, bold: bool) -> Iter
             words.append((x, glyph))
     for pen, path in paths.items():
         yield f'<path d="{path}" stroke="{ink}" {pen}/>'
+    if blocks:
+        yield f'<path d="{blocks}" fill="{ink}" shape-rendering="crispEdges"/>'
     if words:
         spans = "".join(f'<tspan x="{x}">{escape(word)}</tspan>' for x, word in words)
         weight = ' font-weight="bold"' if bold else ""

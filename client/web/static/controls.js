@@ -24,8 +24,11 @@ function within(target, selector) {
   return /** @type {HTMLElement | SVGSVGElement | null} */ (found);
 }
 
-/** @param {(control: string, text?: string) => void} send */
-export function listen(send) {
+/**
+ * @param {HTMLElement} page Not the window, to which an iPhone reports only some taps.
+ * @param {(control: string, text?: string) => void} send
+ */
+export function listen(page, send) {
   let finger = false;
   /** The target that a drag has reached. @type {string | null} */
   let dragged = null;
@@ -55,34 +58,34 @@ export function listen(send) {
     return finger && pitch > 0 && pitch * zoom < SURE_PIXELS;
   }
 
-  addEventListener("click", ({ target }) => {
+  page.addEventListener("click", ({ target }) => {
     const button = within(target, "button");
     const sheet = within(target, "svg:not(.draggable)");
     if (button) use(button);
     if (sheet instanceof SVGSVGElement) touch(isRough(sheet) ? "rough-click" : "click", target);
   });
-  addEventListener("contextmenu", (event) => {
+  page.addEventListener("contextmenu", (event) => {
     if (touch("right-click", event.target)) event.preventDefault();
   });
-  addEventListener("pointerdown", ({ target, pointerType, button }) => {
+  page.addEventListener("pointerdown", ({ target, pointerType, button }) => {
     finger = pointerType === "touch";
     dragged = button === 0 && within(target, "svg.draggable") ? touch("click", target) : null;
   });
-  addEventListener("pointermove", ({ clientX, clientY, buttons }) => {
+  page.addEventListener("pointermove", ({ clientX, clientY, buttons }) => {
     if (!dragged || !buttons) return;
     dragged = touch("drag", document.elementFromPoint(clientX, clientY)) ?? dragged;
   });
-  addEventListener("keydown", (event) => {
+  page.addEventListener("keydown", (event) => {
     const [sheet, key] = [within(event.target, "svg"), KEYS[event.key]];
     if (!sheet || !key || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     if (!event.repeat || event.key.startsWith("Arrow")) use(sheet, `key ${key}`);
   });
-  addEventListener("input", ({ target }) => {
+  page.addEventListener("input", ({ target }) => {
     const field = within(target, ":is(select, input)");
     if (field && "value" in field) use(field, String(field.value));
   });
-  addEventListener("submit", (event) => {
+  page.addEventListener("submit", (event) => {
     event.preventDefault();
     const form = within(event.target, "form");
     const box = form?.querySelector("input");

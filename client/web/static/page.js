@@ -20,7 +20,7 @@ const connection = new Connection(show, (reason) => {
 /** @param {import("./elements.js").Change[]} changes */
 function show(changes) {
   const [screen, saved] = [page.firstChild, state?.[4]];
-  const whole = changes[0]?.[0].length === 0;
+  const whole = changes[0]?.length === 2 && changes[0][0].length === 0;
   for (const change of changes) state = changed(state, change);
   if (!state) return;
   const [title, , , body, download] = state;
@@ -80,4 +80,4 @@ for (const event of ["online", "pageshow", "focus", "visibilitychange"]) {
   addEventListener(event, () => document.hidden || connection.check());
 }
 trouble.addEventListener("click", () => connection.check());
-listen((control, text) => connection.send(control, text));
+listen(page, (control, text) => connection.send(control, text));
