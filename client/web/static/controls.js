@@ -75,6 +75,10 @@ export function listen(page, send) {
     if (!dragged || !buttons) return;
     dragged = touch("drag", document.elementFromPoint(clientX, clientY)) ?? dragged;
   });
+  // Otherwise a quick drag counts as a fling, and the next tap only stops that.
+  page.addEventListener("touchmove", (event) => dragged && event.preventDefault(), {
+    passive: false,
+  });
   page.addEventListener("keydown", (event) => {
     const [sheet, key] = [within(event.target, "svg"), KEYS[event.key]];
     if (!sheet || !key || event.altKey || event.ctrlKey || event.metaKey) return;
