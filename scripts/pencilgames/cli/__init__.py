@@ -1,5 +1,7 @@
 """The command line: the one place where client and server meet."""
 
+import gc
+import os
 import sys
 from importlib import import_module
 from io import TextIOWrapper
@@ -28,19 +30,29 @@ _COMMANDS = (
 )
 
 
-def load_app() -> Typer:
-    for module in _COMMANDS:
+def load_app(command: str | None = None) -> Typer:
+    """Building a command takes time, so given one, those that it does not need are left out."""
+    if command in ("", "play", "host", "join", "watch"):
+        modules = ["play"]
+    elif command in ("--help", "-h"):
+        modules = [module for module in _COMMANDS if module != "admin_people"]
+    else:
+        is_alone = command in _COMMANDS and not command.startswith("admin")
+        modules = ["play", str(command)] if is_alone else list(_COMMANDS)
+    for module in modules:
         import_module(f"{__name__}.{module}")
     return app
 
 
 def main() -> NoReturn:
+    gc.set_threshold(10_000)  # importing makes many objects and no garbage
     if isinstance(sys.stdout, TextIOWrapper):  # a name may not fit the terminal's encoding
         # JSON is UTF-8 even where a pipe's text is not, as on Windows.
         sys.stdout.reconfigure(encoding="utf-8" if "--json" in sys.argv else None, errors="replace")
     try:
         # On Windows, Typer would expand the * in a password or an announcement into file names.
-        run = load_app()
+        completing = "_PENCILGAMES_COMPLETE" in os.environ
+        run = load_app(None if completing else "".join(sys.argv[1:2]))
         status = run(prog_name="pencilgames", standalone_mode=False, windows_expand_args=False)
     except Exception as error:
         while isinstance(error, ExceptionGroup):
