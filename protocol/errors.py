@@ -1,7 +1,6 @@
 """What can go wrong without being a bug: someone's mistake, or the world's."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class Failure(Exception):
@@ -56,6 +55,8 @@ def two_meanings(text: str, one: str, other: str) -> BadNotation:
 
 def likely(word: str, known: Iterable[str]) -> str | None:
     """The known word that `word` is probably a slip for or a part of, if there is one."""
+    from difflib import get_close_matches  # `--help` imports this module
+
     word, by_lower = word[:64].lower(), {each.lower(): each for each in known}
     found = (
         [each for each in by_lower if sorted(each) == sorted(word)]
