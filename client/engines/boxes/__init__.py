@@ -52,15 +52,15 @@ class BoxesMedium(Level[BoxesView]):
 class BoxesImprover(BoxesHard):
     """Knows the double-cross, but begins to count only when the safe lines are nearly gone."""
 
-    fuel = 300
-    tangle = 10
-    horizon = 4
+    fuel = 600
+    tangle = 12
+    horizon = 6
 
 
 _COMPILED = (f"{__name__}.best:Boxes{name}" for name in ("Strong", "Expert", "Best"))
 PLAYERS: list[LevelSource] = [BoxesNovice, BoxesEasy, BoxesMedium, BoxesImprover, *_COMPILED]
 LEVELS = {
-    **numbered(PLAYERS, (0, 0.8, 1.5, 2.1, 2.6, 3.2, 4, 4.4, 4.75, 5)),
+    **numbered(PLAYERS, (0, 0.88, 1.6, 2.25, 2.78, 3, 3.8, 4.4, 5, 6)),
     "easy": BoxesEasy,
     "medium": BoxesMedium,
     "hard": BoxesHard,

@@ -17,10 +17,10 @@ class MorrisEasy(Level[MorrisView]):
         return self.rng.choice(blocks if blocks and self.rng.random() < 0.5 else view.legal)
 
 
-_COMPILED = (f"{__name__}.best:Morris{name}" for name in ("Strong", "Expert", "Master", "Best"))
-PLAYERS: list[LevelSource] = [MorrisEasy, MorrisMedium, MorrisImprover, MorrisHard, *_COMPILED]
+_COMPILED = (f"{__name__}.best:Morris{name}" for name in ("Strong", "Expert", "Best"))
+PLAYERS: list[LevelSource] = [MorrisEasy, MorrisMedium, MorrisImprover, *_COMPILED]
 LEVELS = {
-    **numbered(PLAYERS, (0, 0.35, 0.7, 1, 2, 3, 4, 5, 6, 7)),
+    **numbered(PLAYERS, (0, 0.22, 0.47, 0.7, 0.92, 2, 2.5, 3, 4, 5)),
     "easy": MorrisEasy,
     "medium": MorrisMedium,
     "hard": MorrisHard,

@@ -92,12 +92,10 @@ class MorrisBest(ScoringLevel):
 
 
 class MorrisStrong(MorrisBest):
+    """A little stronger than `MorrisHard`, thanks to the learnt evaluation."""
+
     nodes = 300
 
 
 class MorrisExpert(MorrisBest):
     nodes = 2_000
-
-
-class MorrisMaster(MorrisBest):
-    nodes = 20_000

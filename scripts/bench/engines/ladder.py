@@ -12,19 +12,19 @@ from scripts.bench.engines.matches import SECONDS, play, row, score
 #: For each game, the games on each step from `easy` up, and then from `level2` up.
 _GAMES = {
     "tictactoe": ((2000,) * 4, (4000,) * 9),
-    "boxes": ((200, 200, 100, 40), (400,) * 9),
-    "morris": ((200, 100, 60, 20), (200,) * 8 + (100,)),
-    "battleship": ((400, 400, 200, 1000), (800,) * 9),
-    "tiptaptoe": ((2000, 2000, 1000, 1000), (10_000,) * 9),
+    "boxes": ((200, 200, 100, 40), (300,) * 8 + (100,)),
+    "morris": ((200, 100, 60, 20), (200,) * 8 + (60,)),
+    "battleship": ((400, 400, 200, 1000), (400,) * 9),
+    "tiptaptoe": ((2000, 2000, 1000, 1000), (4000,) * 9),
 }
 #: So long that a numbered level stops at its limit on positions, however busy the machine is.
 _UNHURRIED = 10.0
 
 
 class MorrisBestByNodes(MorrisBest):
-    """`best` searches until its time is up. This is about what it reaches in 0.2 s."""
+    """`best` searches until its time is up. This limit is well short of what it reaches in a second."""
 
-    nodes = 500_000
+    nodes = 200_000
 
 
 def step(game: str, level: str, below: str, games: int) -> str:
