@@ -102,7 +102,7 @@ def _squares(salvo: str) -> set[int]:
 _BEST = f"{__name__}.best:BattleshipBest"
 PLAYERS = BattleshipNovice, BattleshipEasy, BattleshipMedium, BattleshipHard, _BEST
 LEVELS = {
-    **numbered(PLAYERS, (0, 0.55, 1.12, 1.55, 2.03, 2.25, 2.5, 2.8, 3.3, 4)),
+    **numbered(PLAYERS, (0, 0.55, 1.12, 1.55, 2.03, 2.25, 2.5, 2.74, 3.3, 4)),
     "easy": BattleshipEasy,
     "medium": BattleshipMedium,
     "hard": BattleshipHard,

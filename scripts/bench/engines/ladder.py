@@ -14,7 +14,7 @@ _GAMES = {
     "tictactoe": ((2000,) * 4, (4000,) * 9),
     "boxes": ((200, 200, 100, 40), (300,) * 8 + (100,)),
     "morris": ((200, 100, 60, 20), (200,) * 8 + (60,)),
-    "battleship": ((400, 400, 200, 1000), (400,) * 9),
+    "battleship": ((400, 400, 200, 1000), (400,) * 6 + (800, 800, 400)),
     "tiptaptoe": ((2000, 2000, 1000, 1000), (4000,) * 9),
 }
 #: So long that a numbered level stops at its limit on positions, however busy the machine is.
