@@ -22,7 +22,7 @@ _UNHURRIED = 10.0
 
 
 class MorrisBestByNodes(MorrisBest):
-    """`best` searches until its time is up. This limit is well short of what it reaches in a second."""
+    """`best` searches until its time is up, which takes it well past this limit."""
 
     nodes = 200_000
 
