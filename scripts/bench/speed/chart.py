@@ -6,8 +6,8 @@ from html import escape
 from .figures import Figure, rounded
 from .seating import OURS
 
-_COLUMNS, _WIDTH, _MARGIN = 2, 370, 16
-_NAMES, _BAR, _ROW = 96, 210, 22
+_COLUMNS, _WIDTH, _MARGIN = 2, 410, 16
+_NAMES, _BAR, _ROW = 140, 210, 22
 _STYLE = (
     "text{font:13px sans-serif;fill:#24292f}.title{font-weight:bold}.note{fill:#57606a}"
     ".ours{fill:#1f6feb}.peer{fill:#afb8c1}path{stroke:#24292f}"
@@ -19,7 +19,7 @@ def _panel(title: str, figures: Mapping[str, Figure]) -> Iterator[str]:
     scale = _BAR / max(max(figure.value, figure.high) for figure in figures.values())
     yield f'<text class="title" y="13">{escape(title)}</text>'
     for row, (name, figure) in enumerate(figures.items(), 1):
-        y, kind = row * _ROW, "ours" if name == OURS.name else "peer"
+        y, kind = row * _ROW, "ours" if name.startswith(OURS.name) else "peer"
         width, low, high = (scale * each for each in (figure.value, figure.low, figure.high))
         yield f'<text y="{y + 13}">{escape(name)}</text>'
         yield f'<rect class="{kind}" x="{_NAMES}" y="{y}" width="{width:.1f}" height="16"/>'

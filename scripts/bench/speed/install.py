@@ -1,5 +1,6 @@
 """The peers and the load generator, installed and compiled on demand in the user's cache."""
 
+import ctypes
 import hashlib
 import json
 import os
@@ -36,13 +37,14 @@ def _folder_for(name: str, *sources: Path) -> Path:
 
 
 @cache
-def generator() -> Path:
+def generator() -> ctypes.CDLL:
     sources = sorted((_SOURCES / "generator").iterdir())
     library = _folder_for("generator", *sources) / "load.so"
     if not library.exists():
         units = [source for source in sources if source.suffix == ".c"]
-        output("cc", "-O2", "-Wall", "-Wextra", "-shared", "-fPIC", "-o", library, *units, "-lm")
-    return library
+        flags = "-O2", "-Wall", "-Wextra", "-shared", "-fPIC"
+        output("cc", *flags, "-o", library, *units, "-lm", "-lssl")
+    return ctypes.CDLL(str(library), use_errno=True)
 
 
 @cache

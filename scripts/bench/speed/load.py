@@ -40,7 +40,7 @@ class _Buffer(c.Structure):
 
 @cache
 def _library() -> c.CDLL:
-    library = c.CDLL(str(install.generator()))
+    library = install.generator()
     library.load_open.restype = c.c_void_p
     library.load_run.restype = c.c_char_p
     library.load_last_message.restype = _Buffer
@@ -53,10 +53,14 @@ def _texts(texts: Sequence[str]) -> c.Array[c.c_char_p]:
 
 @dataclass(frozen=True)
 class Pace:
-    """`rate` is in moves a second, at random times unless `even`. Zero saturates the server."""
+    """`rate` is in moves a second, at random times unless `even`. Zero saturates the server.
+
+    The generator can `spin` only on a core of its own. Otherwise it sleeps until there is work.
+    """
 
     rate: float = 0
     even: bool = False
+    spin: bool = True
 
 
 @dataclass(frozen=True)
@@ -104,7 +108,7 @@ class Load:
 
     def _run(self, pace: Pace, seconds: float, seed: int = 0) -> _Totals:
         window = len(self.seats.codes) if pace.rate else WINDOW
-        plan = _Plan(seconds, pace.rate, window, seed, pace.even, not self.database)
+        plan = _Plan(seconds, pace.rate, window, seed, pace.even, pace.spin and not self.database)
         totals = _Totals(latencies=_latencies, capacity=len(_latencies))
         if failure := _library().load_run(self._handle, c.byref(plan), c.byref(totals)):
             raise Failure(f"At {self.dialect.name}, {failure.decode()}")

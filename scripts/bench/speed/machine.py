@@ -33,8 +33,10 @@ def cpu_seconds(pid: int) -> float:
     return total
 
 
-def resident_mib(pid: int) -> float:
-    pages = sum(int(stat[21]) for stat in process_tree(pid).values())
+def resident_mib(pid: int, children: bool = True) -> float:
+    pages = sum(
+        int(stat[21]) for each, stat in process_tree(pid).items() if children or each == pid
+    )
     return pages * os.sysconf("SC_PAGE_SIZE") / 2**20
 
 

@@ -6,7 +6,7 @@ import signal
 import subprocess
 import tempfile
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,6 +31,10 @@ class MeasuredProcess:
     def resident_mib(self) -> float:
         return machine.resident_mib(self.process.pid)
 
+    def own_mib(self) -> float:
+        """The memory without that of its child processes."""
+        return machine.resident_mib(self.process.pid, children=False)
+
     def resting_mib(self) -> float:
         """The memory after a second of quiet."""
         time.sleep(1)
@@ -54,11 +58,15 @@ def on_cores(cores: Collection[int]) -> Iterator[None]:
 
 @contextmanager
 def launch(
-    command: Sequence[str | Path], scratch: Path, cores: Collection[int], user: str | None = None
+    command: Sequence[str | Path],
+    scratch: Path,
+    cores: Collection[int],
+    user: str | None = None,
+    variables: Mapping[str, str] | None = None,
 ) -> Iterator[MeasuredProcess]:
     """Run a command that prints the loopback port it listens on, without the user's settings."""
     environment = {k: v for k, v in os.environ.items() if not k.startswith("PENCILGAMES_")}
-    environment |= {"NODE_ENV": "production", "XDG_CONFIG_HOME": str(scratch)}
+    environment |= {"NODE_ENV": "production", "XDG_CONFIG_HOME": str(scratch), **(variables or {})}
     pinned = ["taskset", "--cpu-list", ",".join(map(str, cores)), *command]
     with tempfile.NamedTemporaryFile(dir=scratch) as log:
         launched = time.perf_counter()

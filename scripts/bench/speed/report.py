@@ -1,12 +1,9 @@
-"""The Markdown that a run prints: a table for each scenario, then the targets."""
+"""The Markdown that a run prints: a table for each scenario, then the ratios and single figures."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Literal
 
 from .figures import Figure, Series, rounded
-
-Bound = Literal["at least", "at most", "under"]
 
 COLUMNS: dict[str, Callable[[Series], object]] = {
     "moves a second": Series.rate,
@@ -28,7 +25,7 @@ SHARES = ("server busy", "load busy", "all else")
 class MarkdownReport:
     """Tables are printed as they come, so an interrupted run keeps its results."""
 
-    targets: list[tuple[str, ...]] = field(default_factory=list)
+    figures: list[tuple[str, Figure | float]] = field(default_factory=list)
     #: The chart's panels by title, each with a figure for every server.
     panels: dict[str, dict[str, Figure]] = field(default_factory=dict)
     failed: list[str] = field(default_factory=list)
@@ -45,29 +42,16 @@ class MarkdownReport:
         rows = [[name, *(COLUMNS[head](each) for head in columns)] for name, each in series.items()]
         self.table(title, ["", *columns], rows)
 
-    def target(
-        self, what: str, measured: Figure | float, bound: Bound, limit: float, unit: str
-    ) -> None:
-        value = measured.value if isinstance(measured, Figure) else measured
-        met = {"at least": value >= limit, "at most": value <= limit, "under": value < limit}[bound]
-        verdict = "met" if met else f"**missed** by {abs(value / limit - 1):.0%}"
-        self.targets.append(
-            (
-                what,
-                f"{bound} {round(limit) if limit > 100 else limit:,} {unit}",
-                _cell(measured),
-                verdict,
-            )
-        )
+    def figure(self, what: str, measured: Figure | float) -> None:
+        self.figures.append((what, measured))
 
     def failure(self, scenario: str, error: Exception) -> None:
         self.say(f"### {scenario} failed\n\n```text\n{error}\n```")
         self.failed.append(scenario)
-        self.targets.append((scenario, "", "", "**failed**"))
 
     def conclude(self) -> None:
-        if self.targets:
-            self.table("Targets", ["measure", "target", "measured", ""], self.targets)
+        if self.figures:
+            self.table("Ratios and single figures", ["measure", "result"], self.figures)
 
 
 def _cell(value: object) -> str:

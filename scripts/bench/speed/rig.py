@@ -7,11 +7,11 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from . import install, machine
+from . import install, machine, tls
 from .figures import Series
 from .load import Load, Pace
 from .process import MeasuredProcess, launch
-from .seating import OURS, Dialect, PeerDialect, SeatedSockets
+from .seating import COLYSEUS, COLYSEUS_TLS, OURS, OURS_TLS, Dialect, PeerDialect, SeatedSockets
 
 PENCILGAMES = Path(sys.executable).with_name("pencilgames")
 ROOMS = 200
@@ -40,6 +40,10 @@ class Rig:
     def dialects(self) -> list[Dialect]:
         return [OURS, *self.peers]
 
+    @property
+    def tls_dialects(self) -> list[Dialect]:
+        return [OURS_TLS, *[COLYSEUS_TLS] * (COLYSEUS in self.peers)]
+
     def folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
@@ -51,16 +55,20 @@ class Rig:
         data: Path | None = None,
         *flags: str,
         cores: Collection[int] = (machine.SERVER_CORE,),
+        variables: Mapping[str, str] | None = None,
     ) -> AbstractContextManager[MeasuredProcess]:
         where = ("--host", "127.0.0.1", "--port", "0", "--data", str(data or self.folder()))
-        return launch([*self.wrapper, self.program, "serve", *where, *flags], self.scratch, cores)
+        command: list[str | Path] = [*self.wrapper, self.program, "serve", *where, *flags]
+        return launch(command, self.scratch, cores, variables=variables)
 
     def start(
         self, dialect: Dialect, data: Path | None = None
     ) -> AbstractContextManager[MeasuredProcess]:
+        pem = [tls.certificate(self.scratch)] if dialect.tls else []
         if not isinstance(dialect, PeerDialect):
-            return self.serve(data)
-        command = [install.node(), install.peers() / dialect.file]
+            variables = {"PENCILGAMES_TLS_CERTIFICATE": str(pem[0])} if pem else None
+            return self.serve(data, variables=variables)
+        command = [install.node(), install.peers() / dialect.file, *pem]
         return launch(command, self.scratch, [machine.SERVER_CORE])
 
     @contextmanager
@@ -98,7 +106,7 @@ def seated(
     database: MeasuredProcess | None = None,
 ) -> Iterator[Load]:
     """Players at running servers. Their games are checked when the block ends."""
-    with closing(SeatedSockets()) as seats:
+    with closing(SeatedSockets(dialect.tls)) as seats:
         dialect.seat(seats, [server.port for server in servers], game, rooms)
         if spectators:
             OURS.watch(seats, servers[0].port, spectators)

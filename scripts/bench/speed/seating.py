@@ -7,7 +7,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from http.client import HTTPConnection
+from functools import partial
+from http.client import HTTPConnection, HTTPSConnection
 from itertools import count
 from typing import Any, ClassVar
 
@@ -20,6 +21,7 @@ from pencilgames.protocol.messages import AnyRequest, Create, Hello, Join, Watch
 from pencilgames.protocol.wire import frame
 
 from .process import TIMEOUT_SECONDS
+from .tls import GeneratorTlsSocket, trusting_context
 
 Message = dict[str, Any]
 #: Rooms seated at once, so that their commits are shared.
@@ -31,13 +33,15 @@ _names = (f"player {number}" for number in count())
 class SeatedSockets:
     """Sockets 2r and 2r + 1 sit in room r. Any after the last room's watch room 0."""
 
+    tls: bool = False
     codes: list[str] = field(default_factory=list)
     sockets: list[socket.socket] = field(default_factory=list)
     #: For each player at pencilgames, the `hello` that signs them in again.
     hellos: list[Hello] = field(default_factory=list)
 
     def connect(self, port: int) -> socket.socket:
-        return self.add(socket.create_connection(("127.0.0.1", port), TIMEOUT_SECONDS))
+        sock = socket.create_connection(("127.0.0.1", port), TIMEOUT_SECONDS)
+        return self.add(GeneratorTlsSocket(sock) if self.tls else sock)
 
     def add(self, sock: socket.socket) -> socket.socket:
         self.sockets.append(sock)
@@ -54,9 +58,13 @@ class SeatedSockets:
 class Dialect(ABC):
     """The wire protocol of one kind of server."""
 
-    name: ClassVar[str]
+    server: ClassVar[str]
     #: Its number in generator/dialect.h.
     number: ClassVar[int]
+
+    def __init__(self, tls: bool = False) -> None:
+        self.tls = tls
+        self.name = f"{self.server} with TLS" if tls else self.server
 
     @abstractmethod
     def seat(self, seats: SeatedSockets, ports: Sequence[int], game: str, rooms: int) -> None:
@@ -85,7 +93,7 @@ def _read_exactly(sock: socket.socket, size: int) -> bytes:
 
 
 class PencilgamesDialect(Dialect):
-    name, number = "pencilgames", 0
+    server, number = "pencilgames", 0
 
     def seat(self, seats: SeatedSockets, ports: Sequence[int], game: str, rooms: int) -> None:
         for start in range(0, rooms, _BATCH):
@@ -102,7 +110,7 @@ class PencilgamesDialect(Dialect):
         self._ask(self._sign_in(seats, [port] * spectators), [request] * spectators)
 
     def first_request(self, port: int) -> None:
-        with closing(SeatedSockets()) as seats:
+        with closing(SeatedSockets(self.tls)) as seats:
             self._sign_in(seats, [port])
 
     def _sign_in(self, seats: SeatedSockets, ports: list[int]) -> list[socket.socket]:
@@ -137,9 +145,13 @@ class PeerDialect(Dialect):
     file: ClassVar[str]
 
     def first_request(self, port: int) -> None:
-        with closing(HTTPConnection("127.0.0.1", port, TIMEOUT_SECONDS)) as web:
+        with closing(self._connect_http(port)) as web:
             web.request("GET", "/")
             web.getresponse().read()
+
+    def _connect_http(self, port: int) -> HTTPConnection:
+        kind = partial(HTTPSConnection, context=trusting_context()) if self.tls else HTTPConnection
+        return kind("127.0.0.1", port, timeout=TIMEOUT_SECONDS)
 
     def _upgrade(self, sock: socket.socket, path: str) -> None:
         sock.sendall(
@@ -167,12 +179,12 @@ class PeerDialect(Dialect):
 
 
 class ColyseusDialect(PeerDialect):
-    name, number = "Colyseus", 1
+    server, number = "Colyseus", 1
     package, file = "@colyseus/core", "colyseus.js"
     _JOIN_ROOM, _UPDATE = b"\x0a", b"\x0d\xa6update"
 
     def seat(self, seats: SeatedSockets, ports: Sequence[int], game: str, rooms: int) -> None:
-        with closing(HTTPConnection("127.0.0.1", ports[0], TIMEOUT_SECONDS)) as web:
+        with closing(self._connect_http(ports[0])) as web:
             for _ in range(rooms):
                 seats.codes.append(code := self._enter(seats, web, f"create/{game}"))
                 self._enter(seats, web, f"joinById/{code}")
@@ -194,7 +206,7 @@ class ColyseusDialect(PeerDialect):
 
 
 class BoardgameDialect(PeerDialect):
-    name, number = "boardgame.io", 2
+    server, number = "boardgame.io", 2
     package, file = "boardgame.io", "boardgame.js"
 
     def seat(self, seats: SeatedSockets, ports: Sequence[int], game: str, rooms: int) -> None:
@@ -218,3 +230,4 @@ class BoardgameDialect(PeerDialect):
 
 
 OURS, COLYSEUS, BOARDGAME = PencilgamesDialect(), ColyseusDialect(), BoardgameDialect()
+OURS_TLS, COLYSEUS_TLS = PencilgamesDialect(tls=True), ColyseusDialect(tls=True)

@@ -11,10 +11,10 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/prctl.h>
-#include <sys/socket.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "channel.h"
 #include "dialect.h"
 
 enum { EVENTS = 64, LONGEST_FRAME = 1 << 16, STALL_SECONDS = 30 };
@@ -97,7 +97,7 @@ static void ask(Load *load, int index, int seat, const char *move) {
     Request request = {room->code, move, seat, room->turns[seat], room->requests++};
     uint8_t frame[LONGEST_REQUEST];
     ssize_t size = write_request(load->dialect, request, frame);
-    if (send(load->clients[2 * index + seat].socket, frame, size, MSG_NOSIGNAL) != size)
+    if (channel_send(load->clients[2 * index + seat].socket, frame, size) != size)
         fail(load, "a request could not be sent", (Bytes){0});
     load->owed++;
 }
@@ -158,12 +158,13 @@ static void receive(Load *load, int who, Totals *totals) {
     Client *client = &load->clients[who];
     size_t held = client->unread.size;
     if (held) memcpy(buffer, client->unread.start, held);
-    ssize_t size = recv(client->socket, buffer + held, sizeof buffer - held, MSG_DONTWAIT);
+    ssize_t size = channel_receive(client->socket, buffer + held, sizeof buffer - held, false);
     if (size < 0 && errno == EAGAIN) return;
     if (size <= 0) return fail(load, "a connection was lost", (Bytes){0});
     Bytes stream = {buffer, held + size}, body;
     while (take_frame(load->dialect, &stream, &body)) hear(load, who, body, totals);
     keep(&client->unread, stream);
+    if (channel_has_more(client->socket)) receive(load, who, totals);
 }
 
 // Returns what went wrong, or an empty string.
@@ -227,6 +228,7 @@ Load *load_open(Dialect dialect, int room_count, const char **codes, int client_
         struct epoll_event event = {EPOLLIN, {.u32 = who}};
         epoll_ctl(load->poller, EPOLL_CTL_ADD, sockets[who], &event);
     }
+    for (int who = 0; who < client_count; who++) receive(load, who, NULL);  // what TLS has read ahead
     return load;
 }
 

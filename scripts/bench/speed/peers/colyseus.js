@@ -1,6 +1,8 @@
 // Each request costs one broadcast, encoded once. It names the request, so it is the
 // acknowledgement too, and it carries the players and the tally only when the room has changed.
 
+import { readFileSync } from "node:fs";
+import { createServer } from "node:https";
 import { Room, Server } from "@colyseus/core";
 import { WebSocketTransport } from "@colyseus/ws-transport";
 import * as rules from "./rules.js";
@@ -43,8 +45,11 @@ class TickTackToe extends Room {
   }
 }
 
+// Given a PEM file with a key and its certificate, it serves wss.
+const pem = process.argv[2] && readFileSync(process.argv[2]);
+const https = pem && createServer({ key: pem, cert: pem });
 // pencilgames sends no pings, so Colyseus is spared them.
-const transport = new WebSocketTransport({ pingInterval: 0 });
+const transport = new WebSocketTransport({ pingInterval: 0, server: https });
 const server = new Server({ transport, greet: false });
 server.define("tictactoe", TickTackToe);
 await server.listen(0, "127.0.0.1", 4096);

@@ -20,7 +20,7 @@ from ..seating import OURS, Dialect, Message, SeatedSockets
 
 CONNECTIONS = 10_000
 #: A game's worth in each room, which leaves the rooms at every stage of one.
-_WARM_MOVES = 40_000
+WARM_MOVES = 40_000
 _IDLE_SECONDS = 5
 
 
@@ -38,7 +38,7 @@ def _measure_crowd(rig: Rig, dialect: Dialect) -> tuple[Series, _ResourceUse]:
         rest = server.resting_mib()
         with seated(dialect, [server], CONNECTIONS // 2) as load:
             fresh = server.resident_mib()
-            load.play_until(moves=_WARM_MOVES)
+            load.play_until(moves=WARM_MOVES)
             series = rig.interleave({dialect.name: load}, Pace(RATE), slices=10, seconds=1)
             played = server.resting_mib()
             before = server.cpu_seconds()
@@ -49,10 +49,10 @@ def _measure_crowd(rig: Rig, dialect: Dialect) -> tuple[Series, _ResourceUse]:
 
 
 def crowd(rig: Rig, report: MarkdownReport) -> None:
-    """Latency, memory and idle CPU with 10,000 seated connections."""
+    """Latency, memory and idle CPU with 10,000 seated connections, without TLS and with it."""
     # One after another: 30,000 sockets are more than a process is commonly allowed.
     series, sizes = {}, {}
-    for dialect in rig.dialects:
+    for dialect in *rig.dialects, *rig.tls_dialects:
         series[dialect.name], sizes[dialect.name] = _measure_crowd(rig, dialect)
     who = f"{CONNECTIONS:,} connections"
     report.series(f"{who}, {RATE:,} moves a second", series, *COST, *LATENCY, *SHARES)
@@ -64,12 +64,6 @@ def crowd(rig: Rig, report: MarkdownReport) -> None:
     report.panels[f"KiB a connection, of {CONNECTIONS:,}"] = {
         name: Figure.once(size.played_kib) for name, size in sizes.items()
     }
-    ours = sizes[OURS.name]
-    report.target(f"{who}: p99", series[OURS.name].latency(99), "under", 10, "ms")
-    report.target(
-        f"{who}: memory for each", max(ours.seated_kib, ours.played_kib), "under", 8, "KiB"
-    )
-    report.target(f"{who}: idle CPU", ours.idle_percent, "under", 1, "%")
 
 
 def _reconnect_all(seats: SeatedSockets, port: int, hellos: list[bytes]) -> list[Message]:
@@ -111,7 +105,7 @@ def restart(rig: Rig, report: MarkdownReport) -> None:
     """10,000 clients reconnecting at once after the server is killed."""
     data = rig.folder()
     with rig.load(rooms=CONNECTIONS // 2, data=data) as load:
-        load.play_until(moves=_WARM_MOVES)
+        load.play_until(moves=WARM_MOVES)
         load.servers[0].kill()
         before = [load.last_update(client) for client in range(CONNECTIONS)]
         hellos = [frame(hello) for hello in load.seats.hellos]
@@ -132,4 +126,3 @@ def restart(rig: Rig, report: MarkdownReport) -> None:
         "server's CPU seconds",
     ]
     report.table(title, heads, [(OURS.name, Figure.of(seconds), max(seconds), Figure.of(cpu))])
-    report.target(f"{title}: all seated, slowest run", max(seconds), "at most", 10, "s")

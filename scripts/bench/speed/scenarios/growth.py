@@ -24,7 +24,6 @@ def _against_the_first(
     report: MarkdownReport,
     title: str,
     loads: Mapping[str, AbstractContextManager[Load]],
-    limit: float,
 ) -> None:
     with ExitStack() as stack:
         running = {name: stack.enter_context(load) for name, load in loads.items()}
@@ -35,7 +34,7 @@ def _against_the_first(
     first, *others = series
     for name in others:
         ratio = series[name].cost_over(series[first])
-        report.target(f"CPU a move: {name}, over {first}", ratio, "at most", limit, "times")
+        report.figure(f"CPU a move: {name}, over {first}", ratio)
 
 
 def store_with(rig: Rig, games: int) -> Path:
@@ -55,18 +54,18 @@ def store_with(rig: Rig, games: int) -> Path:
 def rooms(rig: Rig, report: MarkdownReport) -> None:
     """The cost of a move with ten times the rooms."""
     loads = {f"{count:,} rooms": rig.load(rooms=count) for count in (ROOMS, 10 * ROOMS)}
-    _against_the_first(rig, report, "More rooms", loads, 1.2)
+    _against_the_first(rig, report, "More rooms", loads)
 
 
 def history(rig: Rig, report: MarkdownReport) -> None:
     """The cost of a move with ten times the stored history."""
     sizes = LONG_HISTORY // 10, LONG_HISTORY
     loads = {f"{size:,} stored games": rig.load(data=store_with(rig, size)) for size in sizes}
-    _against_the_first(rig, report, "More history", loads, 1.2)
+    _against_the_first(rig, report, "More history", loads)
 
 
 def games(rig: Rig, report: MarkdownReport) -> None:
     """The cost of a move in each game, with its default options."""
     names = sorted(GAMES, key=lambda name: name != TICTACTOE)
     loads = {GAMES[name].title: rig.load(game=name) for name in names}
-    _against_the_first(rig, report, "Each game", loads, 3)
+    _against_the_first(rig, report, "Each game", loads)

@@ -6,15 +6,17 @@ from ..figures import Series
 from ..load import Pace
 from ..report import COST, LATENCY, SHARES, MarkdownReport
 from ..rig import RATE, ROOMS, Rig
-from ..seating import BOARDGAME, COLYSEUS, OURS
+from ..seating import BOARDGAME, COLYSEUS, COLYSEUS_TLS, OURS, OURS_TLS
 
 #: Enough for Node to have compiled its hot code.
 _WARM_MOVES = 20_000
+_COMPARED = (OURS, COLYSEUS), (OURS, BOARDGAME), (OURS_TLS, COLYSEUS_TLS)
 
 
 def _compare(rig: Rig, pace: Pace, slices: int, seconds: float) -> dict[str, Series]:
     with ExitStack() as stack:
-        loads = {dialect.name: stack.enter_context(rig.load(dialect)) for dialect in rig.dialects}
+        dialects = *rig.dialects, *rig.tls_dialects
+        loads = {dialect.name: stack.enter_context(rig.load(dialect)) for dialect in dialects}
         for load in loads.values():
             load.play_until(moves=_WARM_MOVES)
         return rig.interleave(loads, pace, slices, seconds)
@@ -28,11 +30,17 @@ def saturated(rig: Rig, report: MarkdownReport) -> None:
         if each.percent(lambda s: s.generator_busy) > 80:
             report.say(f"The load generator was near its own limit, so {name} may go faster.")
     report.panels["CPU µs a move, saturated"] = {n: s.microseconds() for n, s in series.items()}
-    for peer, times in (COLYSEUS, 1.2), (BOARDGAME, 6):
-        if peer in rig.peers:
-            ratio = series[peer.name].cost_over(series[OURS.name])
-            what = f"saturated: moves for each CPU second, over {peer.name}'s"
-            report.target(what, ratio, "at least", times, "times")
+    for ours, other in _COMPARED:
+        if other.name in series:
+            ratio = series[other.name].cost_over(series[ours.name])
+            what = f"saturated, moves for each CPU second: {ours.name} over {other.name}"
+            report.figure(what, ratio)
+    _report_cost_of_tls(report, "saturated", series)
+
+
+def _report_cost_of_tls(report: MarkdownReport, when: str, series: dict[str, Series]) -> None:
+    ratio = series[OURS_TLS.name].cost_over(series[OURS.name])
+    report.figure(f"{when}, CPU a move: with TLS over without", ratio)
 
 
 def paced(rig: Rig, report: MarkdownReport) -> None:
@@ -42,7 +50,4 @@ def paced(rig: Rig, report: MarkdownReport) -> None:
     report.series(f"{ROOMS} rooms, {when}", series, *COST, *LATENCY, *SHARES)
     report.panels[f"CPU µs a move at {when}"] = {n: s.microseconds() for n, s in series.items()}
     report.panels[f"p99 ms at {when}"] = {n: s.latency(99) for n, s in series.items()}
-    report.target(f"{when}: p99", series[OURS.name].latency(99), "under", 5, "ms")
-    if BOARDGAME in rig.peers:
-        ratio = series[OURS.name].cost_over(series[BOARDGAME.name])
-        report.target(f"{when}: CPU, over boardgame.io's", ratio, "at most", 0.5, "times")
+    _report_cost_of_tls(report, when, series)

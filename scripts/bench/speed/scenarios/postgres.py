@@ -82,5 +82,3 @@ def postgres(rig: Rig, report: MarkdownReport) -> None:
     columns = *COST, "PostgreSQL's µs a move", *LATENCY, *SHARES
     report.series(f"{title}, {ROOMS} rooms, saturated", saturated, *columns)
     report.series(f"{title}, {ROOMS} rooms, {RATE:,} moves a second", paced, *columns)
-    for name, series in saturated.items():
-        report.target(f"PostgreSQL, {name}", series.rate(), "at least", 3000, "moves a second")

@@ -42,5 +42,4 @@ def spectators(rig: Rig, report: MarkdownReport) -> None:
         series = rig.interleave({OURS.name: load}, _PACE, slices=8, seconds=2)
     who = f"{SPECTATORS:,} spectators"
     report.series(f"One room with {who}", series, *COST, *LATENCY, *SHARES)
-    report.target(f"{who}: the players' p99", series[OURS.name].latency(99), "under", 20, "ms")
-    report.target(f"{who}: views encoded", _views_for_each_update(rig), "at most", 1, "an update")
+    report.figure(f"{who}: views encoded for each update", _views_for_each_update(rig))

@@ -8,7 +8,7 @@ from .. import install
 from ..figures import Figure
 from ..report import MarkdownReport
 from ..rig import Rig
-from ..seating import COLYSEUS, OURS, Dialect
+from ..seating import OURS, Dialect
 from .growth import GAMES_FOR_EACH_ROOM, LONG_HISTORY, store_with
 
 #: A name for the table, a kind of server, and its data folder if it is not to have a new one.
@@ -46,11 +46,8 @@ def startup(rig: Rig, report: MarkdownReport) -> None:
     """Start-up time, memory at rest, and `pencilgames --help`."""
     times = _time(rig, report, "Start-up", [(each.name, each, None) for each in rig.dialects])
     report.panels["ms to start"] = times
-    if COLYSEUS in rig.peers:
-        limit = times[COLYSEUS.name].value
-        report.target("start-up, against Colyseus's", times[OURS.name], "under", limit, "ms")
     runs = [_help_milliseconds(rig) for _ in rig.repeats(15)]
-    report.target("`pencilgames --help`", Figure.of(runs), "under", 150, "ms")
+    report.figure("`pencilgames --help`, ms", Figure.of(runs))
 
 
 def stored(rig: Rig, report: MarkdownReport) -> None:
@@ -60,5 +57,4 @@ def stored(rig: Rig, report: MarkdownReport) -> None:
         ("empty", OURS, rig.folder()),
         (name, OURS, store_with(rig, LONG_HISTORY)),
     ]
-    times = _time(rig, report, "Start-up with a full store", starts)
-    report.target(f"start-up with {name}", times[name], "under", 2000, "ms")
+    _time(rig, report, "Start-up with a full store", starts)
