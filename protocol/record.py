@@ -49,7 +49,7 @@ class BadRecord(Failure):
     """A record cannot be read, or does not follow the rules. The message says where."""
 
 
-class Act(Struct, frozen=True, array_like=True):
+class Act(Struct, frozen=True, array_like=True, gc=False):
     """A seat's move; or, given a `reason`, its retirement; or, with no seat, a tie."""
 
     seat: int | None

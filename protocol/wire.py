@@ -5,6 +5,7 @@ to be nested too deeply, is taken apart to say what is wrong with it.
 """
 
 import struct
+from itertools import chain
 from typing import Any, get_args
 
 import msgpack
@@ -29,6 +30,7 @@ TO_SERVER_LIMIT = 16 * 1024
 TO_CLIENT_LIMIT = 1024 * 1024
 NESTING_LIMIT = 128
 
+_CONTAINERS = {dict, list}
 _LENGTH = struct.Struct(">I")
 _encode = msgspec.msgpack.Encoder().encode
 _decode_request = msgspec.msgpack.Decoder(AnyRequest).decode
@@ -138,8 +140,8 @@ def _take_apart(body: bytes) -> dict[str, Any]:
         raise Malformed("bad_frame", "A frame holds exactly one msgpack map with string keys.")
     level: list[Any] = [fields]
     for _ in range(NESTING_LIMIT):
-        inside = (x for v in level for x in (v.values() if isinstance(v, dict) else v))
-        if not (level := [x for x in inside if isinstance(x, dict | list)]):
+        inside = chain.from_iterable([v.values() if type(v) is dict else v for v in level])
+        if not (level := [x for x in inside if type(x) in _CONTAINERS]):
             return fields
     raise Malformed("bad_frame", f"Nest maps and lists at most {NESTING_LIMIT} deep.")
 

@@ -56,7 +56,7 @@ class Promise(Generic[T]):
 
 
 class Scheduler:
-    """One task for all the timers and deferred calls, where each would otherwise need its own."""
+    """One task for all the deferred calls and one for the timers, in place of a task for each."""
 
     _nursery: trio.Nursery
 
@@ -67,11 +67,16 @@ class Scheduler:
         self._alarms: list[tuple[float, int, Work]] = []
         self._background: dict[str, deque[_BackgroundJob]] = {}
         self._order = count()
-        self._sleep: trio.CancelScope | None = None
+        #: Takes a turn for the sockets that are ready, and returns whether any was.
+        self.serve_sockets: Callable[[], bool] | None = None
+        self._idle = trio.lowlevel.ParkingLot()
+        self._is_idle = False
+        self._until_alarm = trio.CancelScope()
 
     def start(self, nursery: trio.Nursery) -> None:
         self._nursery = nursery
         nursery.start_soon(self._run)
+        nursery.start_soon(self._ring_alarms)
 
     def now(self) -> float:
         """Seconds since 1970, but steady: setting the system's clock does not move it."""
@@ -83,28 +88,27 @@ class Scheduler:
     def soon(self, work: Work) -> None:
         """Call `work` once whatever is running now has finished."""
         self._soon.append(work)
-        if self._sleep:
+        if self._is_idle:
             self._wake()
 
     @contextmanager
     def turn(self) -> Iterator[None]:
         """Do at the block's end what it has put off, which spares trio a switch of tasks."""
-        sleep, self._sleep = self._sleep, None
-        first = self._alarms[:1]
+        was_idle, self._is_idle = self._is_idle, False
         try:
             yield
             due, self._soon = self._soon, []
             _do(due)
         finally:
-            self._sleep = sleep
-            if self._soon or self._background or self._alarms[:1] != first:
+            self._is_idle = was_idle
+            if self._soon or self._background:
                 self._wake()
 
     def at(self, when: float, work: Work) -> None:
         """Call `work` at a time. There is no cancelling, so it checks whether it still matters."""
         heapq.heappush(self._alarms, (when, next(self._order), work))
         if self._alarms[0][2] is work:
-            self._wake()
+            self._until_alarm.deadline = when - self._offset
 
     def later(self, work: Work, address: str = "") -> None:
         """Call `work` from the background queue."""
@@ -167,25 +171,29 @@ class Scheduler:
         self._nursery.start_soon(_contained, work, *args)
 
     def _wake(self) -> None:
-        if self._sleep:
-            self._sleep.cancel()
-            self._sleep = None
+        if self._is_idle:
+            self._is_idle = False
+            self._idle.unpark()
 
     async def _run(self) -> None:
         while True:
-            due, self._soon = self._soon, []
-            now = self.now() + 1e-6  # adding the offset rounds
-            while self._alarms and self._alarms[0][0] <= now:
-                due.append(heapq.heappop(self._alarms)[2])
-            _do(due)
+            # Whatever has come meanwhile shares the commit that has been put off.
+            if not (self.serve_sockets and self.serve_sockets()):
+                due, self._soon = self._soon, []
+                _do(due)
             self._run_background()
-            if self._soon or self._background:
-                await trio.lowlevel.checkpoint()
-                continue
-            deadline = self._alarms[0][0] - self._offset if self._alarms else math.inf
-            with trio.CancelScope(deadline=deadline) as self._sleep:
+            self._is_idle = not (self._soon or self._background)
+            await (self._idle.park() if self._is_idle else trio.lowlevel.checkpoint())
+
+    async def _ring_alarms(self) -> None:
+        alarms = self._alarms
+        while True:
+            deadline = alarms[0][0] - self._offset if alarms else math.inf
+            with trio.CancelScope(deadline=deadline) as self._until_alarm:
                 await trio.sleep_forever()
-            self._sleep = None
+            now = self.now() + 1e-6  # adding the offset rounds
+            while alarms and alarms[0][0] <= now:
+                self.soon(heapq.heappop(alarms)[2])
 
 
 def _do(due: list[Work]) -> None:

@@ -4,6 +4,7 @@ Each game has a module here whose `LEVELS` maps names to `Level` classes. A leve
 `engines` extra is given as "module:Class", and is imported only when it is asked for.
 """
 
+import functools
 import re
 from collections.abc import Mapping
 from importlib.util import find_spec
@@ -40,6 +41,7 @@ def stand_in(level: str) -> str:
     return _PLAIN[-1] if needs_extra(level) else _PLAIN[0]
 
 
+@functools.cache
 def installed_levels() -> tuple[str, ...]:
     """The levels that this installation can play."""
     return LEVELS if find_spec("numba") and find_spec("numpy") else _PLAIN

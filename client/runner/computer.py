@@ -39,11 +39,12 @@ class Computer:
     An async context manager. No process is started until one is needed, and none outlives it.
     """
 
-    def __init__(self, seconds: float = THINKING_SECONDS) -> None:
+    def __init__(self, seconds: float = THINKING_SECONDS, niceness: int = 0) -> None:
         self.levels = installed_levels()
         self._seconds = seconds
         cores = min(os.cpu_count() or 1, 4)
-        self._light, self._heavy = WorkerPool(2, share=1), WorkerPool(cores, share=cores)
+        self._light = WorkerPool(2, share=1, niceness=niceness)
+        self._heavy = WorkerPool(cores, share=cores, niceness=niceness)
 
     async def __aenter__(self) -> Self:
         return self

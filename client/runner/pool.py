@@ -31,8 +31,9 @@ class WorkerPool:
     A process starts when it is first needed. Cancelling never ends one.
     """
 
-    def __init__(self, size: int, share: int) -> None:
-        self._processes, self._share = [BotProcess() for _ in range(size)], share
+    def __init__(self, size: int, share: int, niceness: int = 0) -> None:
+        self._processes = [BotProcess(niceness=niceness) for _ in range(size)]
+        self._share = share
         self._running: dict[BotProcess, _Job] = {}
         self._subjects: dict[BotProcess, str] = {}
         #: By player, with the one who has waited longest for a turn first.

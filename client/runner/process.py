@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import msgspec
@@ -44,6 +45,7 @@ class BotProcess:
     """A user's bot or, with no `spec`, the levels. `on_output` is given what it prints.
 
     With `cpu_time`, limits are in CPU seconds. `game` is what it will play, if that is known.
+    `niceness` lowers its priority, on POSIX.
     Blocking, and safe to share between threads, which take turns.
     """
 
@@ -55,7 +57,9 @@ class BotProcess:
         game: str | None = None,
         cpu_time: bool = False,
         sandbox: Sandbox | None = None,
+        niceness: int = 0,
     ) -> None:
+        self._niceness = niceness
         self._spec, self._game, self._cpu_time, self._sandbox = spec, game, cpu_time, sandbox
         self._file = spec.words[0] if spec and spec.kind == "file" else None
         self._command = spec.words if spec and spec.kind == "exec" else None
@@ -136,6 +140,9 @@ class BotProcess:
             self._child, self._new = start_child(command, env), True
         except OSError as error:
             raise Forfeit("crash", f"Cannot run {command[0]}: {error.strerror}.") from None
+        if self._niceness and sys.platform != "win32":
+            with suppress(OSError):  # it has ended already
+                os.setpriority(os.PRIO_PROCESS, self._child.pid, os.nice(0) + self._niceness)
         if self._cpu_time or self._sandbox:
             self._meter, self._game_id, self._cpu_before = UsageMeter(self._child.pid), "", 0
         if self._spec and self._file:

@@ -16,6 +16,7 @@ from pencilgames.server.admin import commands, endpoint, moderation
 from pencilgames.server.app import Server, open_server
 from pencilgames.server.daemon.instance import Instance, spell_address
 from pencilgames.server.daemon.logs import Log, open_log
+from pencilgames.server.daemon.memory import manage_memory
 from pencilgames.server.model.events import ReloadAsked
 from pencilgames.server.model.opponent import ComputerOpponent
 from pencilgames.server.net import sockets
@@ -80,6 +81,7 @@ async def _serve(
                 nursery.start_soon(moderation.enforce_bans, server)
             for companion in alongside:
                 nursery.start_soon(companion, server, settings)
+            nursery.start_soon(manage_memory, lambda: server.store.commits)
             for warning in reading.warnings:
                 logger.warning("%s", warning)
             logger.info(

@@ -272,7 +272,7 @@ def next_opener(deal: Deal, outcome: Outcome) -> int:
 
 
 def after_move(room: Room, play: Play, played: Played[State], moved: Moved) -> Room:
-    seat, move, table = moved.seat, moved.move, room.table
+    seat, move, table = moved.seat, played.move, room.table
     play = Play(
         play.deal,
         played.state,

@@ -1,6 +1,7 @@
 """One client's connection: requests in order, one reply each, and a bounded outbox."""
 
 import logging
+from functools import partial
 from time import perf_counter
 from typing import Protocol
 
@@ -18,7 +19,7 @@ from pencilgames.server.scheduler import Scheduler
 logger = logging.getLogger(__name__)
 
 #: After so much work a connection lets the others have a turn, and its rate is checked.
-_SLICE = 32
+_SLICE = 16
 #: Work that takes this long counts as one more request. Any one piece counts for no more than the
 #: longest, since beyond that it is more likely that the server was kept from its core.
 _REQUEST_SECONDS, _LONGEST_SECONDS = 0.0001, 0.01
@@ -29,6 +30,8 @@ NOBODY = Occupant(-1, "")
 
 def in_requests(seconds: float) -> int:
     """What so much of the server's time counts for against the rate limit."""
+    if seconds < _REQUEST_SECONDS:
+        return 0
     return int(min(seconds, _LONGEST_SECONDS) / _REQUEST_SECONDS)
 
 
@@ -54,8 +57,8 @@ class ClientConnection:
 
     __slots__ = (
         *("address", "blocked", "closed", "link", "muted_until", "reached", "rooms", "spent"),
-        *("visit", "watching", "who"),
-        *("_asked", "_ended", "_frames", "_held", "_in_request", "_out", "_owner"),
+        *("in_request", "visit", "watching", "who"),
+        *("_asked", "_ended", "_frames", "_held", "_out", "_owner"),
         *("_out_can_wait", "_paid_until", "_paused"),
     )
     link: Link
@@ -81,7 +84,7 @@ class ClientConnection:
         self._asked: int | UnsetType = UNSET
         self._out: bytearray | None = None
         self._held: bytearray | None = None
-        self._in_request = self._ended = self._paused = self._out_can_wait = False
+        self.in_request = self._ended = self._paused = self._out_can_wait = False
         self._paid_until = 0.0
 
     @property
@@ -89,14 +92,17 @@ class ClientConnection:
         return self._owner.current.config.limits
 
     def received(self, data: bytes) -> None:
+        is_due_a_check = self.spent >= _SLICE and not self.in_request and not self._frames.held
+        if is_due_a_check and self.paid_until() > self._owner.scheduler.now():
+            self._throttle()
         self._frames.feed(data)
         self._ended = not data
         self._work()
 
     def _work(self) -> None:
         frames = self._frames
-        while not self._in_request and not self.closed:
-            if self.spent >= _SLICE:
+        while not self.in_request and not self.closed:
+            if self.spent >= _SLICE and frames.held:
                 self._throttle()
                 break
             self._asked, began = UNSET, perf_counter()
@@ -104,7 +110,7 @@ class ClientConnection:
                 if (body := frames.pop()) is None:
                     self._paused = False
                     return self.close() if self._ended else self.link.listen(True)
-                self._in_request = True
+                self.in_request = True
                 self.spent += len(body) // 128
                 request = read_request(body)
                 if request.id is not None:
@@ -136,11 +142,15 @@ class ClientConnection:
         return self._paid_until
 
     def _throttle(self) -> None:
-        scheduler, self._in_request = self._owner.scheduler, True
-        scheduler.at(self.paid_until(), lambda: scheduler.later(self._wake, self.address))
+        scheduler, self.in_request = self._owner.scheduler, True
+        wake = partial(scheduler.later, self._wake, self.address)
+        if (until := self.paid_until()) > scheduler.now():
+            scheduler.at(until, wake)
+        else:
+            wake()
 
     def _wake(self) -> None:
-        self._in_request = False
+        self.in_request = False
         self._work()
 
     def hold_pushes(self) -> None:
@@ -161,7 +171,7 @@ class ClientConnection:
         return None
 
     def _send_reply(self, data: bytes) -> None:
-        held, self._held, self._in_request = self._held, None, False
+        held, self._held, self.in_request = self._held, None, False
         self.send(data + held if held else data)
 
     def send(self, data: bytes) -> None:

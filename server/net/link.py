@@ -41,3 +41,15 @@ class Receiver(Protocol):
 
     def lost(self) -> None:
         """The link is gone. This is called once, and last."""
+
+
+class _NoReceiver:
+    def received(self, data: bytes) -> None:
+        pass
+
+    def lost(self) -> None:
+        pass
+
+
+#: A lost link holds this in its receiver's place, so that the two are freed without a collection.
+NO_RECEIVER: Receiver = _NoReceiver()

@@ -159,7 +159,15 @@ class Listener:
         elif len(self.connections) > self.admission.capacity:
             connection.expel("limit", "The server is full. Try again later.")
         else:
-            self.scheduler.at(deadline, partial(_expel_if_silent, connection))
+            self.scheduler.at(deadline, partial(self._expel_if_silent, connection))
+
+    def _expel_if_silent(self, connection: ClientConnection) -> None:
+        if connection.who is not NOBODY or connection.closed:
+            return
+        if connection.in_request:  # a hello may take long, while its player's rooms are loaded
+            self.scheduler.at(self.scheduler.now() + 1, partial(self._expel_if_silent, connection))
+        else:
+            connection.expel("limit", "No hello came in time. Send one as soon as you connect.")
 
     def _link(self, sock: socket.socket, receiver: Receiver) -> Link:
         if self._poller:
@@ -188,8 +196,3 @@ def _read_endpoint(text: str) -> str:
             f"Mend public_addresses: {quote(text)} is not an IP address with a port. "
             "Write the likes of 203.0.113.7:7414 or [2001:db8::7]:7414."
         ) from None
-
-
-def _expel_if_silent(connection: ClientConnection) -> None:
-    if connection.who is NOBODY:
-        connection.expel("limit", "No hello came in time. Send one as soon as you connect.")

@@ -4,18 +4,31 @@ A task for each socket, as in `streams`, costs more than all the rest of a move.
 """
 
 import logging
-import select
 import socket
+import sys
 import time
+from typing import Any
 
 import trio
 
-from pencilgames.server.net.link import LINGER_BYTES, LINGER_SECONDS, READ_BYTES, Receiver
+from pencilgames.server.net.link import (
+    LINGER_BYTES,
+    LINGER_SECONDS,
+    NO_RECEIVER,
+    READ_BYTES,
+    Receiver,
+)
 from pencilgames.server.scheduler import Scheduler
+
+if sys.platform == "linux":
+    from select import EPOLLIN, EPOLLOUT, epoll
+else:
+    EPOLLIN = EPOLLOUT = 0
+    epoll: Any = None
 
 logger = logging.getLogger(__name__)
 
-AVAILABLE = hasattr(select, "epoll")
+AVAILABLE = epoll is not None
 
 _SOCKETS_IN_A_TURN = 256
 _SECONDS_AT_A_STRETCH = 0.003
@@ -24,12 +37,13 @@ _SECONDS_AT_A_STRETCH = 0.003
 class Poller:
     def __init__(self, scheduler: Scheduler) -> None:
         self.scheduler = scheduler
-        self.epoll = select.epoll()
+        self.epoll = epoll()
         self.links: dict[int, PolledLink] = {}
 
     async def run(self) -> None:
         with self.epoll:
             try:
+                self.scheduler.serve_sockets = self._serve
                 while True:
                     await trio.lowlevel.wait_readable(self.epoll.fileno())
                     # More has usually come during the commit, and a trip through trio is dear.
@@ -37,6 +51,7 @@ class Poller:
                     while self._serve() and time.monotonic() < until:
                         pass
             finally:
+                self.scheduler.serve_sockets = None
                 for link in list(self.links.values()):
                     link.abort()
 
@@ -45,47 +60,54 @@ class Poller:
         if not (ready := self.epoll.poll(0, _SOCKETS_IN_A_TURN)):
             return False
         with self.scheduler.turn():
-            for descriptor, events in ready:
-                if link := self.links.get(descriptor):
-                    try:
-                        link.ready(events)
-                    except Exception:
-                        logger.exception("Could not serve a connection")
-                        self.scheduler.soon(link.abort)
+            # Reading all first is quicker than going back and forth between Python and the kernel.
+            links = self.links
+            read = [(link, link.read(events)) for key, events in ready if (link := links.get(key))]
+            for link, data in read:
+                try:
+                    if data is not None:
+                        link.receiver.received(data)
+                except Exception:
+                    logger.exception("Could not serve a connection")
+                    self.scheduler.soon(link.abort)
         return True
 
 
 class PolledLink:
-    __slots__ = ("_linger", "_listening", "_poller", "_receiver", "_unsent", "backlog", "sock")
+    __slots__ = ("_linger", "_listening", "_poller", "_unsent", "backlog", "receiver", "sock")
 
     def __init__(self, poller: Poller, sock: socket.socket, receiver: Receiver) -> None:
         self._poller = poller
         self.sock = sock
-        self._receiver = receiver
+        self.receiver = receiver
         self._unsent = bytearray()
         self.backlog = 0
         self._listening = True
         #: Once closing, how much more input to throw away.
         self._linger: int | None = None
-        poller.epoll.register(sock, select.EPOLLIN)
+        poller.epoll.register(sock, EPOLLIN)
         poller.links[sock.fileno()] = self
 
-    def ready(self, events: int) -> None:
+    def read(self, events: int) -> bytes | None:
+        """Act on the socket's events, and return anything that there is for the receiver."""
         try:
-            if events != select.EPOLLIN:
-                if events & select.EPOLLOUT:
+            if events != EPOLLIN:
+                if events & EPOLLOUT:
                     self._drain()
-                if not events & select.EPOLLIN:
-                    return self.abort() if events & ~select.EPOLLOUT else None
+                if not events & EPOLLIN:
+                    if events & ~EPOLLOUT:
+                        self.abort()
+                    return None
             data = self.sock.recv(READ_BYTES)
         except BlockingIOError:
             return None
         except OSError:
-            return self.abort()
+            self.abort()
+            return None
         if self._linger is None:
             if not data:
                 self.listen(False)
-            return self._receiver.received(data)
+            return data
         self._linger -= len(data)
         if not data or self._linger < 0:
             self.listen(False)  # the kernel reports a hang-up once both sides have finished
@@ -121,7 +143,7 @@ class PolledLink:
 
     def _watch(self) -> None:
         if self.sock.fileno() >= 0:
-            events = select.EPOLLIN * self._listening | select.EPOLLOUT * bool(self.backlog)
+            events = EPOLLIN * self._listening | EPOLLOUT * bool(self.backlog)
             self._poller.epoll.modify(self.sock, events)
 
     def close(self) -> None:
@@ -140,4 +162,8 @@ class PolledLink:
             self._poller.epoll.unregister(self.sock)  # a forked child may hold it open
             self.sock.close()
             self._unsent, self.backlog = bytearray(), 0
-            self._receiver.lost()
+            receiver, self.receiver = self.receiver, NO_RECEIVER
+            try:
+                receiver.lost()
+            except Exception:
+                logger.exception("Could not clear up after a connection")

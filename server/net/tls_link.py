@@ -12,6 +12,7 @@ from pencilgames.server.net.link import (
     HANDSHAKES_UNDER_WAY,
     LINGER_SECONDS,
     NEW_HANDSHAKES,
+    NO_RECEIVER,
     READ_BYTES,
     Link,
     Receiver,
@@ -170,4 +171,5 @@ class TlsLink:
 
     def lost(self) -> None:
         self._unread, self._ended = b"", True
-        self._receiver.lost()
+        receiver, self._receiver = self._receiver, NO_RECEIVER
+        receiver.lost()

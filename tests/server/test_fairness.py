@@ -54,6 +54,27 @@ async def test_others_are_answered_while_a_players_long_games_are_loaded(site):
     assert site.server.rooms.live == {}
 
 
+async def test_a_hello_that_waits_for_its_rooms_is_not_taken_for_silence(clock, site, monkeypatch):
+    code, ada, sam = await site.table()
+    await go_away(ada, sam)
+    restore, loading, may_finish = log.restore, trio.Event(), trio.Event()
+
+    def slow_restore(rows):
+        loading.set()
+        while not may_finish.is_set():
+            yield
+        return (yield from restore(rows))
+
+    monkeypatch.setattr(log, "restore", slow_restore)
+    again, silent = await site.connect(), await site.connect()
+    await again.send("hello", version=1, name="Ada", token=ada.token)
+    await site.player("Kim"), await loading.wait()
+    clock.jump(10)
+    assert [m["code"] for m in await silent.last_words()] == ["limit"]
+    may_finish.set()
+    assert (await again.reply(1))["rooms"] == [code]
+
+
 async def test_a_take_back_and_the_list_of_moves_replay_little_and_are_right(site, monkeypatch):
     players = ada, sam = await site.player("Ada"), await site.player("Sam")
     code, lines = await long_game(players, 70)

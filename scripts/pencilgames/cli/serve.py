@@ -47,7 +47,7 @@ def serve(
 
     async def run() -> None:
         flags = {"host": host, "port": port, "data": data, "database": database}
-        async with Computer() as computer:
+        async with Computer(niceness=10) as computer:  # people's moves go ahead of its thinking
             await run_service(config, flags, computer, ready, [_announce, _serve_page])
 
     trio.run(run)

@@ -1,7 +1,9 @@
 """No frame, however broken, disturbs another player. Every kind of link passes the same tests."""
 
+import gc
 import socket
 import ssl
+import weakref
 
 import msgpack
 import pytest
@@ -171,6 +173,24 @@ async def test_a_slow_reader_gets_everything_in_the_end(site):
     await sam.send("chat", room=room, text="done")
     await ada.push("chat")
     assert [(await sam.reply(id))["type"] for id in ids] == ["joined"] * 60
+
+
+async def test_a_connection_that_has_gone_is_freed_without_a_collection(site):
+    if not poller.AVAILABLE:
+        pytest.skip("a stream's tasks leave cycles behind")
+    ada, sam = await site.player("Ada"), await site.player("Sam")
+    (link,) = [c.link for c in site.server.listener.connections if c.who.name == "Ada"]
+    sock, link = weakref.ref(link.sock), None
+    gc.disable()
+    try:
+        await ada.close()
+        while len(site.server.listener.connections) > 1:
+            await sam.do("ping")
+        site.server.scheduler._alarms.clear()  # they would hold it for a while
+        await sam.do("ping")
+        assert sock() is None
+    finally:
+        gc.enable()
 
 
 async def test_stopping_tells_the_players(site):

@@ -1,0 +1,55 @@
+"""Collecting garbage in short pauses, and giving freed memory back to the system.
+
+A full collection stops everyone for as long as it takes to visit every object, and Python starts
+one whenever enough objects have lived a while, even if they have since been freed. The server frees
+nearly everything by reference counting. So it collects young objects often, and all of them only
+when nobody is playing, or when it holds far more than it ever has.
+"""
+
+import ctypes
+import gc
+import sys
+from collections.abc import Callable
+
+import trio
+
+#: More than a turn or the largest frame allocates, so that what dies with it is never visited.
+_YOUNG_OBJECTS = 20_000
+_BUSY_SECONDS, _IDLE_SECONDS = 0.25, 1
+#: How many blocks must have come or gone since memory was last given back, to do it again.
+_WORTH_FREEING = 20_000
+
+
+async def manage_memory(commits: Callable[[], int]) -> None:
+    """This is for a whole process. `commits` rises while the server is in use."""
+    usual = gc.get_threshold()
+    gc.freeze()
+    gc.set_threshold(_YOUNG_OBJECTS, 0, 2**30)
+    try:
+        await _collect_now_and_then(commits)
+    finally:
+        gc.set_threshold(*usual)
+        gc.unfreeze()
+
+
+async def _collect_now_and_then(commits: Callable[[], int]) -> None:
+    most = least = peak = sys.getallocatedblocks()
+    is_busy = False
+    while True:
+        before = commits()
+        await trio.sleep(_BUSY_SECONDS if is_busy else _IDLE_SECONDS)
+        was_busy, is_busy, blocks = is_busy, commits() != before, sys.getallocatedblocks()
+        is_idle, peak = not (was_busy or is_busy), max(peak, blocks)
+        if blocks > 2 * most or (is_idle and peak - min(least, blocks) > _WORTH_FREEING):
+            gc.collect()
+            _trim_heap()
+            least = peak = sys.getallocatedblocks()
+            most = max(most, least)
+        elif is_busy:
+            gc.collect(1)
+
+
+def _trim_heap() -> None:
+    """The GNU C library keeps freed pages unless it is asked for them."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -1,0 +1,35 @@
+import gc
+import weakref
+
+import trio
+
+from pencilgames.server.daemon.memory import manage_memory
+
+
+class Cycle:
+    def __init__(self, size=0):
+        self.itself, self.held = self, [[] for _ in range(size)]
+
+
+async def test_old_garbage_waits_until_nobody_plays(autojump_clock):
+    commits, usual = 0, gc.get_threshold()
+
+    async def play(seconds):
+        nonlocal commits
+        for _ in range(10 * seconds):
+            commits += 1
+            await trio.sleep(0.1)
+
+    async with trio.open_nursery() as nursery:
+        nursery.start_soon(manage_memory, lambda: commits)
+        await play(1)
+        kept = Cycle(30_000)
+        old, young = weakref.ref(kept), weakref.ref(Cycle())
+        await play(2)
+        del kept
+        await play(2)
+        assert old() and not young()
+        await trio.sleep(3)
+        assert not old()
+        nursery.cancel_scope.cancel()
+    assert gc.get_threshold() == usual
