@@ -29,7 +29,7 @@ _MOST_MOVES = 10_000
 MoveSource = Callable[[Any, Last | None, int], str]
 
 
-class Fault(Struct, frozen=True, array_like=True):
+class GameFault(Struct, frozen=True, array_like=True):
     seat: int
     kind: str
     reason: str
@@ -45,7 +45,7 @@ class GameResult(Struct, frozen=True, array_like=True):
     seconds: list[float]
     slowest: list[float]
     moves_hash: int
-    faults: list[Fault]
+    faults: list[GameFault]
 
     def fits(self, bots: tuple[int, ...]) -> bool:
         """Whether it can be the result of a game between these."""
@@ -117,7 +117,9 @@ class GameRunner:
                 state, last = made.state, Last(seat, made.move, made.result)
                 acts.append(Act(seat, made.move))
             except Forfeit as forfeit:
-                faults.append(Fault(seat, forfeit.kind, printable(str(forfeit)), forfeit.detail))
+                faults.append(
+                    GameFault(seat, forfeit.kind, printable(str(forfeit)), forfeit.detail)
+                )
                 acts.append(Act(seat, reason="forfeit"))
                 state, _ = advance(game, state, acts[-1])
         if state.outcome is None:

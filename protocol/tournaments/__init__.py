@@ -11,7 +11,7 @@ from pencilgames.protocol.tournaments.model import (
     MOST_ENTRANTS,
     MOST_GAMES,
     Format,
-    Pairing,
+    Matchup,
     PairingResult,
     Round,
     Tournament,
@@ -31,12 +31,11 @@ from pencilgames.protocol.tournaments.progress import (
     with_result,
     withdraw,
 )
-from pencilgames.protocol.tournaments.tables import Meeting, Standing, crosstable, standings
+from pencilgames.protocol.tournaments.tables import EntrantScore, Meeting, crosstable, standings
 
 __all__ = [
-    "FORMATS", "MOST_ENTRANTS", "MOST_GAMES", "BracketPlace", "Format", "Meeting", "Pairing",
-    "PairingResult", "Round", "Standing", "Tournament", "add_entrant", "bracket",
-    "check_tournament", "crosstable", "most_rounds", "next_game", "next_round", "pair_round",
-    "planned_rounds", "points_in", "readmit", "round_over", "standings", "tie_rule", "with_result",
-    "withdraw",
+    "FORMATS", "MOST_ENTRANTS", "MOST_GAMES", "BracketPlace", "EntrantScore", "Format", "Matchup",
+    "Meeting", "PairingResult", "Round", "Tournament", "add_entrant", "bracket", "check_tournament",
+    "crosstable", "most_rounds", "next_game", "next_round", "pair_round", "planned_rounds",
+    "points_in", "readmit", "round_over", "standings", "tie_rule", "with_result", "withdraw",
 ]  # fmt: skip

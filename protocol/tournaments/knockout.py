@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from pencilgames.protocol.tournaments.model import (
-    Pairing,
+    Matchup,
     Round,
     Tournament,
     entrants_of,
@@ -25,7 +25,7 @@ def knockout_rounds(entrants: int) -> int:
     return max(0, entrants - 1).bit_length()
 
 
-def winner_of(tournament: Tournament, pairing: Pairing) -> int | None:
+def winner_of(tournament: Tournament, pairing: Matchup) -> int | None:
     """Who goes through: nobody while games are left, nor if both stayed away from them all."""
     if pairing.second is None:
         return pairing.first
@@ -74,5 +74,5 @@ def pair_knockout(tournament: Tournament) -> Round:
             present = [entrant for entrant in place.entrants if entrant is not None]
             present.sort(key=lambda entrant: (balance[entrant], -entrant))
             if present:
-                pairings.append(Pairing(present[0], present[1] if present[1:] else None))
+                pairings.append(Matchup(present[0], present[1] if present[1:] else None))
     return tuple(pairings)

@@ -24,7 +24,7 @@ POINTS: dict[PairingResult, tuple[float, float]] = {
 }
 
 
-class Pairing(Struct, frozen=True, array_like=True):
+class Matchup(Struct, frozen=True, array_like=True):
     """Two entrants and their games so far. `first` opens the first. A bye has no `second`."""
 
     first: int
@@ -32,7 +32,7 @@ class Pairing(Struct, frozen=True, array_like=True):
     results: tuple[PairingResult, ...] = ()
 
 
-Round = tuple[Pairing, ...]
+Round = tuple[Matchup, ...]
 
 
 class Tournament(Struct, frozen=True, omit_defaults=True):
@@ -56,7 +56,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
         """The entrants of the first round, by seed."""
         return entrants_of(self.rounds[0]) if self.rounds else self.active()
 
-    def pairings(self) -> Iterator[Pairing]:
+    def pairings(self) -> Iterator[Matchup]:
         return (pairing for pairings in self.rounds for pairing in pairings)
 
 
@@ -64,7 +64,7 @@ def entrants_of(pairings: Round) -> list[int]:
     return sorted(each for p in pairings for each in (p.first, p.second) if each is not None)
 
 
-def points_in(tournament: Tournament, pairing: Pairing) -> tuple[float, float]:
+def points_in(tournament: Tournament, pairing: Matchup) -> tuple[float, float]:
     """What `first` and `second` have scored. A bye counts as winning each game."""
     if pairing.second is None:
         return float(tournament.games), 0.0
@@ -74,7 +74,7 @@ def points_in(tournament: Tournament, pairing: Pairing) -> tuple[float, float]:
     return first, second
 
 
-def next_game(tournament: Tournament, pairing: Pairing) -> tuple[int, int] | None:
+def next_game(tournament: Tournament, pairing: Matchup) -> tuple[int, int] | None:
     """The opener of the pairing's next game and the other entrant, or None if it is settled."""
     played, games = len(pairing.results), tournament.games
     if pairing.second is None:

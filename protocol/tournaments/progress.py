@@ -9,7 +9,7 @@ from pencilgames.protocol.tournaments.model import (
     MOST_ENTRANTS,
     MOST_GAMES,
     MOST_PLAY_OFFS,
-    Pairing,
+    Matchup,
     PairingResult,
     Round,
     Tournament,
@@ -151,7 +151,7 @@ def _with_forfeits(tournament: Tournament) -> Tournament:
     if not (tournament.rounds and (gone := set(tournament.withdrawn))):
         return tournament
 
-    def settled(pairing: Pairing) -> Pairing:
+    def settled(pairing: Matchup) -> Matchup:
         first, second = pairing.first in gone, pairing.second in gone
         result: PairingResult = "both_absent"
         if first != second:

@@ -1,7 +1,7 @@
 """Round robin by the circle method, with rounds added for late entrants."""
 
 from pencilgames.protocol.tournaments.model import (
-    Pairing,
+    Matchup,
     Round,
     Tournament,
     opening_balance,
@@ -29,7 +29,7 @@ def pair_round_robin(tournament: Tournament) -> Round:
         if entrant in idle and (unmet := idle - met[entrant] - {entrant}):
             other = min(unmet, key=lambda each: (len(met[each]), each))
             idle -= {entrant, other}
-            pairings.append(Pairing(*_by_balance(entrant, other, balance)))
+            pairings.append(Matchup(*_by_balance(entrant, other, balance)))
     return tuple(pairings)
 
 
@@ -37,14 +37,14 @@ def _by_balance(one: int, other: int, balance: list[int]) -> tuple[int, int]:
     return (other, one) if balance[other] < balance[one] else (one, other)
 
 
-def _circle(entrants: list[int], number: int) -> list[Pairing]:
+def _circle(entrants: list[int], number: int) -> list[Matchup]:
     """All but the last turn round a circle. The one left over meets the last, or has the bye."""
     size = circle_rounds(len(entrants))
     pairings = []
     for step in range(1, size // 2 + 1):
         one, other = entrants[(number + step) % size], entrants[(number - step) % size]
-        pairings.append(Pairing(one, other) if step % 2 else Pairing(other, one))
+        pairings.append(Matchup(one, other) if step % 2 else Matchup(other, one))
     spare, last = entrants[number], entrants[-1]
     if len(entrants) % 2:
-        return [*pairings, Pairing(spare, None)]
-    return [Pairing(last, spare) if number % 2 else Pairing(spare, last), *pairings]
+        return [*pairings, Matchup(spare, None)]
+    return [Matchup(last, spare) if number % 2 else Matchup(spare, last), *pairings]

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from pencilgames.protocol.tournaments.model import (
-    Pairing,
+    Matchup,
     Round,
     Tournament,
     opening_balance,
@@ -98,9 +98,9 @@ class _SwissField:
         """Below 0 if the entrant ought to open, and above 0 if they ought not."""
         return 3 * self._balance[entrant] + self._opened_last[entrant]
 
-    def pairing(self, at: int, to: int, board: int) -> Pairing:
+    def pairing(self, at: int, to: int, board: int) -> Matchup:
         if at == _BYE:
-            return Pairing(self.ranking[to], None)
+            return Matchup(self.ranking[to], None)
         one, other = self.ranking[at], self.ranking[to]
         swap = (self._due(one), board % 2) > (self._due(other), 0)
-        return Pairing(other, one) if swap else Pairing(one, other)
+        return Matchup(other, one) if swap else Matchup(one, other)

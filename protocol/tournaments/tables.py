@@ -20,7 +20,7 @@ class Meeting(Struct, frozen=True):
     games: tuple[float, ...]
 
 
-class Standing(Struct, frozen=True):
+class EntrantScore(Struct, frozen=True):
     """An entrant's line in the table. `rank` counts from 1, and those level in all share one."""
 
     entrant: int
@@ -58,7 +58,7 @@ def crosstable(tournament: Tournament) -> list[list[Meeting]]:
     return table
 
 
-def standings(tournament: Tournament) -> list[Standing]:
+def standings(tournament: Tournament) -> list[EntrantScore]:
     """Everyone, best first. A knockout ranks by how far each got, and only then by points."""
     table = crosstable(tournament)
     points = [sum((meeting.points for meeting in meetings), 0.0) for meetings in table]
@@ -75,7 +75,7 @@ def standings(tournament: Tournament) -> list[Standing]:
             (m.points, points[m.opponent]) for m in meetings if m.opponent is not None and m.games
         ]
         lines.append(
-            Standing(
+            EntrantScore(
                 entrant,
                 0,
                 score,
@@ -98,7 +98,7 @@ def standings(tournament: Tournament) -> list[Standing]:
             if (winner := winner_of(tournament, pairing)) is not None:
                 reached[winner] += 1
 
-    def merit(line: Standing) -> tuple[float, ...]:
+    def merit(line: EntrantScore) -> tuple[float, ...]:
         return reached[line.entrant], line.points, line.direct, line.buchholz, line.sonneborn_berger
 
     ranks: dict[tuple[float, ...], int] = {}

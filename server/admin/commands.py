@@ -1,6 +1,7 @@
 """Carrying out an operator's requests. They go through the store, so they reach every server."""
 
 import logging
+from functools import partial
 from typing import Protocol
 
 import msgspec
@@ -11,11 +12,12 @@ from pencilgames.protocol.messages import Notice
 from pencilgames.protocol.text import printable
 from pencilgames.server.admin import messages, moderation, people
 from pencilgames.server.app import Server
+from pencilgames.server.model import tournament_commands
 from pencilgames.server.model.codes import read_code
 from pencilgames.server.model.events import ReloadAsked
 from pencilgames.server.net.short_requests import read_until
 from pencilgames.server.settings.keys import Settings
-from pencilgames.server.store import bans, codes, inspection
+from pencilgames.server.store import bans, codes, inspection, tournaments
 
 logger = logging.getLogger(__name__)
 
@@ -68,6 +70,8 @@ async def _carry_out(instance: Administered, request: messages.AnyAdminRequest) 
             return [await moderation.find_player(server, name)]
         case messages.ListBans():
             return await store.read(bans.in_force, server.scheduler.now())
+        case messages.GetTournaments():
+            return await store.scan(tournaments.unfinished)
         case messages.ListRoster():
             return await store.scan(codes.roster)
         case messages.ListChat():
@@ -78,6 +82,8 @@ async def _carry_out(instance: Administered, request: messages.AnyAdminRequest) 
             return await _reload(instance)
         case messages.CloseRoom():
             report = await _close(server, request)
+        case messages.EndTournament():
+            report = await _cancel(server, request)
         case messages.KickTarget():
             report = await moderation.kick(server, request)
         case messages.AddBan():
@@ -118,6 +124,13 @@ async def _close(server: Server, request: messages.CloseRoom) -> str:
     if not await server.rooms.close(code, why):
         raise Failure(f"There is no room {quote(request.room)}. See `pencilgames admin rooms`.")
     return f"Closed room {code}."
+
+
+async def _cancel(server: Server, request: messages.EndTournament) -> str:
+    why = moderation.with_reason("Whoever runs the server has cancelled it.", request.reason)
+    code = read_code(request.tournament)
+    await server.tournaments.change(code, partial(tournament_commands.end_early, why))
+    return f"Cancelled tournament {code}. Its finished games count."
 
 
 def _announce(server: Server, text: str) -> str:

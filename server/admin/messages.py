@@ -44,6 +44,15 @@ class ListBans(AdminRequest, frozen=True):
     pass
 
 
+class GetTournaments(AdminRequest, frozen=True):
+    """Those that are not over."""
+
+
+class EndTournament(AdminRequest, frozen=True):
+    tournament: str
+    reason: str
+
+
 class CloseRoom(AdminRequest, frozen=True):
     room: str
     reason: str
@@ -127,9 +136,8 @@ class Reload(AdminRequest, frozen=True):
 
 _Query = GetStatus | ListRooms | ListPlayers | ListBans | ListRoster | ListChat | ExportPlayer
 _AboutPlayer = Rename | Mute | DeletePlayer | ResetRating | IssueCode | Enrol | Unenrol
-AnyAdminRequest = (
-    _Query | _AboutPlayer | CloseRoom | KickTarget | AddBan | Unban | Announce | Reload
-)
+_Moderation = CloseRoom | EndTournament | KickTarget | AddBan | Unban
+AnyAdminRequest = _Query | GetTournaments | _AboutPlayer | _Moderation | Announce | Reload
 
 
 class PlayerExport(Struct, frozen=True):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 from wcwidth import wcswidth
 
+from pencilgames.protocol.messages import TournamentListing
 from pencilgames.protocol.text import printable
 from pencilgames.server.admin.durations import spell_span
 from pencilgames.server.admin.messages import ServerStatus
@@ -60,6 +61,15 @@ def rooms(lines: Sequence[RoomLine]) -> str:
         for line in lines
     ]
     return _table("ROOM GAME STATUS KIND PLAYERS", rows, "There are no rooms.")
+
+
+def tournaments(lines: Sequence[TournamentListing]) -> str:
+    rows = [
+        (t.tournament, ",".join(t.games), t.format, t.status, str(t.entrants), t.organiser, t.title)
+        for t in lines
+    ]
+    headings = "TOURNAMENT GAME FORMAT STATUS ENTRANTS ORGANISER TITLE"
+    return _table(headings, rows, "There is no unfinished tournament.")
 
 
 def players(lines: Sequence[PlayerLine]) -> str:

@@ -176,6 +176,12 @@ def cancel(who: Occupant, cup: Competition) -> Competition:
     return cup if cup.status == "over" else ended(cup, "The organiser cancelled it.")
 
 
+def end_early(why: str, cup: Competition) -> Competition:
+    """For the operator, who needs nobody's permission."""
+    _check_not_over(cup)
+    return ended(cup, why)
+
+
 def _check_organiser(who: Occupant, cup: Competition) -> None:
     if who.id != cup.organiser.id:
         raise Refused("not_allowed", f"Only the organiser, {cup.organiser.name}, can do that.")

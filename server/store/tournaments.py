@@ -206,6 +206,11 @@ def page(db: Sql, after: int) -> Tournaments:
     return Tournaments(held, after + PAGE if len(found) > PAGE else None)
 
 
+def unfinished(db: Sql) -> list[TournamentListing]:
+    query = "SELECT listing FROM tournaments WHERE finished = 0 ORDER BY created"
+    return [_decode_listing(data) for (data,) in db.rows(query)]
+
+
 def active(db: Sql, shared: bool) -> list[tuple[str, bool | None]]:
     """The tournaments that need running, and whether this server runs each. None if none does."""
     ours = "(SELECT id = ? FROM servers WHERE id = server AND alive)" if shared else "? > 0"

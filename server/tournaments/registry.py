@@ -154,7 +154,7 @@ class TournamentRegistry:
             self._presence.send_here(list(followers), frame(m.TournamentChanged(code)))
 
 
-def _line(cup: Competition, line: pure.Standing) -> m.EntrantLine:
+def _line(cup: Competition, line: pure.EntrantScore) -> m.EntrantLine:
     who = cup.entrants[line.entrant]
     return m.EntrantLine(
         *(who.name, line.points, line.rank, line.entrant, who.bot, bool(who.level)),

@@ -52,10 +52,10 @@ class PairingWorker:
         latest = await self._call(pure.pair_round, state, pure.Round)
         return msgspec.structs.replace(state, rounds=(*state.rounds, latest)) if latest else None
 
-    async def standings(self, state: pure.Tournament) -> list[pure.Standing]:
+    async def standings(self, state: pure.Tournament) -> list[pure.EntrantScore]:
         if _is_small(state):
             return pure.standings(state)
-        return await self._call(pure.standings, state, list[pure.Standing])
+        return await self._call(pure.standings, state, list[pure.EntrantScore])
 
     async def _call(
         self, work: Callable[[pure.Tournament], T], state: pure.Tournament, kind: type[T]

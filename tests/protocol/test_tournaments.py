@@ -10,7 +10,7 @@ import pytest
 from pencilgames.protocol import tournaments as ts
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.spreadsheet import write_csv
-from pencilgames.protocol.tournaments import Pairing, Tournament
+from pencilgames.protocol.tournaments import Matchup, Tournament
 
 PLAYED = ("first", "second", "tie")
 ANY = (*PLAYED * 3, "first_by_forfeit", "second_by_forfeit", "both_absent")
@@ -102,7 +102,7 @@ def test_a_swiss_that_cannot_be_paired_is_refused_or_ends_early():
     with pytest.raises(Refused, match="from 1 to 5"):
         ts.check_tournament(Tournament("swiss", 6, swiss_rounds=6))
     # Two triangles are left, and each has an odd one out.
-    rounds = [[Pairing(e, 3 + (e + r) % 3, ("tie",)) for e in range(3)] for r in range(3)]
+    rounds = [[Matchup(e, 3 + (e + r) % 3, ("tie",)) for e in range(3)] for r in range(3)]
     assert ts.next_round(Tournament("swiss", 6, swiss_rounds=5, rounds=tuple(rounds))) is None
 
 
@@ -159,7 +159,7 @@ def test_the_rules_hold_whoever_comes_goes_or_stays_away(format):
 def test_tie_breaks():
     games = [(0, 1, "second"), (2, 3, "tie"), (0, 2, "first"), (1, 3, "first")]
     games += [(0, 3, "first"), (1, 2, "second")]
-    pairings = [Pairing(one, other, (result,)) for one, other, result in games]
+    pairings = [Matchup(one, other, (result,)) for one, other, result in games]
     t = Tournament("round_robin", 4, rounds=tuple(zip(pairings[::2], pairings[1::2], strict=True)))
     assert [
         (line.entrant, line.rank, line.points, line.direct, line.buchholz, line.sonneborn_berger)

@@ -63,7 +63,7 @@ def boards(info: wire.TournamentInfo, shown: Sequence[wire.TournamentBoard]) -> 
 
 
 def _state(info: wire.TournamentInfo, rounds: Rounds) -> pure.Tournament:
-    paired = tuple(tuple(pure.Pairing(b.first, b.second, b.results) for b in r) for r in rounds)
+    paired = tuple(tuple(pure.Matchup(b.first, b.second, b.results) for b in r) for r in rounds)
     entrants = {each for pairings in rounds for b in pairings for each in (b.first, b.second or 0)}
     format: pure.Format = next((each for each in pure.FORMATS if each == info.format), "swiss")
     withdrawn = tuple(line.entrant for line in info.standings if line.withdrawn)

@@ -135,6 +135,28 @@ def close(
 
 
 @command
+def tournaments(ctx: typer.Context, as_json: Json = False) -> None:
+    """List the tournaments that are not over."""
+    from pencilgames.protocol.messages import TournamentListing
+    from pencilgames.server.admin import messages, reports
+
+    found = ask(ctx.obj, messages.GetTournaments(), list[TournamentListing])
+    print(reports.as_json(found) if as_json else reports.tournaments(found))
+
+
+@command
+def cancel(
+    ctx: typer.Context,
+    code: Annotated[str, typer.Argument(metavar="TOURNAMENT")],
+    reason: Reason = "",
+) -> None:
+    """End a tournament now. Its finished games count."""
+    from pencilgames.server.admin.messages import EndTournament
+
+    print(ask(ctx.obj, EndTournament(code, reason), str))
+
+
+@command
 def kick(ctx: typer.Context, who: Who, reason: Reason = "", player: IsName = False) -> None:
     """Disconnect a player or an address. They may come back."""
     from pencilgames.server.admin.messages import KickTarget

@@ -114,6 +114,19 @@ async def test_a_ban_a_deletion_and_a_closed_room_in_mid_round(daemon):
     assert points(info) == scores
 
 
+async def test_the_operator_lists_and_cancels_tournaments(daemon):
+    field = await open_field(daemon, 2, title="Cup \x1b[2J")
+    await field.until(all_seated)
+    listed = (await daemon.admin("tournaments")).splitlines()[1].split()
+    assert listed == [field.code, "tictactoe", "round_robin", "playing", "2", "Org", "Cup", "[2J"]
+    await daemon.admin("cancel", field.code.lower(), "--reason", "Closing time.")
+    assert (await field.until(is_over))["note"].endswith("cancelled it. Reason: Closing time.")
+    await field.players[0].push("closed")
+    assert await daemon.admin("tournaments", "--json") == "[]\n"
+    assert "is over" in await daemon.refusal("cancel", field.code)
+    assert "No tournament" in await daemon.refusal("cancel", "NOPE")
+
+
 @pytest.mark.bug
 async def test_a_room_that_cannot_be_read_is_a_tie(site):
     field = await open_field(site, 2)
