@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Iterable
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 
 import trio
 
@@ -32,6 +32,8 @@ class LobbyHandlers:
         self._chat: deque[Broadcast] = deque(maxlen=_CHAT_FOR_LATECOMERS)
         #: What the next batch has to tell. The players are in the order of their changes.
         self._players: dict[int, None] = {}
+        #: Those among them who have come or gone, which is told ahead of who plays what.
+        self._urgent: dict[int, None] = {}
         self._gone: set[str] = set()
         self._rooms_changed = self._reset = False
         self._has_news = trio.Event()
@@ -69,6 +71,8 @@ class LobbyHandlers:
                     follower.send_unless_behind(line.data, len(self._followers) > 16)
 
     def _on_presence(self, player: int, rooms: Iterable[str]) -> None:
+        if self._followers:
+            self._urgent[player] = None
         self._on_change(LobbyChanged([player], rooms=bool(rooms)))
 
     def _on_change(self, change: LobbyChanged) -> None:
@@ -93,9 +97,10 @@ class LobbyHandlers:
             await trio.sleep(_BATCH_SECONDS)
 
     async def _send_batch(self) -> None:
-        players = list(islice(self._players, _PLAYERS_IN_A_BATCH))
+        players = list(islice(chain(self._urgent, self._players), _PLAYERS_IN_A_BATCH))
         for player in players:
-            del self._players[player]
+            self._urgent.pop(player, None)
+            self._players.pop(player, None)
         gone, rooms, reset = self._gone, self._rooms_changed, self._reset
         self._gone, self._rooms_changed, self._reset = set(), False, False
         here, left = await self._store.scan(lobby.people, players) if players else ([], [])

@@ -85,15 +85,16 @@ async def _storm(port: int, counts: Counter[str], task_status: trio.TaskStatus[N
     async def sign_in(sock: trio.socket.SocketType, number: int) -> None:
         session, incoming, outgoing = sessions[number]
         hello = frame(m.Hello(m.VERSION, f"newcomer {number}"))
-        await sock.connect(("127.0.0.1", port))
-        while True:
-            with suppress(ssl.SSLWantReadError):
-                hello = hello and hello[session.write(hello) :]
-                counts["welcomed"] += b"welcome" in session.read()
-                break
-            await sock.send(outgoing.read())
-            if not incoming.write(await sock.recv(2**14)):
-                break
+        with suppress(ConnectionError):
+            await sock.connect(("127.0.0.1", port))
+            while True:
+                with suppress(ssl.SSLWantReadError):
+                    hello = hello and hello[session.write(hello) :]
+                    counts["welcomed"] += b"welcome" in session.read()
+                    break
+                await sock.send(outgoing.read())
+                if not incoming.write(await sock.recv(2**14)):
+                    break
         counts["ms"] = round((time.monotonic() - start) * 1e3)
 
     sockets = [trio.socket.socket(socket.AF_INET) for _ in sessions]
