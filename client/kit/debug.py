@@ -22,7 +22,7 @@ from pencilgames.client.runner.seeding import seeded
 from pencilgames.client.runner.source import ChooseFunction, describe
 from pencilgames.client.runner.spec import Spec, read_spec
 from pencilgames.client.runner.turn import (
-    Load,
+    LoadBot,
     Turn,
     game_id,
     move_seed,
@@ -148,7 +148,7 @@ def _opened(spec: Spec, record: Record) -> Iterator[Callable[[Turn, bool], str]]
     """A function from a turn, and whether to stop in the debugger, to the bot's move."""
     if spec.kind == "file" and not spec.venv:
         sys.argv = [spec.words[0]]
-        python_bot = load_bot(Load(spec.words[0], spec.settings, record.game))
+        python_bot = load_bot(LoadBot(spec.words[0], spec.settings, record.game))
 
         def choose(turn: Turn, stop: bool) -> str:
             return python_bot.choose(seeded(turn), _step_into if stop else operator.call)

@@ -15,14 +15,14 @@ from typing import Any
 from pencilgames.client.engines.playouts import prepare_playouts
 from pencilgames.client.runner.seeding import seed_generators
 from pencilgames.client.runner.source import PythonBot
-from pencilgames.client.runner.turn import Load
+from pencilgames.client.runner.turn import LoadBot
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.files import MIB, read_limited
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.games.builtin import BUILT_IN
 
 
-def load_bot(wanted: Load) -> PythonBot:
+def load_bot(wanted: LoadBot) -> PythonBot:
     """Run a bot's top-level code in this process, which is given over to it."""
     path = Path(wanted.path)
     seed_generators(0)

@@ -17,7 +17,14 @@ from pencilgames.client.runner.launch import launch
 from pencilgames.client.runner.output import CappedOutput
 from pencilgames.client.runner.sandbox import Sandbox
 from pencilgames.client.runner.spec import Spec
-from pencilgames.client.runner.turn import BotReply, BotRequest, Load, Prepare, Turn, write_request
+from pencilgames.client.runner.turn import (
+    BotReply,
+    BotRequest,
+    LoadBot,
+    Prepare,
+    Turn,
+    write_request,
+)
 from pencilgames.client.runner.usage import UsageMeter
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games.builtin import BUILT_IN
@@ -150,7 +157,7 @@ class BotProcess:
         return self._child
 
     def _load(self, spec: Spec) -> None:
-        request = write_request(BotRequest(load=Load(spec.words[0], spec.settings, self._game)))
+        request = write_request(BotRequest(load=LoadBot(spec.words[0], spec.settings, self._game)))
         try:
             self._read_reply(self._exchange(request, _READY_SECONDS))
         except Forfeit as forfeit:

@@ -52,7 +52,7 @@ class Prepare(Struct, frozen=True):
     options: dict[str, Any]
 
 
-class Load(Struct, frozen=True):
+class LoadBot(Struct, frozen=True):
     """Loads a file or folder with its settings, a JSON object, to play `game` if that is known."""
 
     path: str
@@ -63,7 +63,7 @@ class Load(Struct, frozen=True):
 class BotRequest(Struct, frozen=True, omit_defaults=True):
     """For `bot_main`: one of the first three fields. With no file loaded, it plays levels."""
 
-    load: Load | None = None
+    load: LoadBot | None = None
     prepare: Prepare | None = None
     turn: Turn | None = None
     #: The games that it can forget.

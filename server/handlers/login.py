@@ -95,7 +95,15 @@ class LoginHandlers:
         elif hello.token is None:
             self._limiter.use(address, "new_players")
         gone = partial(has_hung_up, player.link.sock)
-        visit = await store.write(players.sign_in, hello, address, config.roster, store.now(), gone)
+        try:
+            visit = await store.write(
+                players.sign_in, hello, address, config.roster, store.now(), gone
+            )
+        except Refused as refusal:
+            may_be_code = hello.token and hello.password and not config.password
+            if refusal.code != "code_needed" or not may_be_code:
+                raise
+            return await self._sign_in(player, replace(hello, token=None))
         if hello.code is not None:
             self._limiter.count(address, "wrong_codes", -1)
         return visit

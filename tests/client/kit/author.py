@@ -12,7 +12,7 @@ import pytest
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.run import run_arena
 from pencilgames.client.runner.loading import load_bot
-from pencilgames.client.runner.turn import Load
+from pencilgames.client.runner.turn import LoadBot
 
 ROOT = Path(__file__).parents[3]
 RANDOM = "def choose(view): return view.random_move()"
@@ -53,4 +53,4 @@ def results(report):
 
 
 def load(path):
-    return load_bot(Load(str(path), "{}", None))
+    return load_bot(LoadBot(str(path), "{}", None))

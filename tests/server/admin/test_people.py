@@ -107,7 +107,8 @@ async def test_a_roster_lets_in_only_its_names(daemon, tmp_path):
     await daemon.admin("reload")
     for fields in {}, {"token": stranger.token}:
         assert await turned_away(await daemon.connect(), **fields) == "code_needed"
-    assert (await daemon.player("Eve", password=codes["Zoë"])).name == "Zoë"
+    for fields in {}, {"token": stranger.token}:  # as 1.0.0 gives a code
+        assert (await daemon.player("Eve", password=codes["Zoë"], **fields)).name == "Zoë"
     for _ in range(2):
         ada = await daemon.back(await daemon.player("Anyone", code=codes["Ada"]))
     await daemon.admin("unenrol", "Ada")
