@@ -26,7 +26,7 @@ _numbers = count()
 
 
 @dataclass(frozen=True)
-class Target:
+class TargetServer:
     """A server, with the normal players' rooms and the players whose games are in its store."""
 
     port: int
@@ -58,7 +58,7 @@ async def _repeat(client: LightClient, *requests: m.AnyRequest, may_fail: bool =
         yield
 
 
-async def silent(target: Target, tasks: trio.Nursery) -> Rounds:
+async def silent(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """1,000 silent connections, half without a hello, which come back when they are dropped"""
     dropped, drops = trio.open_memory_channel[None](_SILENT)
 
@@ -78,7 +78,7 @@ async def silent(target: Target, tasks: trio.Nursery) -> Rounds:
         yield
 
 
-async def never_reads(target: Target, tasks: trio.Nursery) -> Rounds:
+async def never_reads(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """watches every room and asks for their list, but never reads"""
     while True:
         with await target.sign_in() as client, suppress(trio.BrokenResourceError):
@@ -90,7 +90,7 @@ async def never_reads(target: Target, tasks: trio.Nursery) -> Rounds:
                 await trio.sleep(0.1)
 
 
-async def floods(target: Target, tasks: trio.Nursery) -> Rounds:
+async def floods(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """floods a normal room with chat, moves and look-ups"""
     client, room = await target.sign_in(), target.rooms[0]
     asks = m.Ping(), m.List(), m.Watch(room), m.Say(room, "x" * 400), m.Move(room, 0, "a1")
@@ -98,7 +98,7 @@ async def floods(target: Target, tasks: trio.Nursery) -> Rounds:
         yield
 
 
-async def sends_nonsense(target: Target, tasks: trio.Nursery) -> Rounds:
+async def sends_nonsense(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """sends the largest frames, of tiny lists and of a misspelt request"""
     client = await target.sign_in()
     frames = {"id": 0, "type": "ping", "x": [[]] * 16_000}, {"id": 0, "type": "mvoe" * 4000}
@@ -108,7 +108,7 @@ async def sends_nonsense(target: Target, tasks: trio.Nursery) -> Rounds:
         yield
 
 
-async def collects(target: Target, tasks: trio.Nursery) -> Rounds:
+async def collects(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """comes and goes with 200 games of 20 by 20 Boxes, 750 moves into each"""
     yield
     while True:
@@ -118,7 +118,7 @@ async def collects(target: Target, tasks: trio.Nursery) -> Rounds:
         await trio.sleep(0.1)  # for its rooms to be unloaded
 
 
-async def takes_back(target: Target, tasks: trio.Nursery) -> Rounds:
+async def takes_back(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """moves and takes the move back, 750 moves into a game, and asks for its moves"""
     pair = [await target.come_back(hello) for hello in target.ditherers]
     room = pair[0][1]
@@ -133,7 +133,7 @@ async def takes_back(target: Target, tasks: trio.Nursery) -> Rounds:
         yield
 
 
-async def reads_history(target: Target, tasks: trio.Nursery) -> Rounds:
+async def reads_history(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """asks for the history of 900,000 private games, and for the record of a long game"""
     await (client := target.connect()).ask(target.recluse)
     player, room = await target.come_back(target.archivists[0])
@@ -142,7 +142,7 @@ async def reads_history(target: Target, tasks: trio.Nursery) -> Rounds:
         yield
 
 
-async def abandons(target: Target, tasks: trio.Nursery) -> Rounds:
+async def abandons(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """opens games against `hard` and leaves them, on every size of board"""
     client = await target.sign_in()
     for rows, cols in cycle(product(range(20, 4, -1), repeat=2)):
@@ -152,7 +152,7 @@ async def abandons(target: Target, tasks: trio.Nursery) -> Rounds:
         yield
 
 
-async def resigns(target: Target, tasks: trio.Nursery) -> Rounds:
+async def resigns(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """resigns and asks for a rematch"""
     client = await target.sign_in()
     room = (await client.ask(m.Create("battleship")))["room"]
@@ -161,7 +161,7 @@ async def resigns(target: Target, tasks: trio.Nursery) -> Rounds:
         yield
 
 
-async def sits_out(target: Target, tasks: trio.Nursery) -> Rounds:
+async def sits_out(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """resigns, and leaves seven computer players to play out the largest Boxes"""
     client = await target.sign_in()
     room = (await client.ask(m.Create("boxes", 8, LARGEST_BOXES)))["room"]
@@ -173,7 +173,7 @@ async def sits_out(target: Target, tasks: trio.Nursery) -> Rounds:
         await client.ask(m.Rematch(room))
 
 
-async def identifies(target: Target, tasks: trio.Nursery) -> Rounds:
+async def identifies(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """connects, sends `identify` with 64 hints, becomes a new player and goes"""
     hints = (token_hint(target.recluse.token or ""),) * 64
     while True:
@@ -183,7 +183,7 @@ async def identifies(target: Target, tasks: trio.Nursery) -> Rounds:
         yield
 
 
-async def chats(target: Target, tasks: trio.Nursery) -> Rounds:
+async def chats(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """200 who follow the lobby and one room, and each say all that they may in both"""
     host = await target.sign_in()
     room = (await host.ask(m.Create("boxes", options=LARGEST_BOXES)))["room"]
@@ -200,14 +200,14 @@ async def chats(target: Target, tasks: trio.Nursery) -> Rounds:
         await host.send(*[m.UseHint(room)] * 20)
 
 
-async def browses(target: Target, tasks: trio.Nursery) -> Rounds:
+async def browses(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """asks who is here, and starts and stops following the lobby"""
     client = await target.sign_in()
     async for _ in _repeat(client, m.GetPlayers(), m.FollowLobby(), m.FollowLobby(False)):
         yield
 
 
-async def invites(target: Target, tasks: trio.Nursery) -> Rounds:
+async def invites(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """blocks 200 players, then invites seven at a time and closes the room"""
     client, names = await target.sign_in(), [f"player {number}" for number in range(200)]
     await client.ask(*map(m.Block, names))
@@ -219,7 +219,7 @@ async def invites(target: Target, tasks: trio.Nursery) -> Rounds:
         yield
 
 
-async def runs_out(target: Target, tasks: trio.Nursery) -> Rounds:
+async def runs_out(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """lets 200 flags fall at once, and joins and leaves the queue for a quick match"""
     pair = await target.sign_in(), await target.sign_in()
     create = m.Create("battleship", private=True, clock=m.Clock(per_move=1))
@@ -233,7 +233,7 @@ async def runs_out(target: Target, tasks: trio.Nursery) -> Rounds:
             await client.ask(*map(m.Rematch, rooms), may_fail=True)
 
 
-async def organises(target: Target, tasks: trio.Nursery) -> Rounds:
+async def organises(target: TargetServer, tasks: trio.Nursery) -> Rounds:
     """runs Swiss tournaments of 128 who resign each game at once, and asks how they stand"""
 
     async def resign_always(client: LightClient) -> None:
@@ -252,19 +252,19 @@ async def organises(target: Target, tasks: trio.Nursery) -> Rounds:
             yield
 
 
-Kind = Callable[[Target, trio.Nursery], Rounds]
+Kind = Callable[[TargetServer, trio.Nursery], Rounds]
 KINDS: list[Kind] = [
     *(silent, invites, runs_out, organises, never_reads, floods, sends_nonsense, takes_back),
     *(reads_history, abandons, resigns, sits_out, browses, chats, identifies, collects),
 ]
 
 
-def side_load(kind: Kind, target: Target) -> SideLoad:
+def side_load(kind: Kind, target: TargetServer) -> SideLoad:
     return partial(_count_rounds, kind, replace(target, source=f"127.0.1.{KINDS.index(kind) + 1}"))
 
 
 async def _count_rounds(
-    kind: Kind, target: Target, counts: Counter[str], task_status: trio.TaskStatus[None]
+    kind: Kind, target: TargetServer, counts: Counter[str], task_status: trio.TaskStatus[None]
 ) -> None:
     async with trio.open_nursery() as tasks:
         rounds = kind(target, tasks)

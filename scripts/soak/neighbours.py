@@ -41,7 +41,7 @@ def neighbours(scratch: Path, rng: Random, length: float) -> list[str]:
     with on_cores([machine.LOAD_CORE]), rig.load(data=data) as load:
         load.play_until(moves=20_000)
         port, codes = load.servers[0].port, load.seats.codes
-        target = bad_clients.Target(port, codes, collector, pairs[0], pairs[1], recluse)
+        target = bad_clients.TargetServer(port, codes, collector, pairs[0], pairs[1], recluse)
         measure(load, "alone, before", _QUIET_SECONDS)
         with side_load.running(
             [bad_clients.side_load(k, target) for k in bad_clients.KINDS]

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Sequence
 
-from scripts.wine.rig import Rig, windows_path
+from scripts.wine.rig import WineRig, windows_path
 from tests.terminal import Terminal
 
 _WINNING = ("a1", "a2", "b1", "b2", "c1")
@@ -22,7 +22,7 @@ print(admin.recv(99))
 """
 
 
-def one_command(rig: Rig) -> None:
+def one_command(rig: WineRig) -> None:
     """scripts\\run installs into a plain clone, once, and passes on arguments and status."""
     assert (rig.clone / "scripts/pencilgames/protocol").is_file()
     assert "pencilgames 1." in rig.run("--version")
@@ -31,7 +31,7 @@ def one_command(rig: Rig) -> None:
     assert "connection refused" in rig.run("join", "127.0.0.1:9", "--plain", status=1)
 
 
-def solo(rig: Rig) -> None:
+def solo(rig: WineRig) -> None:
     """The computer answers a move, on the full screen."""
     with rig.window("play", "tictactoe", "--vs", "hard", "--name", "Ada") as window:
         window.wait_for("Your turn")
@@ -41,7 +41,7 @@ def solo(rig: Rig) -> None:
         window.wait_for("O b2")  # the one reply that does not lose
 
 
-def two_windows(rig: Rig) -> None:
+def two_windows(rig: WineRig) -> None:
     """A second window leaves the first one's game alone."""
     arguments = "play", "tictactoe", "--plain", "--vs", "human", "--name", "Ada", "--name", "Sam"
     with rig.window(*arguments) as first:
@@ -53,7 +53,7 @@ def two_windows(rig: Rig) -> None:
             first.wait_for("three in a row")
 
 
-def serve_and_admin(rig: Rig) -> None:
+def serve_and_admin(rig: WineRig) -> None:
     """A dedicated server takes admin commands from its owner, and stops on Ctrl-C."""
     with rig.window("serve", "--host", "127.0.0.1", "--port", "7500") as server:
         server.wait_for("listening on")
@@ -75,7 +75,7 @@ def serve_and_admin(rig: Rig) -> None:
     assert "No server is running" in rig.run("admin", "status", status=1)
 
 
-def password(rig: Rig) -> None:
+def password(rig: WineRig) -> None:
     """--plain does not show a password as it is typed."""
     (rig.clone / "locked.toml").write_text('password = "swordfish"\ndata = "locked"')
     with rig.window("serve", "--host=127.0.0.1", "--port=7501", "--config=locked.toml") as server:
@@ -87,7 +87,7 @@ def password(rig: Rig) -> None:
             assert b"swordfish" not in sam.output
 
 
-def host_and_join(rig: Rig) -> None:
+def host_and_join(rig: WineRig) -> None:
     """A guest finds the host with no address: from Windows to Linux, and the other way."""
     home = {f"XDG_{kind}_HOME": str(rig.folder / "linux") for kind in ("CONFIG", "DATA", "STATE")}
 
@@ -107,7 +107,7 @@ def host_and_join(rig: Rig) -> None:
                     player.wait_for("three in a row")
 
 
-def arena(rig: Rig) -> None:
+def arena(rig: WineRig) -> None:
     """A Python bot, an exec: bot, a .cmd file and `best` play, and none forfeits."""
     assert '"my bot.py"' in rig.run("bot", "new", "tictactoe", "my bot.py")
     (rig.clone / "bot.cmd").write_bytes(b"@python examples\\exec_bot.py\r\n")
@@ -118,7 +118,7 @@ def arena(rig: Rig) -> None:
     assert report["finished"] and not report["faults"], printed
 
 
-def stopped_bot(rig: Rig) -> None:
+def stopped_bot(rig: WineRig) -> None:
     """A bot that is stopped for being late takes its children with it."""
     (rig.clone / "stubborn.py").write_text(_STUBBORN_BOT)
     flags = "--games=2", "--jobs=1", "--move-time=5"

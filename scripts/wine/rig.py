@@ -38,7 +38,7 @@ windows10.is_win_vt100_enabled = win32._is_win_vt100_input_enabled = lambda: Fal
 """
 
 
-class Rig:
+class WineRig:
     """Wine runs on `windows`, a network namespace whose one cable leads to another, `linux`."""
 
     def __init__(self, folder: Path, windows: Machine, linux: Machine) -> None:
@@ -130,12 +130,12 @@ class Rig:
 
 
 @contextmanager
-def open_rig(folder: Path, *, keep_venv: bool) -> Iterator[Rig]:
+def open_rig(folder: Path, *, keep_venv: bool) -> Iterator[WineRig]:
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         windows, linux = (stack.enter_context(closing(Machine())) for _ in range(2))
         windows.cable(linux, "eth0", "192.0.2.1/24", "192.0.2.2/24")
-        rig = Rig(folder, windows, linux)
+        rig = WineRig(folder, windows, linux)
         rig.download()
         rig.check_out(keep_venv=keep_venv)
         stack.callback(rig.run_tool, "wineserver", "--kill")  # the programs of this prefix only

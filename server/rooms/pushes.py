@@ -75,12 +75,16 @@ class Members:
         """One frame serves all spectators, and without secrets one encoded view serves all."""
         game, now = room.game, self._now() if play.times else 0
         common = None if game.private_views else encode_view(game, play.state, None)
-        frames: dict[int | None, bytes] = {}
+        for_spectators = b""
         for connection, seat in to.items():
-            if seat not in frames:
+            if seat is not None:
                 view = encode_view(game, play.state, seat) if common is None else common
-                frames[seat] = frame(update(room, play, seat, view, now))
-            self._send(connection, seat, frames[seat])
+                connection.send(frame(update(room, play, seat, view, now)))
+                continue
+            if not for_spectators:
+                view = encode_view(game, play.state, None) if common is None else common
+                for_spectators = frame(update(room, play, None, view, now))
+            self._send(connection, None, for_spectators)
 
     def _reseat(self, room: Room) -> None:
         table = room.table
@@ -101,13 +105,24 @@ class Members:
             else None
             for who in table.players
         ]
-        tally = m.Tally(table.wins, table.ties)
         return frame(
             m.RoomInfo(
-                *(table.code, table.game, table.options, room.status, tuple(players), tally),
-                *(table.rematch, room.host, table.private, table.rated, table.clock, table.offer),
-                tuple([each.who.name if each else None for each in table.invited]),
-                *(table.allows_hints(), table.allows_take_backs(), table.tournament),
+                table.code,
+                table.game,
+                table.options,
+                room.status,
+                tuple(players),
+                m.Tally(table.wins, table.ties),
+                table.rematch,
+                room.host,
+                table.private,
+                table.rated,
+                table.clock,
+                table.offer,
+                table.invited and tuple([each and each.who.name for each in table.invited]),
+                table.allows_hints(),
+                table.allows_take_backs(),
+                table.tournament,
             )
         )
 

@@ -11,6 +11,7 @@ from pencilgames.protocol.games import GAMES
 from ..load import Load, Pace
 from ..report import COST, SHARES, MarkdownReport
 from ..rig import ROOMS, TICTACTOE, Rig
+from ..seating import BOARDGAME
 
 #: Enough for games of any length to be ending, and for every one of 2,000 rooms to have had one.
 _WARM_MOVES = 20_000
@@ -53,8 +54,10 @@ def store_with(rig: Rig, games: int) -> Path:
 
 def rooms(rig: Rig, report: MarkdownReport) -> None:
     """The cost of a move with ten times the rooms."""
-    loads = {f"{count:,} rooms": rig.load(rooms=count) for count in (ROOMS, 10 * ROOMS)}
-    _against_the_first(rig, report, "More rooms", loads)
+    for dialect in [each for each in rig.dialects if each is not BOARDGAME]:
+        sizes = ROOMS, 10 * ROOMS
+        loads = {f"{count:,} rooms at {dialect.name}": rig.load(dialect, count) for count in sizes}
+        _against_the_first(rig, report, "More rooms", loads)
 
 
 def history(rig: Rig, report: MarkdownReport) -> None:
