@@ -1,5 +1,6 @@
 """A connection for programs that choose their own rooms, with trio or blocking."""
 
+import math
 import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from concurrent.futures import Future
@@ -14,6 +15,7 @@ import trio
 from pencilgames.client.kit.choosers import turn_of
 from pencilgames.client.kit.online import create_request
 from pencilgames.client.kit.seat import wait_for_pushes
+from pencilgames.client.kit.tournament import LOOK_SECONDS, look_up, own_line
 from pencilgames.client.net.address import read_addresses
 from pencilgames.client.net.login import Login
 from pencilgames.client.net.session import Session, open_session
@@ -50,6 +52,8 @@ class Connection:
         self._session = session
         self._given: dict[str, tuple[int, int | None]] = {}
         self._updates = WeakKeyDictionary[View[Any], wire.Update]()
+        self._tournaments: set[str] = set()
+        self._tournament_rooms: set[str] = set()
 
     @property
     def rooms(self) -> tuple[str, ...]:
@@ -79,6 +83,12 @@ class Connection:
     async def quick_match(self, game: str) -> str:
         """Sit down for a rated game against whoever asks next."""
         return await self._enter(wire.QuickMatch(game))
+
+    async def enter_tournament(self, code: str) -> None:
+        """The server seats you for each game. Iteration ends once all that you entered are over."""
+        code = (await look_up(self._session, code)).tournament
+        await self._session.ask(wire.EnterTournament(code), wire.Ok)
+        self._tournaments.add(code)
 
     async def add_bot(self, room: str, level: str) -> None:
         """Give a free seat in your room to the server's computer."""
@@ -110,12 +120,30 @@ class Connection:
 
     async def __anext__(self) -> View[Any] | GameOver:
         while True:
-            event = await anext(self._session)
-            if isinstance(event, wire.Closed):
-                self._given.pop(event.room, None)
-                return GameOver(event.room, None, None)
-            if isinstance(event, wire.Update) and (news := self._event_for(event)):
+            event = None
+            with trio.move_on_after(LOOK_SECONDS if self._tournaments else math.inf):
+                event = await anext(self._session)
+            if isinstance(event, wire.RoomInfo) and event.tournament:
+                self._tournament_rooms.add(event.room)
+            elif isinstance(event, wire.Closed):
+                given = self._given.pop(event.room, None)
+                # A tournament closes each room some time after its game, which is no news.
+                is_news = not (event.room in self._tournament_rooms and given and given[1] is None)
+                self._tournament_rooms.discard(event.room)
+                if is_news:
+                    return GameOver(event.room, None, None)
+            elif isinstance(event, wire.Update) and (news := self._event_for(event)):
                 return news
+            elif isinstance(event, wire.TournamentChanged | None) and self._tournaments:
+                await self._stop_if_tournaments_are_over()
+
+    async def _stop_if_tournaments_are_over(self) -> None:
+        for code in list(self._tournaments):
+            own_line(info := await look_up(self._session, code))
+            if info.status == "over":
+                self._tournaments.discard(code)
+        if not self._tournaments:
+            raise StopAsyncIteration
 
     def _event_for(self, update: wire.Update) -> View[Any] | GameOver | None:
         room = self._session.rooms.get(update.room)
@@ -174,6 +202,9 @@ class BlockingConnection:
     def quick_match(self, game: str) -> str:
         return self._wait(self._connection.quick_match, game)
 
+    def enter_tournament(self, code: str) -> None:
+        self._wait(self._connection.enter_tournament, code)
+
     def add_bot(self, room: str, level: str) -> None:
         self._wait(self._connection.add_bot, room, level)
 
@@ -193,7 +224,10 @@ class BlockingConnection:
         return self
 
     def __next__(self) -> View[Any] | GameOver:
-        return self._wait(self._connection.__anext__)
+        try:
+            return self._wait(self._connection.__anext__)
+        except StopAsyncIteration:
+            raise StopIteration from None
 
     def _wait(self, request: Callable[..., Awaitable[T]], *args: object) -> T:
         try:

@@ -29,7 +29,7 @@ class _PortFile(msgspec.Struct):
 
 
 def listen(file: Path, answer: StreamHandler, listener: socket.socket) -> StreamHandler:
-    """Bind `listener` and write `file`. Returns `answer`, guarded by the secret."""
+    """Bind `listener` and write `file`. Returns `answer`, for clients with the secret."""
     if exclusive := getattr(socket, "SO_EXCLUSIVEADDRUSE", None):
         listener.setsockopt(socket.SOL_SOCKET, exclusive, 1)
     listener.bind((_HOST, 0))
@@ -37,13 +37,13 @@ def listen(file: Path, answer: StreamHandler, listener: socket.socket) -> Stream
     ours = _PortFile(1, listener.getsockname()[1], secrets.token_hex(), secrets.token_hex())
     file.write_bytes(msgspec.json.encode(ours))
 
-    async def guarded(stream: trio.SocketStream) -> None:
+    async def answer_if_authorised(stream: trio.SocketStream) -> None:
         given = await read_until(stream, b"\n") or b""
         if secrets.compare_digest(given, ours.client_secret.encode()):
             await stream.send_all(ours.server_secret.encode())
             await answer(stream)
 
-    return guarded
+    return answer_if_authorised
 
 
 def connect(file: Path, seconds: float) -> socket.socket:

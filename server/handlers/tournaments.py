@@ -111,9 +111,12 @@ class TournamentHandlers:
             raise Refused("bad_message", "Give either a player's name or the computer's level.")
         if request.name is not None:
             other = await self._store.read(stored.entrant_named, request.name, player.who.id)
+            if other.id != player.who.id and self._store.now() < player.muted_until:
+                raise Refused("not_allowed", "You are muted, so the others must enter themselves.")
             cup = await self._tournaments.read(read_code(request.tournament))
             await self._change(player, request, commands.add_player, other)
-            if other.id != player.who.id and cup.number_of(other.id) is None:
+            # Told only the first time, or adding and removing would be a way to flood someone.
+            if other.id not in {*cup.players(), *cup.removed, player.who.id}:
                 told = f"{player.who.name} has entered you in tournament {cup.code}."
                 self._presence.send([other.id], m.Notice(told))
             return m.Ok()

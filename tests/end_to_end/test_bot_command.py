@@ -119,7 +119,9 @@ async def test_a_broken_bot_does_not_stay_in_the_queue(tmp_path):
         await server.bot("random", "--game", "tictactoe")
         running = await server.bot(file, "--game", "tictactoe")
         assert await running.end() == 1
-    assert re.search(r"gave up \d+ games in a row", running.output)
+    # The third game that it leaves unplayed earns a wait, and it does not sit that out.
+    assert running.output.count("resigning") == 3
+    assert "gave up 3 games in a row" in running.output
 
 
 async def test_the_raw_client_plays_a_game_without_a_list_of_moves(tmp_path):

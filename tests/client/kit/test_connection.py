@@ -122,3 +122,32 @@ async def test_a_long_thought_in_one_game_holds_up_no_other(tmp_path):
 def test_settings_that_cannot_work_are_refused_before_connecting(settings):
     with pytest.raises(Failure, match="Give"):
         run_bot("random", "", **settings)
+
+
+async def test_a_connection_plays_a_tournament_to_its_end(tmp_path):
+    def play(address, code, entered):
+        with connect_blocking(address, "Robo") as server:
+            server.enter_tournament(code.lower())
+            trio.from_thread.run_sync(entered.set)
+            for event in server:
+                if isinstance(event, GameOver):
+                    endings.append(event.won)
+                else:
+                    server.move(event, event.legal_moves[0])
+
+    async with open_bot_server(tmp_path) as site, connect(site.address, "Quitter") as quitter:
+        # With so many games, the first rooms are closed while the last are played.
+        asked = wire.CreateTournament("tictactoe", "round_robin", 12)
+        code = (await site.ada.ask(asked, wire.TournamentInfo)).tournament
+        await quitter.enter_tournament(code)
+        async with trio.open_nursery() as nursery:
+            endings, entered = [], trio.Event()
+            nursery.start_soon(trio.to_thread.run_sync, play, site.address, code, entered)
+            await entered.wait()
+            await site.ada.ask(wire.StartTournament(code), wire.Ok)
+            async for event in quitter:
+                if not isinstance(event, GameOver):
+                    await quitter.resign(quitter.rooms[-1])
+        assert endings == [True] * 12
+        with pytest.raises(Refused, match="is over"):
+            await quitter.enter_tournament(code)

@@ -176,3 +176,13 @@ async def test_a_game_that_begins_during_a_hello_reaches_its_player(site, monkey
     await field.players[1].push("update")
     seated.set()
     assert (await again.push("update"))["ply"] == 0
+
+
+async def test_adding_entrants_is_no_way_to_pester_them(daemon):
+    field, sam = await open_field(daemon, 0, start=False), await daemon.player("Sam")
+    for request in ["add_entrant", "remove_entrant"] * 3:
+        await field.do(request, name="Sam")
+    await sam.do("ping")
+    assert [message["type"] for message in sam.heard].count("notice") == 1
+    await daemon.admin("mute", "Org")
+    assert await field.refused("add_entrant", name="Sam") == "not_allowed"
