@@ -119,7 +119,7 @@ class Members:
                 table.rated,
                 table.clock,
                 table.offer,
-                table.invited and tuple([each and each.who.name for each in table.invited]),
+                tuple([each.who.name if each else None for each in table.invited]),
                 table.allows_hints(),
                 table.allows_take_backs(),
                 table.tournament,
