@@ -91,10 +91,18 @@ async def device_code(server: Server, request: messages.IssueCode) -> str:
 
 
 async def enrol(server: Server, request: messages.Enrol) -> str:
+    """The code is on the second line, which is not logged. Any further line is a warning."""
     name = check_name(request.name)
 
     def add(db: Sql) -> str:
-        return codes.issue(db, players.reserve(db, name, server.scheduler.now()), None)
+        warnings = [
+            f"{old.name} has played here before, from {old.address}, and can come in without the "
+            "code. If that is somebody else, delete them, and enrol the name again."
+            for old in inspection.named(db, name)
+            if old.address and not codes.is_on_roster(db, old.id)
+        ]
+        code = codes.issue(db, players.reserve(db, name, server.scheduler.now()), None)
+        return "\n".join([code, *warnings])
 
     return f"Put {name} on the roster.\n{await server.store.write(add)}"
 

@@ -1,5 +1,6 @@
 """The commands of `pencilgames admin` that look after players."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -9,8 +10,6 @@ from pencilgames.cli.admin import Json, ask, command
 from pencilgames.protocol.errors import Failure
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A player's name.")]
-
-_LARGEST_LIST = 2**20
 
 
 @command
@@ -119,44 +118,23 @@ def enrol(
     ctx: typer.Context,
     names: Annotated[list[str] | None, typer.Argument(metavar="[NAME]...")] = None,
     file: Annotated[
-        Path | None, typer.Option("--file", metavar="FILE", help="A name on each line.")
+        Path | None,
+        typer.Option(
+            "--file", metavar="FILE", help="A name on each line, or CSV with a column `name`."
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
     """Put players on the roster, and print each one's new entry code."""
-    from pencilgames.protocol.text import check_name, name_key
-    from pencilgames.server.admin import reports
+    from pencilgames.server.admin import name_list, reports
     from pencilgames.server.admin.messages import Enrol
 
-    wanted: dict[str, str] = {}
-    for name in [*(names or ()), *(_read_names(file) if file else ())]:
-        try:
-            name = check_name(name)
-        except Failure as failure:
-            raise Failure(f"{name[:40]!r}: {failure} Nobody was enrolled.") from None
-        if wanted.setdefault(name_key(name), name) is not name:
-            raise Failure(f"{name} is there twice. Tell the two apart. Nobody was enrolled.")
-    if not wanted:
-        raise Failure("Give the names to enrol, or a --file of them.")
-    codes = {name: ask(ctx.obj, Enrol(name), str).partition("\n")[2] for name in wanted.values()}
+    codes = {}
+    for name in name_list.checked([*(names or ()), *(name_list.read(file) if file else ())]):
+        _, codes[name], *notes = ask(ctx.obj, Enrol(name), str).split("\n")
+        for note in notes:
+            print(note, file=sys.stderr)
     print(reports.as_json(codes) if as_json else reports.entry_codes(codes))
-
-
-def _read_names(file: Path) -> list[str]:
-    import csv
-
-    from pencilgames.protocol.files import read_limited
-
-    try:
-        data = read_limited(file, _LARGEST_LIST)
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8")
-    except OSError as error:
-        raise Failure(f"Cannot read {file}: {error.strerror}.") from None
-    except UnicodeError:
-        raise Failure(f"{file} is not in UTF-8. Save it as that.") from None
-    lines = [line.strip(" \t\xa0\ufeff\x1a,;") for line in text.splitlines()]
-    # A spreadsheet puts quotes around a name that has a comma.
-    return [next(csv.reader([x]))[0] if x[0] == x[-1] == '"' else x for x in lines if x]
 
 
 @command

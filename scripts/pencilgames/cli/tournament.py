@@ -96,9 +96,10 @@ def create(
     request = CreateTournament(
         first, format, games, rounds, limit, options, title, tuple(rotation), pause, play_offs
     )
-    info = trio.run(_visit(context).create, request)
+    info = trio.run((visit := _visit(context)).create, request)
     print(in_json(info, []).rstrip() if as_json else info.tournament)
-    start = f"When all have entered: pencilgames tournament start {info.tournament}"
+    where = f" --server {visit.server}" if visit.server else ""
+    start = f"When all have entered: pencilgames tournament start {info.tournament}{where}"
     print(terms_in_words(info), info.tie_rule, start, sep="\n", file=sys.stderr)
 
 

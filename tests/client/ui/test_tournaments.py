@@ -97,7 +97,8 @@ async def command(tmp_path):
 
 async def test_the_command_line_runs_shows_and_exports_a_tournament(command, tmp_path):
     terms = "--format", "round-robin", "--games", 2, "--pause", 0, "--title", "Club night"
-    code = (await command("create", "ttt", *terms, "--name", "Org")).out.strip()
+    code = (made := await command("create", "ttt", *terms, "--name", "Org")).out.strip()
+    assert f"tournament start {code} --server 127.0.0.1:{command.site.port}" in made.err
     assert "two entrants" in (await command("start", code)).complaint
     formula = await command.site.player("=1+1")
     (await command("add", code, "=1+1")).output  # noqa: B018

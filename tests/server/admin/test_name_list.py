@@ -1,0 +1,36 @@
+"""Class lists as people and spreadsheets save them."""
+
+import pytest
+
+from pencilgames.protocol.errors import Failure
+from pencilgames.server.admin import name_list
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zoë\rLee, A.\r",
+        "\ufeffName\r\nZoë\r\n\r\nLee, A.\r\n",
+        'id,name,mail\n1,Zoë,z@example.org\n2,"Lee, A.",\n,,\n',
+        "sep=;\nClass 7b;\n;\nNAME;Remarks\nZoë;new\nLee, A.\n",
+        "id\tname\n1\tZoë\n2\tLee, A.\n",
+    ],
+)
+def test_only_the_names_are_read(tmp_path, text):
+    (file := tmp_path / "class.csv").write_text(text, "utf-8", newline="")
+    assert name_list.read(file) == ["Zoë", "Lee, A."]
+
+
+@pytest.mark.parametrize("text", ["Lee,Ann\n", '"Lee";"Ann"\n', "Lee\tAnn\n"])
+def test_columns_without_a_heading_are_not_guessed_at(tmp_path, text):
+    (file := tmp_path / "class.csv").write_text(text)
+    with pytest.raises(Failure, match="several columns"):
+        name_list.read(file)
+
+
+async def test_the_operator_is_warned_of_a_name_that_someone_holds_already(daemon):
+    await daemon.player("ann")
+    ran = await daemon.run("enrol", "Ann", "Bob")
+    assert ran.err.startswith("ann has played here before") and "Bob" not in ran.err
+    assert ran.out.split()[::2] == ["NAME", "Ann", "Bob"]
+    await daemon.admin("enrol", "Ann")
