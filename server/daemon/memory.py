@@ -15,7 +15,7 @@ import trio
 
 #: More than a turn or the largest frame allocates, so that what dies with it is never visited.
 _YOUNG_OBJECTS = 20_000
-_BUSY_SECONDS, _IDLE_SECONDS = 0.25, 1
+_YOUNG_COLLECTIONS_A_SECOND = 10
 #: How many blocks must have come or gone since memory was last given back, to do it again.
 _WORTH_FREEING = 20_000
 
@@ -34,19 +34,22 @@ async def manage_memory(commits: Callable[[], int]) -> None:
 
 async def _collect_now_and_then(commits: Callable[[], int]) -> None:
     most = least = peak = sys.getallocatedblocks()
-    is_busy = False
+    is_idle = True
     while True:
-        before = commits()
-        await trio.sleep(_BUSY_SECONDS if is_busy else _IDLE_SECONDS)
-        was_busy, is_busy, blocks = is_busy, commits() != before, sys.getallocatedblocks()
-        is_idle, peak = not (was_busy or is_busy), max(peak, blocks)
+        before, times = commits(), 1 if is_idle else _YOUNG_COLLECTIONS_A_SECOND
+        for _ in range(times):
+            await trio.sleep(1 / times)
+            gc.collect(1)
+        is_idle, blocks = commits() == before, sys.getallocatedblocks()
+        peak = max(peak, blocks)
         if blocks > 2 * most or (is_idle and peak - min(least, blocks) > _WORTH_FREEING):
             gc.collect()
             _trim_heap()
             least = peak = sys.getallocatedblocks()
             most = max(most, least)
-        elif is_busy:
-            gc.collect(1)
+        elif blocks < 0.75 * peak:
+            _trim_heap()
+            peak = blocks
 
 
 def _trim_heap() -> None:

@@ -71,7 +71,7 @@ def launch(
     with tempfile.NamedTemporaryFile(dir=scratch) as log:
         launched = time.perf_counter()
         process = subprocess.Popen(
-            pinned, stdout=log, stderr=log, env=environment, user=user, start_new_session=True
+            pinned, stdout=log, stderr=log, env=environment, user=user, process_group=0
         )
         try:
             yield MeasuredProcess(process, _await_port(process, Path(log.name)), launched)
