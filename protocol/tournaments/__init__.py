@@ -9,7 +9,6 @@ from pencilgames.protocol.tournaments.knockout import BracketPlace, bracket
 from pencilgames.protocol.tournaments.model import (
     FORMATS,
     MOST_ENTRANTS,
-    MOST_GAMES,
     Format,
     Matchup,
     PairingResult,
@@ -34,7 +33,7 @@ from pencilgames.protocol.tournaments.progress import (
 from pencilgames.protocol.tournaments.tables import EntrantScore, Meeting, crosstable, standings
 
 __all__ = [
-    "FORMATS", "MOST_ENTRANTS", "MOST_GAMES", "BracketPlace", "EntrantScore", "Format", "Matchup",
+    "FORMATS", "MOST_ENTRANTS", "BracketPlace", "EntrantScore", "Format", "Matchup",
     "Meeting", "PairingResult", "Round", "Tournament", "add_entrant", "bracket", "check_tournament",
     "crosstable", "most_rounds", "next_game", "next_round", "pair_round", "planned_rounds",
     "points_in", "readmit", "round_over", "standings", "tie_rule", "with_result", "withdraw",
