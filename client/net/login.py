@@ -35,8 +35,8 @@ class Login:
 
     With `numbered`, a name that is in use becomes `Ada 2`, then `Ada 3`, with a notice. Without it,
     this client takes over from another of this user's, and a stranger's name is refused. `label` is
-    the key for the token of a server that this program runs. `code` is a device or entry code; a
-    bot's comes from PENCILGAMES_CODE, and is used only if no token lets the bot in.
+    the key for the token of a server that this program runs. `code` is a device or entry code. A
+    bot or a `headless` command takes one from PENCILGAMES_CODE, if no token lets it in.
     """
 
     addresses: Sequence[Address]
@@ -46,6 +46,7 @@ class Login:
     numbered: bool = False
     label: str | None = None
     code: str | None = None
+    headless: bool = False
 
     @property
     def server(self) -> str:
@@ -59,7 +60,8 @@ class Authenticator:
         self.login, self._store, self._notify = login, store, notify
         self._addresses = list(login.addresses)
         self._name = check_name(login.name)
-        self._code = login.code
+        self._code, self._cannot_ask = login.code, login.bot or login.headless
+        self._spare_code = os.environ.get("PENCILGAMES_CODE") or None if self._cannot_ask else None
         #: Marks the player as in use by this client, for as long as it is connected.
         self._claims = ExitStack()
         self._returning = self._on_lan = False
@@ -79,9 +81,12 @@ class Authenticator:
                     wanted[: NAME_LENGTH - len(suffix)] + suffix
                 )
             except Refused as refusal:
+                if refusal.code == "code_needed" and why == "replaced" and self._cannot_ask:
+                    raise Failure(f"{wanted} is playing in another window. Close that.") from None
                 if refusal.code not in ("name_taken", "replaced") or not self.login.numbered:
                     raise
-                why = why or refusal.code
+                # The code would sign out the window that a numbered name is to leave alone.
+                why, self._spare_code = why or refusal.code, None
                 continue
             if why == "replaced":
                 self._notify(f"{wanted} is playing in another window, so you are {welcome.name}.")
@@ -150,7 +155,7 @@ class Authenticator:
                 try:
                     welcome = await self._say_hello(connection, name, token, saved, proof)
                 except Refused as refusal:
-                    enrolled = refusal.code == "code_needed" and token and self._bot_code
+                    enrolled = refusal.code == "code_needed" and token and self._spare_code
                     if moved or not (refusal.code == "bad_token" or enrolled):
                         raise
                     await trio.aclose_forcefully(connection.stream)
@@ -181,13 +186,9 @@ class Authenticator:
         try:
             return saved.choose(proof) if proof else saved.usual
         except Refused:
-            if self._bot_code:
+            if self._spare_code:
                 return None
             raise
-
-    @property
-    def _bot_code(self) -> str | None:
-        return os.environ.get("PENCILGAMES_CODE") or None if self.login.bot else None
 
     def _claim(self, name: str, token: str | None, login: Login, claims: ExitStack) -> None:
         """Raises `Refused` if another client of this user's is this player, and is to stay so."""
@@ -241,7 +242,7 @@ class Authenticator:
         saved: SavedTokens,
         proof: Proof | None,
     ) -> wire.Welcome:
-        login, code = self.login, self._code or (None if token else self._bot_code)
+        login, code = self.login, self._code or (None if token else self._spare_code)
         if self._code and proof and not proof.identity:
             raise Refused("bad_code", "This server is too old to take codes. Go on without one.")
         hello = wire.Hello(
@@ -250,7 +251,7 @@ class Authenticator:
         try:
             return await _ask(connection, hello, wire.Welcome)
         except Refused as refusal:
-            if refusal.code == "code_needed" and login.bot:
+            if refusal.code == "code_needed" and self._cannot_ask:
                 raise Refused(refusal.code, f"{refusal} Put it in PENCILGAMES_CODE.") from None
             known = proof and proof.identity and not (token or code or login.label)
             if refusal.code == "name_taken" and proof and known and saved.has_visited(proof):

@@ -24,7 +24,7 @@ async def fetch_leaderboards(
     addresses = read_addresses(server or next(iter(memory.read().recent), "localhost"))
     wanted = [find_game(game).name] if game else []
     # Numbered, so that a window in which the player is playing is left alone.
-    login = Login(addresses, name or usual_name(memory), password, numbered=True)
+    login = Login(addresses, name or usual_name(memory), password, numbered=True, headless=True)
     async with open_session(login, memory) as session:
         with trio.move_on_after(3 * REPLY_TIMEOUT):
             games = wanted or session.welcome.games

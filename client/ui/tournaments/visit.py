@@ -36,9 +36,8 @@ class TournamentVisit:
         memory = Memory()
         addresses = read_addresses(self.server or next(iter(memory.read().recent), "localhost"))
         # Numbered, so that a window in which the player is playing is left alone.
-        login = Login(
-            addresses, name or self.name or usual_name(memory), self.password, False, True
-        )
+        name = name or self.name or usual_name(memory)
+        login = Login(addresses, name, self.password, numbered=True, headless=True)
         async with open_session(login, memory) as session:
             if not session.has("tournaments"):
                 raise Failure(f"{addresses[0]} has no tournaments. Ask its owner to upgrade it.")

@@ -3,9 +3,14 @@
 import json
 
 import pytest
+import trio
 
+from pencilgames.client.net.address import read_addresses
+from pencilgames.client.net.login import Login
+from pencilgames.client.net.session import open_session
+from pencilgames.client.state.memory import Memory
 from pencilgames.server.store import games, schema
-from tests.server.daemon.harness import turned_away
+from tests.server.daemon.harness import pencilgames, turned_away
 from tests.server.harness import WIN_FOR_OPENER, play, seat
 from tests.server.staging import quick_match
 
@@ -114,3 +119,20 @@ async def test_a_roster_lets_in_only_its_names(daemon, tmp_path):
     await daemon.admin("unenrol", "Ada")
     assert (ada.name, (await ada.last_words())[-1]["code"]) == ("Ada", "kicked")
     assert await turned_away(await daemon.connect(), code=codes["Ada"]) == "bad_code"
+
+
+async def test_a_teacher_on_the_roster_organises_from_the_command_line(daemon, monkeypatch):
+    async def tournament(*arguments):
+        server = "--server", f"127.0.0.1:{daemon.port}"
+        return await trio.to_thread.run_sync(pencilgames, "tournament", *arguments, *server)
+
+    daemon.configure("roster = true")
+    await daemon.admin("reload")
+    assert "PENCILGAMES_CODE" in (await tournament("list")).complaint
+    monkeypatch.setenv("PENCILGAMES_CODE", (await daemon.admin("enrol", "Teacher")).split()[-1])
+    code = (await tournament("create", "boxes")).out.strip()
+    login = Login(read_addresses(f"127.0.0.1:{daemon.port}"), "Teacher")
+    async with open_session(login, Memory()):
+        assert "another window" in (await tournament("list")).complaint
+    monkeypatch.delenv("PENCILGAMES_CODE")
+    assert "cancelled" in (await tournament("cancel", code)).output
