@@ -7,7 +7,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from pencilgames.client.coach.games import find_coach
-from pencilgames.client.coach.games.base import RESULTS, Assessment, Coach, Fault
+from pencilgames.client.coach.games.base import RESULTS, Assessment, Coach, Shortfall
 from pencilgames.client.engines import find_level, installed_levels, level_up_to
 from pencilgames.client.engines.level import Progress
 from pencilgames.client.engines.review import ReviewingLevel
@@ -41,7 +41,7 @@ class Mistake(Struct, frozen=True):
     seat: int
     move: str
     grade: Grade
-    fault: Fault
+    shortfall: Shortfall
     #: What was wrong with the move, and what the better one does. Either may be empty.
     harm: str
     remedy: str
@@ -51,12 +51,12 @@ class Mistake(Struct, frozen=True):
         return MARKS[self.grade]
 
     def __str__(self) -> str:
-        better, cost, proven, _ = self.fault
+        better, cost, proven, _ = self.shortfall
         basis = "proven" if proven else "an estimate"
         return f"{self.grade.capitalize()}: {self.move} {cost} ({basis}). Better: {better}."
 
     def why(self) -> str:
-        told = (self.move, self.harm), (f"Instead, {self.fault.better}", self.remedy)
+        told = (self.move, self.harm), (f"Instead, {self.shortfall.better}", self.remedy)
         return " ".join(f"{move} {does}." for move, does in told if does)
 
 
@@ -106,13 +106,15 @@ def review_game(record: Record, progress: Progress) -> Review:
         if last and last.move:
             reply = None
             if game.open_information and here and after:
-                here, fault = reviewer.compare(state, last.seat, last.move, here, after)
-                reply = reviewer.best(following, after) if fault and following.to_move else None
+                here, shortfall = reviewer.compare(state, last.seat, last.move, here, after)
+                reply = reviewer.best(following, after) if shortfall and following.to_move else None
             else:
                 view = game.view(state, last.seat)
-                fault = coach.judge(view, last.seat, last.move, reviewer.seconds)
-            if fault and fault.loss >= coach.grades[0]:
-                mistakes.insert(0, reviewer.explain(state, at, last.seat, last.move, fault, reply))
+                shortfall = coach.judge(view, last.seat, last.move, reviewer.seconds)
+            if shortfall and shortfall.loss >= coach.grades[0]:
+                mistakes.insert(
+                    0, reviewer.explain(state, at, last.seat, last.move, shortfall, reply)
+                )
         assessed.append(here)
     chances = [each.chances for each in reversed(assessed) if each] if all(assessed) else []
     movers = [act.seat if act.move else None for act in record.acts]
@@ -141,8 +143,8 @@ class _Reviewer:
 
     def compare(
         self, state: State, seat: int, move: str, here: Assessment, after: Assessment
-    ) -> tuple[Assessment, Fault | None]:
-        """The position's chances in the light of what followed, and the move's fault if any.
+    ) -> tuple[Assessment, Shortfall | None]:
+        """The position's chances in the light of what followed, and the move's shortfall if any.
 
         A move is blamed only if another, searched in the same way, leads to more.
         """
@@ -172,15 +174,18 @@ class _Reviewer:
             cost = "costs about a man" if men < 1.5 else "costs more than a man"
         if not here.proven:
             here = other._replace(best=better, proven=other.proven and could == 1)
-        return here, Fault(better, cost, proven, max(loss, self.coach.grades[0]))
+        return here, Shortfall(better, cost, proven, max(loss, self.coach.grades[0]))
 
     def explain(
-        self, state: State, at: int, seat: int, move: str, fault: Fault, reply: str | None
+        self, state: State, at: int, seat: int, move: str, shortfall: Shortfall, reply: str | None
     ) -> Mistake:
         coach, view = self.coach, self.game.view(state, seat)
-        grade = GRADES[sum(fault.loss >= least for least in coach.grades) - 1]
-        harm, remedy = coach.harm(view, seat, move, reply), coach.reason(view, seat, fault.better)
-        return Mistake(at, seat, move, grade, fault, harm, remedy)
+        grade = GRADES[sum(shortfall.loss >= least for least in coach.grades) - 1]
+        harm, remedy = (
+            coach.harm(view, seat, move, reply),
+            coach.reason(view, seat, shortfall.better),
+        )
+        return Mistake(at, seat, move, grade, shortfall, harm, remedy)
 
 
 def find_slides(
@@ -239,7 +244,7 @@ def find_turning_point(
 
     def rank(mistake: Mistake) -> tuple[bool, float]:
         later = chances[mistake.at : played + 1]
-        return all(row[mistake.seat] < _STILL_IN * share for row in later), mistake.fault.loss
+        return all(row[mistake.seat] < _STILL_IN * share for row in later), mistake.shortfall.loss
 
     worst = max((m for m in mistakes if final[m.seat] < final[winner]), key=rank, default=None)
     return worst.at if worst else None

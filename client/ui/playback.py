@@ -58,8 +58,11 @@ class Playback:
 
     @property
     def play_on_at(self) -> int:
-        """Where playing on starts: here, or at a mistake just before it, to try another move."""
-        return self.at - (self.at in self.mistakes)
+        """Where playing on starts: here, or just before a person's error, to try another move."""
+        from pencilgames.client.engines import LEVELS
+
+        mistake = self.mistakes.get(self.at)
+        return self.at - bool(mistake and self.record.players[mistake.seat] not in LEVELS)
 
     async def review(self, changed: Callable[[], None]) -> None:
         """Does nothing if the review is done already."""
@@ -134,7 +137,9 @@ class Playback:
             return "The review found no one move that turned the game."
         if mistake := self.mistakes.get(at) if self.game.open_information else None:
             name, harm = self.record.players[mistake.seat], mistake.harm
-            what = f"{name}'s {mistake.move} {mistake.fault.cost}." + f" It {harm}." * bool(harm)
+            what = f"{name}'s {mistake.move} {mistake.shortfall.cost}." + f" It {harm}." * bool(
+                harm
+            )
             return f"Turning point: move {at}. {what}"
         before, after = self._review.chances[at - 1 : at + 1]
         seat = max(range(len(after)), key=lambda seat: after[seat] - before[seat])
@@ -162,7 +167,7 @@ class Playback:
         """As a spectator sees it, but with nothing secret any more."""
         board = self._board_at(self.at, ascii)
         if mistake := self.mistakes.get(self.at + 1):
-            board.hint = mistake.fault.better
+            board.hint = mistake.shortfall.better
         return board
 
     def _board_at(self, at: int, ascii: bool) -> Board[Any]:

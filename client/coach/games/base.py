@@ -34,7 +34,7 @@ class Assessment(NamedTuple):
         return cls(tuple((seat in winners) / len(winners) for seat in range(seats)), proven=True)
 
 
-class Fault(NamedTuple):
+class Shortfall(NamedTuple):
     """What a move did wrong, as in "turns a win into a tie". `loss` is in chances."""
 
     better: str
@@ -91,13 +91,13 @@ class Coach(Generic[V]):
         """The chances in a game that is not over, or None if it cannot tell."""
         return None
 
-    def judge(self, view: V, seat: int, move: str, seconds: float) -> Fault | None:
+    def judge(self, view: V, seat: int, move: str, seconds: float) -> Shortfall | None:
         """For a game with luck or secrets, where the next position does not tell."""
         engine = self.engine(seat)
         verdict = engine.judge(view, move, seconds) if isinstance(engine, ReviewingLevel) else None
         if not verdict:
             return None
-        return Fault(verdict.better, verdict.cost, verdict.proven, self.grades[1])
+        return Shortfall(verdict.better, verdict.cost, verdict.proven, self.grades[1])
 
     def solve(self, view: V, seat: int) -> Solution | None:
         """The puzzle in a position, if it has one and the answer can be proven."""

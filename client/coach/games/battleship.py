@@ -3,7 +3,7 @@
 import math
 from operator import mul
 
-from pencilgames.client.coach.games.base import Assessment, Coach, Fault
+from pencilgames.client.coach.games.base import Assessment, Coach, Shortfall
 from pencilgames.client.coach.ship_map import map_ships
 from pencilgames.client.engines.battleship.evidence import gather
 from pencilgames.protocol.game import State
@@ -43,7 +43,7 @@ class BattleshipCoach(Coach[BattleshipView]):
         return f"expects {hits:.1f} hits, with about {chances[likeliest]:.0%} at {likeliest}"
 
     def harm(self, view: BattleshipView, seat: int, move: str, reply: str | None) -> str:
-        return ""  # the fault's cost says it all
+        return ""  # the shortfall's cost says it all
 
     def assess(self, state: State, seconds: float) -> Assessment:
         view, seat = self.game.view(state, None), state.to_move[0]
@@ -52,9 +52,11 @@ class BattleshipCoach(Coach[BattleshipView]):
         odds = sum(map(mul, WEIGHTS, race_features(view, seat)))
         return Assessment.of_two(seat, 1 / (1 + math.exp(-odds)), False, None)
 
-    def judge(self, view: BattleshipView, seat: int, move: str, seconds: float) -> Fault | None:
+    def judge(self, view: BattleshipView, seat: int, move: str, seconds: float) -> Shortfall | None:
         """Graded by kind, since luck moves the chances more than any one salvo's choice does."""
-        if not (fault := super().judge(view, seat, move, seconds)):
+        if not (shortfall := super().judge(view, seat, move, seconds)):
             return None
         certain_win = len(map_ships(view, seat).chances) <= view.shots
-        return fault._replace(loss=self.grades[2 if certain_win else 1 if fault.proven else 0])
+        return shortfall._replace(
+            loss=self.grades[2 if certain_win else 1 if shortfall.proven else 0]
+        )

@@ -2,7 +2,7 @@
 
 from statistics import fmean
 
-from pencilgames.client.coach.games.base import Assessment, Coach, Fault
+from pencilgames.client.coach.games.base import Assessment, Coach, Shortfall
 from pencilgames.client.engines.tiptaptoe import TipTapToeHard
 from pencilgames.client.engines.tiptaptoe.odds import Odds, odds
 from pencilgames.protocol.game import State
@@ -59,12 +59,12 @@ class TipTapToeCoach(Coach[TipTapToeView]):
         by_seat[seat] = mine
         return Assessment(tuple(by_seat), exact)
 
-    def judge(self, view: TipTapToeView, seat: int, move: str, seconds: float) -> Fault:
+    def judge(self, view: TipTapToeView, seat: int, move: str, seconds: float) -> Shortfall:
         chances, exact = self._chances(view, seat, seconds)
         better = max(chances, key=chances.__getitem__)
         chances["tap"] = fmean(chances[f"{number} middle"] for number in view.wedges)
         cost = f"cuts the chance of winning from {chances[better]:.0%} to {chances[move]:.0%}"
-        return Fault(better, cost, exact, chances[better] - chances[move])
+        return Shortfall(better, cost, exact, chances[better] - chances[move])
 
     def _chances(
         self, view: TipTapToeView, seat: int, seconds: float

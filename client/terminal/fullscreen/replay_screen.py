@@ -79,7 +79,7 @@ class ReplayScreen(Screen[None]):
 
     def _keys(self) -> list[Button]:
         playback = self.playback
-        again = "try again" if playback.at in playback.mistakes else "play on"
+        again = "try again" if playback.play_on_at < playback.at else "play on"
         optional = [
             (playback.game.name == "battleship", Button("F2", "map", "f2")),
             (not playback.reviewed, Button("F3", "review", "f3")),

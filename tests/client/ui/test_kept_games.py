@@ -1,17 +1,41 @@
 """Games on a server are kept at a terminal and not for a guest; and when the coach is held back."""
 
+import pytest
+from msgspec.structs import replace
+
+from pencilgames.client.coach.games.base import Shortfall
+from pencilgames.client.coach.review import Mistake
 from pencilgames.client.state.profile import Profile
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
 from pencilgames.client.ui.replaying import replay_game
+from pencilgames.protocol import messages as wire
 from tests.client.coach.games import as_record, played
 from tests.client.ui.scripted import ScriptedInterface
 from tests.client.ui.test_evening import evening as evening
-from tests.client.ui.test_evening import win
+from tests.client.ui.test_evening import invite, win
 
 
-async def test_a_rated_game_holds_the_coach_back_and_is_kept_once_it_ends(
-    evening, tmp_path, monkeypatch
+async def rated(ann, bob):
+    for player in (ann, bob):
+        await player.take("Quick match", "Tick-Tack-Toe")
+
+
+async def hints_off(ann, bob):
+    await invite(ann, "Bob", settings=["Hints"])
+    await bob.answer_alert("join")
+
+
+async def tournament(ann, bob):
+    made = await ann.client.ask(wire.CreateTournament("tictactoe", "knockout"), wire.TournamentInfo)
+    for player in (ann, bob):
+        await player.client.ask(wire.EnterTournament(made.tournament), wire.Ok)
+    await ann.client.ask(wire.StartTournament(made.tournament), wire.Ok)
+
+
+@pytest.mark.parametrize("start", [rated, hints_off, tournament])
+async def test_a_game_without_hints_holds_the_coach_back_and_is_kept_once_it_ends(
+    evening, tmp_path, monkeypatch, start
 ):
     profile, offered = Profile(tmp_path / "kept"), []
     begin = ScriptedInterface.__init__
@@ -31,9 +55,12 @@ async def test_a_rated_game_holds_the_coach_back_and_is_kept_once_it_ends(
     record = as_record(played("battleship", "random", 1, limit=6)[-1])
     async with evening() as come:
         ann, bob = await come("Ann", "Bob")
-        for player in (ann, bob):
-            await player.take("Quick match", "Tick-Tack-Toe")
-        await ann.until(lambda: isinstance(ann.shown, LocalPlayers) and ann.shown.room.playing)
+        await start(ann, bob)
+        for ui in (ann, bob):
+            await ui.until(
+                lambda ui=ui: isinstance(ui.shown, LocalPlayers) and ui.shown.room.playing
+            )
+        assert "hint" not in ann.labels + bob.labels
         await replay_game(ann, Playback(record))
         opens = ann.shown.room.my_turn
         await win(*((ann, bob) if opens else (bob, ann)))
@@ -46,3 +73,15 @@ async def test_a_rated_game_holds_the_coach_back_and_is_kept_once_it_ends(
     assert (kept.players[kept.seat], kept.level) == ("Ann", None)
     assert kept.result == ("won" if opens else "lost")
     assert list(tmp_path.rglob("games.jsonl")) == [profile.games_path]
+
+
+def test_playing_on_repeats_a_persons_error_and_follows_the_computers():
+    record = as_record(played("tictactoe", "random", 1)[-1])
+    playback = Playback(replace(record, players=("Ann", "easy")))
+    playback.mistakes = {
+        at: Mistake(at, act.seat, act.move, "blunder", Shortfall("b2", "", True, 1), "", "")
+        for at, act in enumerate(record.acts, 1)
+    }
+    for at, mistake in playback.mistakes.items():
+        playback.go(at)
+        assert playback.play_on_at == (at if mistake.seat else at - 1)
