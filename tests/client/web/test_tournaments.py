@@ -6,7 +6,7 @@ from tests.server.harness import Address
 from tests.server.tournaments.field import open_field
 
 
-async def test_a_link_leads_to_entry_and_a_projector_is_asked_nothing(tmp_path):
+async def test_a_link_leads_to_entry_and_a_projector_is_asked_nothing(tmp_path, visit):
     with open_page_service(tmp_path) as service:
         site = Address()
         site.port = service.server.port
@@ -27,4 +27,10 @@ async def test_a_link_leads_to_entry_and_a_projector_is_asked_nothing(tmp_path):
                 await guest.use(label)
             _, name, text = await guest.until(lambda: guest.state[4])
             assert name == f"tournament-{field.code}.csv" and "1,Gil,0.5," in text
+        phone = visit(f"{service.address}/{field.code}", "Ivy")
+        table, menu = (phone.page.locator(part) for part in (".table", ".menu"))
+        assert table.bounding_box()["y"] < menu.bounding_box()["y"]
+        phone.press("Standings")
+        phone.sees("S-B", ".table")
+        assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
         await site.close_clients()
