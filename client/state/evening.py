@@ -36,9 +36,9 @@ def seat_in(past: wire.PastGame, name: str, bot: bool = False) -> int | None:
 
 
 def tally_of(
-    games: Sequence[wire.PastGame], table: Collection[wire.Player]
+    games: Sequence[wire.PastGame], players: Collection[wire.Player]
 ) -> tuple[int, list[int]]:
-    """How many of the games the whole table played in, and how many of those each player won."""
-    shared = [past for past in games if all(player.name in past.players for player in table)]
-    wins = [sum(seat_in(g, p.name, p.bot) in g.outcome.winners for g in shared) for p in table]
+    """How many of the games all these players played in, and how many of those each player won."""
+    shared = [past for past in games if all(player.name in past.players for player in players)]
+    wins = [sum(seat_in(g, p.name, p.bot) in g.outcome.winners for g in shared) for p in players]
     return len(shared), wins

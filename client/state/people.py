@@ -94,6 +94,7 @@ class People:
 
     async def _load(self) -> None:
         self._stale, self._changed, self._replayed = trio.Event(), set(), []
+        earlier = list(self.here)
         try:
             with suppress(Failure):
                 if not self._subscribed:
@@ -105,6 +106,9 @@ class People:
                 for person in found.values():
                     if person.name not in self._changed:
                         self._put(person)
+                # A push that overtakes the list must not put its person ahead of the others.
+                order = *earlier, *found, *self.here
+                self.here = {name: self.here[name] for name in order if name in self.here}
                 self._subscribed = True
         finally:
             lines, self._replayed = self._replayed or [], None

@@ -1,7 +1,7 @@
 """What a person's client knows of its rooms, kept up to date from a session."""
 
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from typing import TypeVar
 
@@ -21,7 +21,7 @@ from pencilgames.protocol.errors import Failure, Refused
 R = TypeVar("R", bound=wire.Reply)
 
 _INVITATION_ENDS = {
-    "declined": "{name} has turned down the invitation.",
+    "declined": "{name} has declined the invitation.",
     "withdrawn": "The invitation to {name} is withdrawn.",
     "lapsed": "{name} has not answered the invitation.",
 }
@@ -42,7 +42,7 @@ class ClientRoom:
         self.names: list[str] = []
         self.moves: list[wire.Last] = []
         self.chat = ChatLog()
-        #: What the game that has just ended did to ratings, and where the table has gone since.
+        #: What the game that has just ended did to ratings, and where the players have gone since.
         self.rated: wire.Rated | None = None
         self.next_room: wire.NextRoom | None = None
         #: Why we are no longer in the room.
@@ -148,6 +148,9 @@ class ClientRoom:
         for name, computer in now:
             if (name, computer) not in was and not computer:
                 self.add_chat_line(f"{name} has joined.")
+        for old, new in zip(before.players, info.players, strict=False):
+            if old and new and old.name == new.name and new.connected > old.connected:
+                self.add_chat_line(f"{new.name} is back.")
 
     async def _report_if_declined(self, offer: wire.OpenOffer, ply: int) -> None:
         """An offer closes in the same way whatever the answer. Only the next update shows which."""
@@ -215,6 +218,8 @@ class PlayerClient:
         self.link = self.link_problem = ""
         #: Whether this person runs the server, and so may close any room and remove anyone.
         self.owner = False
+        #: For the owner: makes a device code for the player with a name, or raises `Failure`.
+        self.issue_code: Callable[[str], Awaitable[str]] | None = None
         self.people = People(session, self.catch_up, self.notify)
         #: Open invitations to us by room, the oldest first; and why the latest ones have ended.
         self.invitations: dict[str, wire.Invited] = {}

@@ -8,8 +8,8 @@ from pencilgames.client.ui.command import Command as Command
 from pencilgames.client.ui.history import open_last_game
 from pencilgames.client.ui.interface import Item, UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers
+from pencilgames.client.ui.people_commands import people_commands
 from pencilgames.client.ui.rules_page import rules_page
-from pencilgames.client.ui.table_commands import table_commands
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import BadNotation, Refused
 from pencilgames.protocol.games import GAMES
@@ -24,14 +24,14 @@ def _usual_commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]
     room = local.room
     connected = not room.closed and not room.client.lost
     seated = room.seat is not None and not room.closed
-    table = list(table_commands(ui, room)) if connected and not local.solo else []
+    of_people = list(people_commands(ui, room)) if connected and not local.solo else []
     if connected and seated:
         yield from _in_play(ui, local) if room.playing else _between_games(ui, local)
         for seat in room.absent()[:1] if not local.solo else ():
             out = partial(_send, room, wire.CountOut(room.code, seat))
             label = "Count out the absent player"
             yield Command("count-out", label, out, "f9", "count out", urgent=True)
-    yield from (command for command in table if command.key)
+    yield from (command for command in of_people if command.key)
     if connected and room.update and room.update.outcome:
         if room.info.game in GAMES:
             review = partial(open_last_game, ui, room, review=True)
@@ -47,10 +47,10 @@ def _usual_commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]
         yield Command("back", f"Close the board{kept}", partial(_close_board, local), asks=True)
     elif seated or not connected:
         kept = " (you keep your seat)" if seated else ""
-        yield Command("back", f"Back to the rooms{kept}", partial(_close_board, local), asks=True)
+        yield Command("back", f"Back to the lobby{kept}", partial(_close_board, local), asks=True)
     if connected and not local.solo:
         yield Command("leave", "Leave the room", partial(_leave, ui, local), asks=True)
-    yield from (command for command in table if not command.key)
+    yield from (command for command in of_people if not command.key)
     if not ui.guest:
         yield Command("quit", "Quit pencilgames", ui.quit, asks=True)
 

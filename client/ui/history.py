@@ -93,22 +93,13 @@ async def open_record(
     seat: int = 0,
     review: bool = False,
 ) -> None:
-    from pencilgames.client.ui.replaying import replay_game
+    from pencilgames.client.ui.replaying import offer_record, replay_game
 
     text = (await client.ask(wire.GetRecord(number), wire.RecordText)).text
     past = read_record(text)
     if review:
         await replay_game(ui, Playback(past, reviewed=True, seat=seat))
         return
-    items = [
-        Item("Replay it", "replay", help="Step through the game on its board."),
-        Item("Save it as a file", "save", help="A few lines of text, for `pencilgames replay`."),
-    ]
     intro = f"{listed(past.players)} played."
     intro += f" {verdict(past.game, past.outcome, past.players)}." if past.outcome else ""
-    menu = Menu(title_of(past.game), lambda: items, lambda: [intro])
-    while choice := await ui.choose(menu):
-        if choice == "replay":
-            await replay_game(ui, Playback(past, seat=seat))
-        else:
-            menu.notice = await ui.save_record(text, past.game)
+    await offer_record(ui, text, seat, title_of(past.game), intro)

@@ -93,6 +93,7 @@ class Menu(Generic[T]):
     #: The board that the example is a diagram of, for an interface that draws shapes.
     example_board: Board[Any] | None = None
     #: Gives the result of typing, in a menu that takes text. Others take an item's number.
+    #: The text is either begun, or a whole line with its newline.
     typed: Callable[[str], T] | None = None
     #: What came of the last choice.
     notice: str = ""
@@ -113,6 +114,8 @@ class Question:
     answer: str = ""
     secret: bool = False
     notice: str = ""
+    #: In a browser, the label of a button under the form that gives no answer.
+    instead: str = ""
 
 
 @dataclass

@@ -38,7 +38,7 @@ class Alerts:
             if code not in self._answering and (code == self._shown or not self._reason):
                 self._shown = code
                 accept = AlertAction("join", "Join", partial(self._accept, wire.Join(code)))
-                decline = AlertAction("refuse", "Refuse", partial(self._decline, code))
+                decline = AlertAction("decline", "Decline", partial(self._decline, code))
                 return Alert(invitation_in_words(invited), accept, decline)
         if self._shown and (reason := client.ended_invitations.pop(self._shown, "")):
             self._explain(reason)
@@ -48,7 +48,7 @@ class Alerts:
         if (room := client.on_show) and room.seat is None and (moved := room.next_room):
             follow = AlertAction("follow", "Follow", partial(self._accept, wire.Watch(moved.next)))
             stay = AlertAction("stay", "Stay", partial(self._stay, room))
-            return Alert(f"{moved.by} takes the table to {title_of(moved.game)}.", follow, stay)
+            return Alert(f"{moved.by} moves on to {title_of(moved.game)}.", follow, stay)
         return self._turn_elsewhere()
 
     def _turn_elsewhere(self) -> Alert | None:

@@ -27,6 +27,8 @@ from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.messages import Invited, Listing, Uninvited, Watch
 
 _RECENT = 5
+#: The code of a room, a tournament or a private room. With no vowel, it is no likely host name.
+_CODE = re.compile("[BCDFGHJKMPQRTVWXY346789]{4,6}", re.IGNORECASE)
 _ROOMS_OF_EACH = 5
 _LOCKS = {"bad_password": "a password", "code_needed": "an entry code", UNPROVED: "a code"}
 
@@ -58,7 +60,7 @@ async def join(
             if (
                 destination.room
                 or not ui.interactive
-                or not re.fullmatch("[A-Z0-9]{4}", destination.server)
+                or not re.fullmatch("[A-Z0-9]{4,6}", destination.server)
             ):
                 raise
             notice = f"No machine is called {destination.server}. If it is a room, choose it here."
@@ -126,7 +128,8 @@ async def _ask_password(ui: UserInterface, login: Login, where: str) -> Login:
     question = Question("Password", f"{where} asks for a password.", "Password", secret=True)
     question.notice = "That is not the password." if login.password else ""
     if not (password := ui.interactive and await ui.ask(question)):
-        raise Failure(f"{question.text} Type it when asked, or set PENCILGAMES_PASSWORD.") from None
+        advice = "" if ui.guest else " Type it when asked, or set PENCILGAMES_PASSWORD."
+        raise Failure(question.text + advice) from None
     return replace(login, password=password)
 
 
@@ -184,19 +187,23 @@ class _ServerBrowser:
                     break
         return choice
 
-    async def _ask_address(self, begun: str) -> Destination | None:
+    async def _ask_address(self, typed: str) -> Destination | None:
         text = "Type what follows `pencilgames join` on the host's screen, such as 192.168.1.5"
-        question = Question("Type an address", text, "Address", begun)
-        while answer := await self.ui.ask(question):
+        question = Question("Type an address", text, "Address", typed)
+        answer = typed.strip() if typed.endswith("\n") else await self.ui.ask(question)
+        while answer:
             server, _, room = answer.removeprefix("pencilgames join").strip().partition(" ")
-            for seen in self._servers.values():
-                if seen.address and server.upper() in [listed.room for listed in seen.rooms]:
+            found = [seen for seen in self._servers.values() if seen.address]
+            for seen in found:
+                private = len(found) == 1 and _CODE.fullmatch(server)
+                if private or server.upper() in [listed.room for listed in seen.rooms]:
                     return Destination(str(seen.address), server)
             try:
                 read_addresses(server)
                 return Destination(server, room.strip() or None)
             except Failure as failure:
                 question.answer, question.notice = answer, str(failure)
+            answer = await self.ui.ask(question)
         return None
 
     def _report(self, result: BrowseResult) -> None:
@@ -279,7 +286,7 @@ class _ServerBrowser:
                 aside = verb != "Return to" and (room.away or watch != self.watching)
                 (later if aside else rooms).append(item)
             detail = f"{server}, with {seen.locked}" if seen.locked else server
-            servers.append(Item(f"All rooms at {seen.name}", Destination(server), detail))
+            servers.append(Item(f"Lobby of {seen.name}", Destination(server), detail))
         shown = {item.result.server for item in servers}
         recent = [Item(s, Destination(s), "visited before") for s in self._recent if s not in shown]
         return [*rooms, *servers, *later, Item("Type an address", ""), *recent]

@@ -18,7 +18,7 @@ from pencilgames.client.ui.invitations import Alerts, ask_setup, invite_to_new_g
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.new_game import choose_game
 from pencilgames.client.ui.people import LobbyAction
-from pencilgames.client.ui.table_commands import close_room
+from pencilgames.client.ui.people_commands import close_room
 from pencilgames.client.ui.tournaments.boards import BoardCalls, TournamentPlayers
 from pencilgames.client.ui.tournaments.pages import show_tournament, tournaments
 from pencilgames.client.ui.tournaments.wording import listing_in_words
@@ -65,7 +65,7 @@ class Lobby:
         watching: bool = False,
     ) -> None:
         self.ui, self.client, self.addresses, self.watching = ui, client, addresses, watching
-        title = f"Rooms at {addresses[0]}" if addresses else "Rooms"
+        title = f"Lobby at {addresses[0]}" if addresses else "Lobby"
         self.menu = Menu(title, self._items, self._intro, self._corner)
         #: Lines that always stand above the list.
         self.banner: list[str] = []
@@ -96,13 +96,15 @@ class Lobby:
 
     async def _show(self, room: ClientRoom) -> None:
         self._follow_server()
-        with self.client.showing(room):
-            if room.info.tournament:
-                await TournamentPlayers(room).show(self.ui)
-            else:
-                await self.ui.show_room(LocalPlayers([room], addresses=self.addresses))
+        try:
+            with self.client.showing(room):
+                if room.info.tournament:
+                    await TournamentPlayers(room).show(self.ui)
+                else:
+                    await self.ui.show_room(LocalPlayers([room], addresses=self.addresses))
+        finally:
+            self._follow_server()
         self.tournament = room.info.tournament
-        self._follow_server()
 
     def _to_tournament(self) -> LobbyAction | None:
         code, self.tournament = self.tournament, None
@@ -127,7 +129,7 @@ class Lobby:
                 old = self._login.server
                 remembered.recent = [login.server if s == old else s for s in remembered.recent]
             self._login, self.addresses = login, [login.server]
-            self.menu.title = f"Rooms at {login.server}"
+            self.menu.title = f"Lobby at {login.server}"
 
     async def enter(self, code: str) -> ClientRoom | None:
         """None if it is a tournament's code: its page then comes next."""
@@ -275,7 +277,10 @@ class Lobby:
         if not client.owner:
             devices = partial(people.other_devices, ui, client)
             items.append(Item("Change device", devices, help="Take your seats and ratings along."))
-        elif self._listings:
+            return items
+        give = partial(people.give_code, ui, client)
+        items.append(Item("Give a device code", give, help="For a friend who has lost their seat."))
+        if self._listings:
             items.append(Item("Close a room", self._close_room, help="As the host, any room."))
         return items
 

@@ -122,17 +122,17 @@ class LocalPlayers:
         return f"{server} {update.room} {update.number} {update.seat}"
 
     def score(self) -> str:
-        """The evening's wins of those at this table, once they have played in another room too."""
+        """The evening's wins of this room's players, once they have played in another room too."""
         info = self.room.info
         if self.solo or self.room.seat is None or info.status == "waiting":
             return ""
-        table = [player for player in info.players if player]
-        games, wins = tally_of(self.room.client.evening, table)
+        players = [player for player in info.players if player]
+        games, wins = tally_of(self.room.client.evening, players)
         here = sum(info.tally.wins) + info.tally.ties
-        if games <= here:
+        if games <= here or len(players) < 2:
             return ""
         return "Evening: " + ", ".join(
-            f"{p.name} {won}" for p, won in zip(table, wins, strict=True)
+            f"{p.name} {won}" for p, won in zip(players, wins, strict=True)
         )
 
     def status(self) -> str:

@@ -12,8 +12,8 @@ from pencilgames.client.ui.interface import Item, Menu, Question, SidePanel, Use
 from pencilgames.client.ui.invitations import invite_to_new_game
 from pencilgames.client.ui.wording import activity_of, marked
 from pencilgames.protocol import messages as wire
-from pencilgames.protocol.errors import Refused
-from pencilgames.protocol.text import name_key
+from pencilgames.protocol.errors import Failure, Refused
+from pencilgames.protocol.text import name_key, printable
 
 #: A choice in the lobby. It may lead to a room.
 LobbyAction = Callable[[], Awaitable[ClientRoom | None]]
@@ -157,6 +157,38 @@ async def _enter_code(ui: UserInterface, client: PlayerClient) -> None:
             return
         except Refused as refusal:
             question.answer, question.notice = code, refusal.message
+
+
+async def give_code(ui: UserInterface, client: PlayerClient) -> None:
+    """As the host, let in someone who has lost their token."""
+    assert client.issue_code
+    intro = "A browser is a new device when this machine's address changes. Who needs a code?"
+    listed = (await client.ask(wire.List(), wire.Rooms)).rooms
+    names = [p.name for room in client.rooms.values() for p in room.info.players if p and not p.bot]
+    names += [
+        n for room in listed for at, n in enumerate(room.players) if n and at not in room.bots
+    ]
+
+    def items() -> list[Item[str]]:
+        away = [name for name in dict.fromkeys(names) if name not in client.people.here]
+        return [*(Item(name, name, "away") for name in away), Item("Type a name", "")]
+
+    menu = Menu("Give a device code", items, lambda: [intro])
+    async with client.people.following():
+        while (choice := await ui.choose(menu)) is not None:
+            if name := choice or await ui.ask(Question(menu.title, "Who is it for?", "Name")):
+                try:
+                    if name_key(printable(name)) == name_key(client.session.welcome.name):
+                        raise Failure("That is you. The host cannot move to another device.")
+                    code = await client.issue_code(name)
+                except Failure as failure:
+                    menu.notice = str(failure)
+                    continue
+                lines = [f"{name} opens this link:", f"  {client.link}"] if client.link else []
+                lines += [f"They give the name {name}, and then this code:", f"  {code}", ""]
+                lines += ["It works once, within a day, and signs their old device out."]
+                link = "" if ui.ascii else client.link
+                await ui.choose(Menu(f"A code for {name}", intro=lines.copy, link=link))
 
 
 def code_question() -> Question:

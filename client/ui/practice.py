@@ -95,7 +95,7 @@ class Practice(LocalPlayers):
         """Nothing is kept, since the room cannot be opened again."""
 
     def objection(self, move: str) -> str:
-        """Why a legal move of the person's is turned down. Empty if it is to be made."""
+        """Why a legal move of the person's is refused. Empty if it is to be made."""
         return ""
 
     def moved(self, move: str, after: GamePosition) -> GamePosition:

@@ -8,8 +8,7 @@ from pencilgames.client.coach.progress import GameProgress, level_number
 from pencilgames.client.state.profile import KeptGame, Profile
 from pencilgames.client.ui.interface import Item, Menu, UserInterface
 from pencilgames.client.ui.kept_games import against, record_of, when
-from pencilgames.client.ui.playback import Playback
-from pencilgames.client.ui.replaying import replay_game
+from pencilgames.client.ui.replaying import offer_record
 from pencilgames.client.ui.wording import title_of, verdict
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
@@ -94,7 +93,9 @@ async def _list_games(ui: UserInterface, profile: Profile, game: str | None) -> 
             shown = choice
             continue
         try:
-            await _open(ui, choice)
+            record_of(choice)
+            item = _item(choice)
+            await offer_record(ui, choice.record, choice.seat, item.label, item.help)
         except Failure as failure:
             menu.notice = str(failure)
 
@@ -107,18 +108,3 @@ def _item(kept: KeptGame) -> Item[KeptGame]:
     )
     label, detail, explained = map(printable, texts)
     return Item(label, kept, detail, explained)
-
-
-async def _open(ui: UserInterface, kept: KeptGame) -> None:
-    record, item = record_of(kept), _item(kept)
-    items = [
-        Item("Review it", "review", help="See how the chances moved, and where it turned."),
-        Item("Replay it", "replay", help="Step through the game on its board."),
-        Item("Save it as a file", "save", help="A few lines of text, for `pencilgames replay`."),
-    ]
-    menu = Menu(item.label, lambda: items, lambda: [item.help])
-    while choice := await ui.choose(menu):
-        if choice == "save":
-            menu.notice = await ui.save_record(kept.record, record.game)
-        else:
-            await replay_game(ui, Playback(record, reviewed=choice == "review", seat=kept.seat))

@@ -11,7 +11,23 @@ from pencilgames.client.ui.interface import Item, Menu, UserInterface
 from pencilgames.client.ui.kept_games import keep_record
 from pencilgames.client.ui.playback import Playback
 from pencilgames.client.ui.practice import Practice
-from pencilgames.protocol.record import Record, write_record
+from pencilgames.protocol.record import Record, read_record, write_record
+
+
+async def offer_record(ui: UserInterface, text: str, seat: int, title: str, intro: str) -> None:
+    """The menu of a finished game, whose record is `text`."""
+    record = read_record(text)
+    items = [
+        Item("Replay it", "replay", help="Step through the game on its board."),
+        Item("Save it as a file", "save", help="A few lines of text, to replay later."),
+        Item("Review it", "review", help="See how the chances moved, and where it turned."),
+    ]
+    menu = Menu(title, lambda: items, lambda: [intro])
+    while choice := await ui.choose(menu):
+        if choice == "save":
+            menu.notice = await ui.save_record(text, record.game)
+        else:
+            await replay_game(ui, Playback(record, reviewed=choice == "review", seat=seat))
 
 
 async def replay_game(ui: UserInterface, playback: Playback) -> None:

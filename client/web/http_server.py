@@ -42,7 +42,7 @@ class _NoDeflate(PerMessageDeflate):
 setattr(ws_stream, "PerMessageDeflate", _NoDeflate)  # noqa: B010 - Hypercorn has no setting for it
 
 
-class _GuardedStream:
+class _LimitedStream:
     """A socket that is read at a limited rate, and whose writes cannot stall for long.
 
     Hypercorn goes on storing a message that is over its limit, and waits on a write for ever.
@@ -109,8 +109,8 @@ async def serve(
         try:
             with trio.move_on_after(_HTTP_SECONDS) as lifetime:
                 app = ASGIWrapper(cast(Any, partial(_run_request, site, lifetime)))
-                guarded = cast(Any, _GuardedStream(stream))
-                await TCPServer(app, config, context, ConnectionState({}), guarded).run()
+                limited = cast(Any, _LimitedStream(stream))
+                await TCPServer(app, config, context, ConnectionState({}), limited).run()
         except Exception:
             logger.exception("A browser's connection has failed")
         finally:

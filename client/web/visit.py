@@ -12,6 +12,7 @@ from pencilgames.client.ui.interface import Item, Menu, Question
 from pencilgames.client.ui.joining import connect
 from pencilgames.client.ui.lobby import Lobby
 from pencilgames.client.ui.new_game import choose_game
+from pencilgames.client.ui.people import code_question
 from pencilgames.client.ui.rules_page import rules_page
 from pencilgames.client.ui.tournaments.projector import project
 from pencilgames.client.web.game_server import GameServer
@@ -48,24 +49,21 @@ class GuestVisit:
             self._place.cancel()
 
     async def run(self) -> None:
-        ui, notice = self.ui, ""
+        ui, taken = self.ui, False
         renaming = not ui.name
         while True:
-            if renaming:
-                await self._ask_name(notice)
+            code = await self._ask_name(taken) if renaming else None
             try:
-                await self._log_in_and_play()
-                renaming, notice = True, ""
+                await self._log_in_and_play(code)
+                renaming, taken = True, False
             except Unreachable:
                 renaming = False
                 self._server.forget()
                 ui.busy(CONNECTION_LOST)
                 await trio.sleep(_RETRY_SECONDS)
             except Failure as failure:
-                code = failure.code if isinstance(failure, Refused) else ""
-                renaming, notice = code == "name_taken", str(failure)
-                if not renaming:
-                    renaming, notice = await self._tell_of_failure(notice), ""
+                taken = isinstance(failure, Refused) and failure.code == "name_taken"
+                renaming = taken or await self._tell_of_failure(str(failure))
 
     async def _tell_of_failure(self, text: str) -> bool:
         """Whether the guest then wants another name."""
@@ -73,25 +71,33 @@ class GuestVisit:
         self.ui.home = menu = Menu("pencilgames", lambda: items, back="", notice=text)
         return bool(await self.ui.choose(menu))
 
-    async def _ask_name(self, notice: str) -> None:
+    async def _ask_name(self, taken: bool) -> str | None:
+        """If the name is `taken`, the guest may give a device code for it, which is returned."""
         ui = self.ui
         text = "Five pencil-and-paper games.\nWhat shall the others call you?"
-        ui.home = question = Question("pencilgames", text, "Your name", ui.name, notice=notice)
+        ui.home = question = Question("pencilgames", text, "Your name", ui.name)
+        if taken:
+            question.notice = f"Someone here is called {ui.name}. Choose another name."
+            question.instead = f"I am {ui.name}: enter a code"
         while True:
+            if (name := await ui.ask(question)) is None and taken:
+                if code := await ui.ask(code_question()):
+                    return code
+                continue
             try:
-                ui.name = check_name(await ui.ask(question) or "")
-                return
+                ui.name = check_name(name or "")
+                return None
             except Refused as refusal:
                 question.notice = refusal.message
 
-    async def _log_in_and_play(self) -> None:
+    async def _log_in_and_play(self, code: str | None) -> None:
         """Returns when the guest wants another name."""
         ui = self.ui
         addresses = await self._server.addresses_for(self._address)
         server = self._server.label
         password = ui.memory.read().passwords.get(server)
         try:
-            login = Login(addresses, ui.name, password, label=server)
+            login = Login(addresses, ui.name, password, label=server, code=code)
             if self._projected:
                 login = replace(login, bot=True, numbered=True)
             async with connect(ui, login) as client:
@@ -103,6 +109,8 @@ class GuestVisit:
                 try:
                     if self._projected:
                         await project(ui, client, self._projected)
+                    if code and not self._room:
+                        self._room = next((c for c, r in client.rooms.items() if r.playing), "")
                     await self._stay_in_lobby(client)
                 except BaseException:
                     client.rooms.clear()  # or the seats in rooms with no game in play are given up
@@ -114,7 +122,7 @@ class GuestVisit:
                 raise
             with ui.memory.change() as remembered:
                 del remembered.passwords[server]
-            await self._log_in_and_play()
+            await self._log_in_and_play(code)
 
     async def _stay_in_lobby(self, client: PlayerClient) -> None:
         ui, lobby = self.ui, Lobby(self.ui, client, [])

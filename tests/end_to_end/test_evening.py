@@ -1,5 +1,6 @@
 """Two friends on a network, in the full screen and `--plain`, whose host gets a new address."""
 
+from pencilgames.client.state.memory import Memory
 from tests.terminal import Terminal
 
 pytest_plugins = ["tests.network"]
@@ -24,8 +25,8 @@ def test_friends_chat_invite_each_other_and_follow_their_host(machine):
                 sam.enter(sam.wait_for_match(rf"(\d+)\. {label}")[1])
             ada.wait_for("Sam invites you to Tick-Tack-Toe.")
             assert "1  New game" in ada.text and ada.bells == 1
-            ada.click_on("Ctrl-N refuse")
-            sam.wait_for("Ada has turned down the invitation.")
+            ada.click_on("Ctrl-N decline")
+            sam.wait_for("Ada has declined the invitation.")
             sam.enter("leave")
 
             ada.wait_until_gone("invites you")
@@ -37,7 +38,7 @@ def test_friends_chat_invite_each_other_and_follow_their_host(machine):
                 "Send the invitation",
             ):
                 ada.click_on(label)
-            sam.wait_for("Ada invites you to Boxes. Type join or refuse.")
+            sam.wait_for("Ada invites you to Boxes. Type join or decline.")
             sam.enter("join")
             ada.wait_for("Your turn")
             ada.enter("a1-b1")
@@ -50,3 +51,6 @@ def test_friends_chat_invite_each_other_and_follow_their_host(machine):
             with Terminal("host", "--name", "Ada", prefix=host.prefix) as again:
                 sam.wait_for("The server has moved to 192.168.7.9.")
                 again.wait_for("S a1-a2")
+                sam.process.terminate()
+                sam.process.wait()
+                assert Memory().read().recent == ["192.168.7.9"]

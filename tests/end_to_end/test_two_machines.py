@@ -37,6 +37,22 @@ def test_a_game_is_found_and_played_through_a_hosts_second_interface(machine, se
         play_to_the_end(ada, sam)
 
 
+def test_a_private_rooms_code_is_enough_for_someone_who_listens(machine):
+    host, guest = machine(), machine()
+    host.cable(guest, "eth0", "192.0.2.1/24", "192.0.2.2/24")
+    with (
+        Terminal("host", "boxes", "--private", "--name", "Ada", prefix=host.prefix) as ada,
+        Terminal("join", "--plain", "--name", "Sam", prefix=guest.prefix) as sam,
+    ):
+        sam.wait_for("Lobby of Ada")
+        sam.enter(invitation(ada)[1])
+        sam.wait_for("Ada's turn")
+        sam.enter("leave")
+        sam.wait_for("Type yes or no")
+        sam.enter("a1-b1")
+        sam.wait_for("Nothing was done.")
+
+
 def test_where_multicast_is_blocked_the_guest_is_told_and_types_the_address(machine):
     host, router, guest = machine(), machine(), machine()
     host.cable(router, "eth0", "2001:db8:1::2/64", "2001:db8:1::1/64 fe80::1/64")

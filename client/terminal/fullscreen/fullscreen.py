@@ -14,7 +14,7 @@ from pencilgames.client.state.memory import Memory
 from pencilgames.client.terminal.base import TerminalInterface
 from pencilgames.client.terminal.fullscreen.alert_bar import ALERT_KEYS, draw_alert
 from pencilgames.client.terminal.fullscreen.frame import MIN_COLUMNS, MIN_ROWS, TOP, too_small
-from pencilgames.client.terminal.fullscreen.game_screen import GUARDED_COMMANDS, GameScreen
+from pencilgames.client.terminal.fullscreen.game_screen import CONFIRMED_COMMANDS, GameScreen
 from pencilgames.client.terminal.fullscreen.pages import BusyScreen, MenuScreen, QuestionScreen
 from pencilgames.client.terminal.fullscreen.panel_screen import PanelScreen
 from pencilgames.client.terminal.fullscreen.replay_screen import ReplayScreen
@@ -86,7 +86,7 @@ class FullScreen(TerminalInterface):
     async def _choose_command(self, menu: Menu[Command | None]) -> Command | None:
         """Esc may have been a slip, and the keys after it meant for the board."""
         command = await self.choose(menu)
-        if command and command.word in GUARDED_COMMANDS:
+        if command and command.word in CONFIRMED_COMMANDS:
             sure = await self.confirm(menu.title, f"{command.label}?", "Yes", "No, play on")
             return command if sure else None
         return command

@@ -21,7 +21,7 @@ _DOUBLE_PRESS_SECONDS = 1
 #: The result is on show for this long before Enter asks for another game.
 _RESULT_SECONDS = 0.5
 #: Commands that cannot be undone and ask nothing themselves. One key must not be enough for them.
-GUARDED_COMMANDS = ("undo", "draw", "accept", "count-out")
+CONFIRMED_COMMANDS = ("undo", "draw", "accept", "count-out")
 _EDITING = ("left", "right", "space", "backspace", "enter")
 _BOARD_KEYS = ("up", "down", "f2", "f5", *_EDITING)
 
@@ -96,7 +96,7 @@ class GameScreen(GameFrame):
 
     def press(self, key: str) -> None:
         command = None if self.local.covered else self.keyed().get(key)
-        if command and command.word in GUARDED_COMMANDS:
+        if command and command.word in CONFIRMED_COMMANDS:
             offer = self.room.info.offer
             what = "the draw" if offer and offer.kind == "draw" else "the take-back"
             does = f"accept {what}" if command.word == "accept" else command.short

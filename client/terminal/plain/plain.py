@@ -111,8 +111,8 @@ class Plain(TerminalInterface):
                 self.console.write(panel.who(everyone=True))
             elif panel and word in ("say", "/say") and value.strip():
                 panel.panel.say(received[0].strip().partition(" ")[2].strip())
-            elif menu.typed and word and not word.isdecimal():
-                return menu.typed(received[0])
+            elif menu.typed and word and (len(word) > 3 or not word.isdecimal()):
+                return menu.typed(received[0] + "\n")
             elif number not in numbering.announced:
                 menu.notice = f"Type a number from 1 to {max(items)}, list, back or quit."
             elif not (item := numbering.update(menu.items()).get(number)):
@@ -125,7 +125,10 @@ class Plain(TerminalInterface):
 
     async def confirm(self, title: str, question: str, yes: str, no: str) -> bool:
         self.console.write(f"{question} Type yes or no.")
-        return (await self.console.read_or_quit()).strip().lower() in ("y", "yes")
+        agreed = (await self.console.read_or_quit()).strip().lower() in ("y", "yes")
+        if not agreed:
+            self.console.write("Nothing was done.")
+        return agreed
 
     async def ask(self, question: Question) -> str | None:
         kept = question.answer if not question.notice else ""

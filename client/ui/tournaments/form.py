@@ -71,7 +71,7 @@ class _TournamentForm:
     def _items(self) -> Iterator[Item[Any]]:
         asked, line = self.asked, self._setting
         yield Item("Open it for entry", "open", help="You start it once everyone has entered.")
-        yield Item("Title", "title", asked.title or "none", "Enter sets it.")
+        yield Item("Title", "title", asked.title or "none", "A name for it in the list.")
         yield line("Format", "format", _FORMAT_HELP[asked.format], pure.FORMATS, FORMAT_NAMES.get)
         if asked.format == "swiss":
             explained = "Nobody meets twice, so there must be more entrants than rounds."
@@ -81,11 +81,11 @@ class _TournamentForm:
             )
         yield line("Games a pairing", "games", "The two take turns to open.", range(1, 11))
         if asked.format == "knockout":
-            explained = "Two more games each, while level. Then the better seed goes through."
+            explained = "Two more games each, while tied. Then the better seed goes through."
             yield line("Play-offs", "play_offs", explained, range(4))
         explained = "Whoever runs out of time loses, also by not coming."
         yield line("Clock", "clock", explained, CLOCKS[1:], clock_in_words)
-        explained = "Time to see the result and the table."
+        explained = "Time to see the result and the standings."
         pauses = 0, 5, 15, 30, 60, 120, 300
         yield line("Between rounds", "pause", explained, pauses, lambda seconds: f"{seconds} s")
         if not asked.rotation:

@@ -130,10 +130,12 @@ class QuestionPage(BrowserScreen[str]):
             spellcheck="false",
             required=not self.back_label,
         )
+        label = question.instead
+        instead = self.button("button", label, self.go_back, label) if label else None
         titles = (game.title for game in GAMES.values())
         text = paragraphs(question.text.split("\n"))
         doodles = element("div.doodles", *map(icon, titles)) if not self.back_label else None
-        card = element("div.choices", doodles, *text, form, _notice(question.notice))
+        card = element("div.choices", doodles, *text, form, _notice(question.notice), instead)
         return Drawing(question.title, element("main.page.question", card))
 
     def _answer(self, text: str) -> None:

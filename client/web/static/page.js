@@ -9,11 +9,16 @@ import { changed, update } from "./elements.js";
 let state;
 /** Whether we have asked the browser to go back, and it has yet to. */
 let rewinding = false;
+/** When the connection was lost, or 0. After MOVED_MS the host may have a new address. */
+let lostAt = 0;
+const MOVED_MS = 7000;
 
 const page = /** @type {HTMLElement} */ (document.getElementById("page"));
 const trouble = /** @type {HTMLElement} */ (document.getElementById("trouble"));
 const connection = new Connection(show, (reason) => {
-  const text = reason || trouble.dataset.lost || "";
+  lostAt ||= Date.now();
+  const { lost, moved } = trouble.dataset;
+  const text = reason || (Date.now() - lostAt > MOVED_MS ? `${lost} ${moved}` : `${lost}`);
   if (trouble.textContent !== text) trouble.textContent = text;
 });
 
@@ -25,6 +30,7 @@ function show(changes) {
   if (!state) return;
   const [title, , , body, download] = state;
   trouble.textContent = "";
+  lostAt = 0;
   if (document.title !== title) document.title = title;
   update(page, body);
   if (page.firstChild !== screen) {

@@ -1,5 +1,6 @@
 """A server for the people on this network, with its host playing in the same process."""
 
+from functools import partial
 from pathlib import Path
 
 import trio
@@ -41,7 +42,7 @@ async def host_games(
         login = Login([here], ui.name, numbered=not ui.exact_name, label="hosted")
         async with open_client(login, ui.memory, ui.refresh) as client:
             await server.make_owner(client.session.welcome.token)
-            client.owner = True
+            client.owner, client.issue_code = True, partial(_issue_code, server)
             nursery.start_soon(announce, server.port, client.session.welcome.name, host)
             lobby = Lobby(ui, client, [])
             lobby.menu.back = "stop hosting"
@@ -96,17 +97,19 @@ class _Directions:
         hosts = _reachable_hosts(self._host) or [_EVERYWHERE[self._host]]
         self._addresses[:] = [str(Address(ip, self._port)) for ip in hosts]
         banner = ["You are hosting. Friends type:", f"  pencilgames join {self._addresses[0]}"]
-        client.link = client.link_problem = ""
+        before, client.link, client.link_problem = client.link, "", ""
         if isinstance(page, int):
             name = f"[{hosts[0]}]" if ":" in hosts[0] else hosts[0]
             client.link = f"http://{name}:{page}"
             banner[0] = f"You are hosting. Friends open {client.link} in a browser, or type:"
+            for room in client.rooms.values() if client.link != before else ():
+                room.add_chat_line("At a new address, /code lets browsers back in.")
         elif page:
             why = str(page).replace("--port", "--web-port")
             client.link_problem = f"There is no page for browsers. {why}"
             banner.append(client.link_problem)
         if banner != lobby.banner:
-            lobby.banner, lobby.menu.title = banner, f"Rooms at {self._addresses[0]}"
+            lobby.banner, lobby.menu.title = banner, f"Lobby at {self._addresses[0]}"
             lobby.ui.refresh()
 
 
@@ -121,6 +124,12 @@ async def _run_lobby(ui: UserInterface, lobby: Lobby, setup: Setup | None) -> No
     await lobby.run(room)
     while not await ui.may_stop():
         await lobby.run()
+
+
+async def _issue_code(server: Server, name: str) -> str:
+    from pencilgames.server.admin import messages, people
+
+    return (await people.device_code(server, messages.IssueCode(name))).splitlines()[-1]
 
 
 def _reachable_hosts(host: str) -> list[str]:

@@ -83,6 +83,8 @@ async def test_a_table_is_invited_from_anywhere_and_goes_on_to_another_game(even
         assert first not in {*ann.client.rooms, *bob.client.rooms, *kim.client.rooms}
 
         await bob.take("leave")
+        await ann.sees("Bob has left.")
+        assert "Evening" not in ann.text
         await kim.take("sit")
         await ann.until(
             lambda: ann.shown and ann.shown.room.playing and ann.shown.room.names == ["Ann", "Kim"]
@@ -113,8 +115,8 @@ async def test_an_invitation_is_refused_withdrawn_or_blocked(evening):
         ann, bob, kim = await come("Ann", "Bob", "Kim")
         await invite(ann, "Bob", "Kim", game="Boxes")
         await kim.sees("Ann invites you to Boxes with Bob.")
-        await bob.answer_alert("refuse")
-        await ann.sees("Bob has turned down the invitation.")
+        await bob.answer_alert("decline")
+        await ann.sees("Bob has declined the invitation.")
         await ann.take("withdraw", "Kim")
         await kim.sees("The invitation from Ann is withdrawn.")
         await ann.take("invite", "Kim", "Invite them")

@@ -27,6 +27,10 @@ def test_the_scripts_pass_the_linter_and_the_type_checker(node_modules):
 def test_a_seat_outlasts_a_reload_and_a_kill_and_a_move_counts_once(visit, tmp_path):
     with open_page_service(tmp_path, password="sesame") as site:
         ada = visit(site.address, "Ada")
+        ada.press("Back")
+        ada.sees("This server asks for a password.", ".notice")
+        assert "PENCILGAMES" not in ada.page.content()
+        ada.press("Try again")
         ada.enter("password", "barley")
         ada.sees("That is not the password.")
         ada.enter("password", "sesame")

@@ -17,6 +17,7 @@ from tests.client.web.conftest import require
 from tests.client.web.rig import Service
 from tests.client.web.socket_guest import open_guest
 from tests.end_to_end.test_typing import host, invitation
+from tests.terminal import Terminal
 
 ROOT = Path(__file__).parents[3]
 
@@ -48,6 +49,40 @@ def test_a_guest_scans_the_hosts_screen_and_outlasts_the_pages_process(visit):
         guest.tap("a1")
         ada.wait_for("O a1")
     assert processes.all_end()
+
+
+def test_a_guest_gets_their_seat_back_by_the_hosts_code_at_a_new_address(visit):
+    with host("tictactoe", web=True) as ada:
+        guest = visit(ada.wait_for_match(r"http://\S+")[0], "Sam")
+        ada.wait_for("Your turn")
+        ada.enter("b2")
+        guest.sees("Your turn")
+    with Terminal("host", "--host", "127.0.0.2", "--port", 0, "--name", "Ada") as ada:
+        ada.wait_for("/code")
+        guest.sees("The connection is lost.", "#trouble")
+        guest.page.evaluate("() => { const now = Date.now; Date.now = () => now() + 60000; }")
+        guest.sees("If the host has a new address", "#trouble")
+        ada.enter("/code")
+        ada.wait_for("Who needs a")
+        ada.click_on("Type a name")
+        ada.wait_for("Name>")
+        ada.enter("ADA")
+        ada.wait_for("That is you.")
+        ada.click_on("Sam")
+        code = ada.wait_for_match(r"\b[0-9A-Z]{4}-[0-9A-Z]{4}\b")[0]
+        guest.page.goto(ada.wait_for_match(r"http://\S+")[0])
+        guest.enter("name", "Sam")
+        guest.press("I am Sam")
+        guest.enter("code", "AAAA-AAAA")
+        guest.sees("That code is wrong")
+        guest.enter("code", code.lower())
+        guest.tap("a1")
+        guest.page.reload()
+        guest.sees("Ada's turn")
+        ada.click_on("Esc back")
+        ada.wait_for("Who needs a")
+        ada.click_on("Esc back")
+        ada.wait_for("Sam is back.")
 
 
 def test_hosting_goes_on_without_the_page_and_says_why():

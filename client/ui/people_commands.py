@@ -7,11 +7,11 @@ from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.ui.command import Command
 from pencilgames.client.ui.interface import Item, UserInterface
 from pencilgames.client.ui.invitations import ask_setup, choose_people, move_to, open_room
-from pencilgames.client.ui.people import block
+from pencilgames.client.ui.people import block, give_code
 from pencilgames.protocol import messages as wire
 
 
-def table_commands(ui: UserInterface, room: ClientRoom) -> Iterator[Command]:
+def people_commands(ui: UserInterface, room: ClientRoom) -> Iterator[Command]:
     info, client = room.info, room.client
     arranged = info.rated or info.tournament
     if room.seat is None and room.free_seats and not arranged:
@@ -31,6 +31,8 @@ def table_commands(ui: UserInterface, room: ClientRoom) -> Iterator[Command]:
         yield Command("withdraw", "Withdraw an invitation", withdraw, "f4", "withdraw", asks=True)
     if _speakers(room):
         yield Command("block", "Block or unblock someone", partial(_block, ui, room), asks=True)
+    if client.owner:
+        yield Command("code", "Give a device code", partial(give_code, ui, client), asks=True)
     if hosting or client.owner:
         if others or _speakers(room):
             yield Command("remove", "Remove someone", partial(_remove, ui, room), asks=True)
