@@ -15,6 +15,9 @@ from pencilgames.client.engines.native import compiled
 from pencilgames.protocol.games.boxes import BoxesView
 from pencilgames.protocol.options import Options
 
+#: In moves' worth of time. On a clock a move has a twentieth, so this never takes half of it.
+_OVERTIME = 9
+
 
 @cache
 def _compiled_loops() -> SearchFunctions:
@@ -59,6 +62,10 @@ class BoxesExpert(BoxesStrong):
     horizon = 28
 
 
+def _has_book(view: BoxesView) -> bool:
+    return view.rows == view.cols == book.DOTS and len(view.scores) == 2
+
+
 class BoxesBest(BoxesStrong):
     """Limited only by time. On the default board the book lasts until the search is exact."""
 
@@ -66,10 +73,10 @@ class BoxesBest(BoxesStrong):
     tangle = 36
     horizon = 48
 
-    def _book_moves(self, view: BoxesView) -> list[str]:
-        usual = view.rows == view.cols == book.DOTS and len(view.scores) == 2
-        return book.book_moves(view.lines) if usual else []
+    def overtime(self, view: BoxesView, seconds: float) -> float:
+        """After the book a proof takes milliseconds, and a busy machine must not cut it short."""
+        return _OVERTIME * seconds if _has_book(view) and len(view.lines) > book.DEPTH else 0
 
     def choose(self, view: BoxesView, seconds: float) -> str:
-        moves = self._book_moves(view)
+        moves = book.book_moves(view.lines) if _has_book(view) else []
         return self.rng.choice(moves) if moves else super().choose(view, seconds)

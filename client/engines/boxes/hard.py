@@ -34,8 +34,13 @@ class BoxesHard(Level[BoxesView]):
         board = layout(self.options["rows"], self.options["cols"])
         return BoxesEngine(board, *self.equipment(), self.rng)
 
+    def overtime(self, view: BoxesView, seconds: float) -> float:
+        """Seconds beyond the deadline for which a proof of the result may go on."""
+        return 0
+
     def choose(self, view: BoxesView, seconds: float) -> str:
         deadline = time.monotonic() + seconds - min(0.1, 0.005 + seconds / 10)
+        self._overtime = self.overtime(view, seconds)
         position, scores = BoxesPosition.of(view), self._scores(view)
         capture = position.capture()
         if isinstance(capture, OfferedBoxes):
@@ -63,9 +68,13 @@ class BoxesHard(Level[BoxesView]):
         chains = self.engine.load(position)
         proven = None
         if self._solvable(scores):
-            with self._limit(deadline, 0.8), suppress(Unsolved):
-                for _, chain in self.engine.improve(scores[1] - scores[0] + 1):
-                    proven = chain
+            now, better = time.monotonic(), self.engine.improve(scores[1] - scores[0] + 1)
+            with suppress(Unsolved):
+                with self._limit(deadline + self._overtime, 0.8):
+                    proven = next(better)[1]
+                with self._limit(now + 0.8 * (deadline - now)):
+                    for _, chain in better:
+                        proven = chain
         if proven:
             return proven.opening
         if self.engine.safe > self.horizon:
@@ -79,7 +88,7 @@ class BoxesHard(Level[BoxesView]):
         """Whether moving first in the `rest` of the game costs more than the boxes on offer."""
         self.engine.load(rest)
         if self._solvable(scores):
-            with self._limit(deadline, 0.7), suppress(Unsolved):
+            with self._limit(deadline + self._overtime, 0.7), suppress(Unsolved):
                 return not self.engine.reaches(-offer.boxes)
         if self.engine.safe > self.horizon:
             return False

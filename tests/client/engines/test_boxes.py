@@ -4,6 +4,7 @@ import pytest
 
 from pencilgames.client.engines.boxes import book
 from pencilgames.client.engines.boxes.position import BoxesPosition
+from pencilgames.client.engines.level import CLOCK_SHARE
 from tests.client.engines.oracles import MARGINS, BoxesOracle, boxes_margin, seated
 from tests.protocol.table import Table
 
@@ -96,3 +97,13 @@ def test_the_book_is_silent_once_the_seat_has_left_it():
     assert book.book_moves([]) and "c2-c3" not in book.book_moves([])
     assert book.book_moves(["c2-c3"]) and not book.book_moves(["c2-c3", "a1-b1"])
     assert book.PATH.stat().st_size < 5_000_000
+
+
+def test_only_a_proof_just_after_the_book_may_overrun_and_never_by_half_the_clock():
+    table, rng = Table("boxes"), Random(1)
+    best, hard = seated(table, "best"), seated(table, "hard")
+    for _ in range(book.DEPTH + 1):
+        assert best.overtime(table.view(), 1) == 0
+        table.play(table.random_move(rng))
+    assert 0 < best.overtime(table.view(), CLOCK_SHARE) <= 0.5 - CLOCK_SHARE
+    assert hard.overtime(table.view(), 1) == 0
