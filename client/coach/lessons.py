@@ -225,7 +225,7 @@ _TIPTAPTOE = Lesson(
             "5, 6 and 7 are open, side by side. Aim at the one between the others: 6.",
         ),
     ],
-    "You mostly miss, so aim where a miss pays too. The luck in this lesson was fixed, but on a "
+    "You mostly miss, so aim where a miss pays too. The luck in this game was fixed, but on a "
     "full circle 7 does score more than 8 on average.",
     {"rounds": 3},
     seed=b"lesson 779",

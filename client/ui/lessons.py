@@ -43,7 +43,7 @@ class GuidedGame(Practice):
         if any(fnmatchcase(move, pattern) for pattern in step.accepted):
             return ""
         wanted = first_match(step.accepted, self.position)
-        return step.correction or f"For this lesson, play {wanted}."
+        return step.correction or f"In this guided game, play {wanted}."
 
     def moved(self, move: str, after: GamePosition) -> GamePosition:
         men, self._made = self._step(self._made).skip_to, self._made + 1
@@ -66,10 +66,10 @@ class GuidedGame(Practice):
 
     def own_commands(self, hint: Command | None) -> Iterator[Command]:
         if not self.room.playing:
-            yield Command("done", "Finish the lesson", self.close, "enter", "finish", True, True)
+            yield Command("done", "Finish", self.close, "enter", "finish", True, True)
         if hint:
             yield Command("hint", "Show the move", self._show_move, "f3", "show me", urgent=True)
-        yield Command("rematch", "Start the lesson again", self._restart)
+        yield Command("rematch", "Start again", self._restart)
 
     async def _show_move(self) -> str:
         move = first_match(self._step(self._made).accepted, self.position)

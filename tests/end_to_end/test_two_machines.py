@@ -37,14 +37,19 @@ def test_a_game_is_found_and_played_through_a_hosts_second_interface(machine, se
         play_to_the_end(ada, sam)
 
 
-def test_a_private_rooms_code_is_enough_for_someone_who_listens(machine):
+def test_a_host_shows_its_new_address_and_a_private_code_is_enough_in_plain(machine):
     host, guest = machine(), machine()
     host.cable(guest, "eth0", "192.0.2.1/24", "192.0.2.2/24")
     with (
         Terminal("host", "boxes", "--private", "--name", "Ada", prefix=host.prefix) as ada,
         Terminal("join", "--plain", "--name", "Sam", prefix=guest.prefix) as sam,
     ):
-        sam.wait_for("Lobby of Ada")
+        ada.wait_for("http://192.0.2.1:")
+        sam.wait_for("Lobby of Ada: 192.0.2.1")
+        host.ip("address del 192.0.2.1/24 dev eth0", "address add 192.0.2.9/24 dev eth0")
+        ada.wait_for("http://192.0.2.9:")
+        assert invitation(ada)[0] == "192.0.2.9"
+        sam.wait_for("Lobby of Ada: 192.0.2.9")
         sam.enter(invitation(ada)[1])
         sam.wait_for("Ada's turn")
         sam.enter("leave")
