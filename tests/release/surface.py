@@ -78,7 +78,7 @@ def command_line(command=None, path="pencilgames"):
     for each in command.params:
         if each in arguments:
             yield f"{path} takes {each.name} at {arguments.index(each)}"
-        else:
+        elif not each.hidden:
             value = "" if each.is_flag else " VALUE" + "..." * each.multiple
             yield from (f"{path} {flag}{value}" for flag in each.opts)
     for name, below in getattr(command, "commands", {}).items():
