@@ -38,7 +38,7 @@ def test_windows_gets_no_wildcards_expanded_and_its_json_in_utf_8(monkeypatch):
     def run(windows_expand_args, **_):
         print(windows_expand_args, "Łukasz", end="", flush=True)
 
-    monkeypatch.setattr("pencilgames.cli.load_app", lambda: run)
+    monkeypatch.setattr("pencilgames.cli.load_app", lambda command: run)
     for flag, printed in (("--json", "False Łukasz"), ("--plain", "False ?ukasz")):
         monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
         monkeypatch.setattr(sys, "argv", ["pencilgames", flag])
