@@ -65,10 +65,10 @@ def _cpu_seconds(pid: int) -> float:
     return seconds
 
 
-def report(what: str, target: str, milliseconds: list[float]) -> None:
+def report(what: str, milliseconds: list[float]) -> None:
     median, worst = statistics.median(milliseconds), max(milliseconds)
     result = f"median {median:.1f} ms, worst {worst:.1f} ms of {len(milliseconds)}"
-    print(f"| {what} | {target} | {result} |")
+    print(f"| {what} | {result} |")
 
 
 def command_to_board() -> None:
@@ -77,7 +77,7 @@ def command_to_board() -> None:
         for _ in range(STARTS):
             with TimedTerminal("play", game) as terminal:
                 times.append(terminal.time_to("Your turn"))
-        report(f"`play {game}` to the board", "1 s", times)
+        report(f"`play {game}` to the board", times)
 
 
 def key_to_repaint(columns: int, rows: int) -> None:
@@ -98,14 +98,14 @@ def key_to_repaint(columns: int, rows: int) -> None:
             # Long sweeps, so that a small window has to scroll.
             for key in [rng.choice(("up", "down", "left", "right"))] * 19:
                 arrows.append(terminal.time_key(key, lambda: True))
-        report(f"Arrow key to repaint, {columns} by {rows}", "30 ms", arrows)
+        report(f"Arrow key to repaint, {columns} by {rows}", arrows)
 
         moves = []
         for line in lines[700 : 700 + MOVES]:
             terminal.type(line)
             terminal.wait_for(f"> {line}")
             moves.append(terminal.time_key("enter", lambda line=line: listed(terminal, line)))
-        report(f"Enter to the stored move on screen, {columns} by {rows}", "30 ms", moves)
+        report(f"Enter to the stored move on screen, {columns} by {rows}", moves)
 
 
 def listed(terminal: Terminal, line: str) -> bool:
@@ -118,7 +118,7 @@ def idle(what: str, terminal: TimedTerminal) -> None:
     before = _cpu_seconds(terminal.process.pid)
     time.sleep(IDLE_SECONDS)
     used = 1000 * (_cpu_seconds(terminal.process.pid) - before)
-    print(f"| CPU while idle, {what} | none | {used:.1f} ms in {IDLE_SECONDS} s |")
+    print(f"| CPU while idle, {what} | {used:.1f} ms in {IDLE_SECONDS} s |")
 
 
 def on_a_network(one: Machine, other: Machine) -> None:
@@ -131,12 +131,12 @@ def on_a_network(one: Machine, other: Machine) -> None:
             with TimedTerminal("join", prefix=other.prefix) as guest:
                 times.append(guest.time_to(room))
             time.sleep(1)  # multicast DNS answers the same question once a second at most
-        report("`join` to the host's room in the list", "2 s", times)
+        report("`join` to the host's room in the list", times)
 
 
 def main() -> None:
     print(f"Load average at the start: {os.getloadavg()[0]:.2f}\n")
-    print("| measure | target | result |\n|---|---|---|")
+    print("| measure | result |\n|---|---|")
     command_to_board()
     key_to_repaint(80, 24)
     key_to_repaint(160, 50)
