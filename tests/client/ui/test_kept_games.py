@@ -26,11 +26,13 @@ async def hints_off(ann, bob):
     await bob.answer_alert("join")
 
 
-async def tournament(ann, bob):
-    made = await ann.client.ask(wire.CreateTournament("tictactoe", "knockout"), wire.TournamentInfo)
+async def tournament(ann, bob, games=1):
+    create = wire.CreateTournament("tictactoe", "knockout", games=games, pause=60)
+    made = await ann.client.ask(create, wire.TournamentInfo)
     for player in (ann, bob):
         await player.client.ask(wire.EnterTournament(made.tournament), wire.Ok)
     await ann.client.ask(wire.StartTournament(made.tournament), wire.Ok)
+    return made.tournament
 
 
 @pytest.mark.parametrize("start", [rated, hints_off, tournament])
@@ -85,3 +87,19 @@ def test_playing_on_repeats_a_persons_error_and_follows_the_computers():
     for at, mistake in playback.mistakes.items():
         playback.go(at)
         assert playback.play_on_at == (at if mistake.seat else at - 1)
+
+
+async def test_a_cancelled_tournament_is_told_at_the_board_and_its_games_can_be_reviewed(evening):
+    async with evening() as come:
+        ann, bob = await come("Ann", "Bob")
+        code = await tournament(ann, bob, games=3)
+        await bob.take("resign", "Yes")
+        await bob.sees("by resignation")
+        await ann.client.ask(wire.CancelTournament(code), wire.Ok)
+        await bob.sees("The organiser cancelled it.")
+        assert isinstance(bob.shown, LocalPlayers)
+        await bob.take("back")
+        await bob.sees("Standings")
+        bob.answer(None)
+        await bob.take("Your games", "20")
+        await bob.sees("Review it")
