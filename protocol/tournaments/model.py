@@ -44,7 +44,7 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     games: int = 1
     #: By default, enough rounds to leave at most one entrant who has won them all.
     swiss_rounds: int | None = None
-    #: How often a level pairing of a knockout is played off, each time over two games.
+    #: How often a tied pairing of a knockout is played off, each time over two games.
     play_offs: int = 1
     withdrawn: tuple[int, ...] = ()
     rounds: tuple[Round, ...] = ()

@@ -59,13 +59,13 @@ def planned_rounds(tournament: Tournament) -> int:
 def tie_rule(tournament: Tournament) -> str:
     """What decides between entrants who are level, to be shown before the start."""
     if tournament.format != "knockout":
-        return "Level points are ranked by direct result, then Buchholz, then Sonneborn-Berger."
+        return "Equal points are ranked by direct result, then Buchholz, then Sonneborn-Berger."
     if not (count := tournament.play_offs):
-        return "In a level pairing, the better seed goes through."
+        return "In a tied pairing, the better seed goes through."
     times = f", up to {count} times" if count > 1 else ""
     return (
-        f"A level pairing is played off over two more games{times}. "
-        "If it is still level, the better seed goes through."
+        f"A tied pairing is played off over two more games{times}. "
+        "If it is still tied, the better seed goes through."
     )
 
 

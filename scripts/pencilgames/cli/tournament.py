@@ -65,7 +65,7 @@ def create(
     format: Annotated[str, Option(help="swiss, round_robin or knockout.")] = "swiss",
     games: Annotated[int, Option(metavar="N", help="Games in each pairing.")] = 1,
     rounds: Annotated[int | None, Option(metavar="N", help="The rounds of a Swiss.")] = None,
-    play_offs: Annotated[int, Option(metavar="N", help="For a level knockout pairing.")] = 1,
+    play_offs: Annotated[int, Option(metavar="N", help="For a tied knockout pairing.")] = 1,
     clock: Annotated[
         str | None, Option(metavar="TIME", help="5+3 or 30s.  [default: the server's, 120s]")
     ] = None,
