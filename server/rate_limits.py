@@ -76,7 +76,7 @@ class RateLimiter:
         now = self._now()
         due = max(self._chat_due.get(player, now), now)
         if due > now + 30:
-            raise Refused("limit", "You are chatting too fast. Wait a moment.")
+            raise Refused("limit", "That is too much chat, or too many hints. Wait a moment.")
         self._chat_due[player] = due + 60 / self._current.config.limits.chat_per_minute
 
     def _forget_old_counts(self) -> None:

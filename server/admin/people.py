@@ -10,7 +10,7 @@ from pencilgames.server.admin.moderation import find_player
 from pencilgames.server.app import Server
 from pencilgames.server.model import seating
 from pencilgames.server.model.codes import read_code
-from pencilgames.server.model.events import Delivery, Muted
+from pencilgames.server.model.events import Delivery, Muted, PlayerRemoved
 from pencilgames.server.store import (
     bans,
     codes,
@@ -52,6 +52,7 @@ async def delete(server: Server, request: messages.DeletePlayer) -> str:
     await store.write(players.revoke_token, player.id)
     server.presence.expel(player.id, "kicked", "Whoever runs the server has deleted your player.")
     await server.tournaments.rename(player.id, _DELETED, is_deleted=True)
+    store.publish(PlayerRemoved(player.id))
     for command in partial(seating.rename, player.id, _DELETED), partial(seating.unseat, player.id):
         await server.rooms.run_in_rooms_of(player.id, command)
     await _rename_in_history(server, player.id, None)

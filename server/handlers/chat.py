@@ -43,8 +43,11 @@ class ChatHandlers:
         room = self._rooms.live[request.room].room
         if room.status == "playing" and not room.table.allows_hints():
             raise Refused("not_allowed", "Hints are off in this game.")
-        player.hold_pushes()
-        self._store.publish(Broadcast(request.room, frame(m.Hinted(request.room, player.who.name))))
+        if room.seat_of(player.who.id) is not None:
+            self._limiter.use_chat(player.who.id)  # it cannot be blocked, so it must not flood
+            player.hold_pushes()
+            push = m.Hinted(request.room, player.who.name)
+            self._store.publish(Broadcast(request.room, frame(push)))
         return m.Ok()
 
     async def block(self, player: ClientConnection, request: m.Block) -> m.Ok:

@@ -12,7 +12,7 @@ from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.text import printable
 from pencilgames.protocol.wire import frame
 from pencilgames.server.config import CurrentConfig
-from pencilgames.server.model.events import Broadcast, LobbyChanged, Resync
+from pencilgames.server.model.events import Broadcast, LobbyChanged, PlayerRemoved, Resync
 from pencilgames.server.net.connection import ClientConnection
 from pencilgames.server.presence import Presence
 from pencilgames.server.store import lobby
@@ -40,6 +40,7 @@ class LobbyHandlers:
         presence.watchers.append(self._on_presence)
         store.events.subscribe(LobbyChanged, self._on_change)
         store.events.subscribe(Broadcast, self._on_chat)
+        store.events.subscribe(PlayerRemoved, self._forget_chat)
         store.events.subscribe(Resync, self._on_resync)
         store.scheduler.spawn(self._send_batches)
 
@@ -69,6 +70,10 @@ class LobbyHandlers:
             for follower in self._followers:
                 if line.sender not in follower.blocked:
                     follower.send_unless_behind(line.data, len(self._followers) > 16)
+
+    def _forget_chat(self, removed: PlayerRemoved) -> None:
+        kept = (line for line in self._chat if line.sender != removed.player)
+        self._chat = deque(kept, _CHAT_FOR_LATECOMERS)
 
     def _on_presence(self, player: int, rooms: Iterable[str]) -> None:
         if self._followers:

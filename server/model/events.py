@@ -65,7 +65,7 @@ class Muted(ServerEvent, frozen=True):
 
 
 class PlayerRemoved(ServerEvent, frozen=True):
-    """A player has been banned."""
+    """A player has been banned or deleted."""
 
     player: int
 

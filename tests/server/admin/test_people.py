@@ -72,6 +72,9 @@ async def test_export_has_everything_and_delete_leaves_nothing(daemon, rivals, m
     assert set((await ada.do("history"))["games"][0]["players"]) == {"Ada", "(deleted)"}
     everything = str([daemon.rows(store, f"SELECT * FROM {table}") for table in schema.TABLES])
     assert "=Sam" not in everything and "anyone?" not in everything
+    await (late := await daemon.player("Late")).do("lobby")
+    await late.do("ping")
+    assert "anyone?" not in str(late.heard)
 
 
 async def test_mute_chat_and_ratings(daemon, rivals):

@@ -145,6 +145,11 @@ async def test_hints_and_take_backs_can_be_off_and_a_hint_is_told_of(friends):
         assert await ada.refused(request, room=strict, kind="take_back") == "not_allowed"
     await ada.do("hint", room=easy)
     await sam.push("hinted", room=easy, name="Ada")
+    await kim.do("watch", room=easy)
+    await kim.do("hint", room=easy)
+    assert "limit" in [(await ada.ask("hint", room=easy)).get("code") for _ in range(40)]
+    await sam.do("ping")
+    assert {push["name"] for push in sam.heard if push["type"] == "hinted"} == {"Ada"}
     rated, *_ = await quick_match([kim, lee])
     for player in kim, lee:
         for request in "hint", "close":
