@@ -62,7 +62,8 @@ class RoomHandlers:
         )
         if before and before.room.seat_of(player.who.id) is not None:
             push = m.NextRoom(before.room.table.code, joined.room, player.who.name, game.name)
-            self._store.publish(Broadcast(push.room, frame(push), player.who.id))
+            if before.room.table.private or not request.private:  # anyone may be watching
+                self._store.publish(Broadcast(push.room, frame(push), player.who.id))
         return joined
 
     async def _invitations(

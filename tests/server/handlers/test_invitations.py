@@ -95,6 +95,7 @@ async def test_the_table_and_its_spectators_hear_of_the_next_room(friends):
     room = await seat([ada, sam])
     await kim.do("watch", room=room)
     await lee.do("create", game="boxes", after=room)
+    await ada.do("create", game="boxes", after=room, private=True)  # its code is a secret
     new = (await sam.do("create", game="boxes", seats=3, invite=["Ada"], after=room))["room"]
     assert (await kim.push("next_room", room=room))["next"] == new
     await kim.do("watch", room=new)
