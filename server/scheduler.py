@@ -1,6 +1,6 @@
 """The server's time, and work put off until later. A bug in one piece of work stops only that.
 
-Work that can wait goes in a background queue. That gets two milliseconds between one look at the
+Work that can wait goes in a background queue. That gets a millisecond between one look at the
 sockets and the next, and the addresses that caused it take turns.
 """
 
@@ -24,7 +24,7 @@ Work = Callable[[], object]
 #: Works until the given `time.perf_counter`, and returns whether there is more to do.
 _BackgroundJob = Callable[[float], bool]
 
-_BACKGROUND_SECONDS = 0.002
+_BACKGROUND_SECONDS = 0.001
 _SLICE_SECONDS = 0.001
 
 
@@ -118,6 +118,10 @@ class Scheduler:
             return False
 
         self._queue_job(job, address)
+
+    @property
+    def has_background_work(self) -> bool:
+        return bool(self._background)
 
     def waiting(self, address: str) -> int:
         """How many jobs an address has in the background queue."""

@@ -49,7 +49,8 @@ class Poller:
                     # More has usually come during the commit, and a trip through trio is dear.
                     until = time.monotonic() + _SECONDS_AT_A_STRETCH
                     while self._serve() and time.monotonic() < until:
-                        pass
+                        if self.scheduler.has_background_work:
+                            break
             finally:
                 self.scheduler.serve_sockets = None
                 for link in list(self.links.values()):
