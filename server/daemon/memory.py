@@ -16,8 +16,8 @@ import trio
 #: More than a turn or the largest frame allocates, so that what dies with it is never visited.
 _YOUNG_OBJECTS = 20_000
 _YOUNG_COLLECTIONS_A_SECOND = 10
-#: How many blocks must have come or gone since memory was last given back, to do it again.
-_WORTH_FREEING = 20_000
+#: The share of all blocks that must have come or gone to make it worth giving memory back.
+_WORTH_FREEING = 0.25
 
 
 async def manage_memory(commits: Callable[[], int]) -> None:
@@ -42,12 +42,12 @@ async def _collect_now_and_then(commits: Callable[[], int]) -> None:
             gc.collect(1)
         is_idle, blocks = commits() == before, sys.getallocatedblocks()
         peak = max(peak, blocks)
-        if blocks > 2 * most or (is_idle and peak - min(least, blocks) > _WORTH_FREEING):
+        if blocks > 2 * most or (is_idle and peak - min(least, blocks) > _WORTH_FREEING * peak):
             gc.collect()
             _trim_heap()
             least = peak = sys.getallocatedblocks()
             most = max(most, least)
-        elif blocks < 0.75 * peak:
+        elif peak - blocks > _WORTH_FREEING * peak:
             _trim_heap()
             peak = blocks
 

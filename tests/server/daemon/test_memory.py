@@ -1,4 +1,5 @@
 import gc
+import sys
 import weakref
 
 import trio
@@ -23,7 +24,7 @@ async def test_old_garbage_waits_until_nobody_plays(autojump_clock):
     async with trio.open_nursery() as nursery:
         nursery.start_soon(manage_memory, lambda: commits)
         await play(1)
-        kept = Cycle(30_000)
+        kept = Cycle(sys.getallocatedblocks() // 2)
         old, young = weakref.ref(kept), weakref.ref(Cycle())
         await play(2)
         del kept
