@@ -13,7 +13,7 @@ from pencilgames.protocol.text import printable
 from pencilgames.protocol.wire import frame
 from pencilgames.server.config import CurrentConfig
 from pencilgames.server.model.events import Broadcast, LobbyChanged, PlayerRemoved, Resync
-from pencilgames.server.net.connection import ClientConnection
+from pencilgames.server.net.connection import CROWD, ClientConnection
 from pencilgames.server.presence import Presence
 from pencilgames.server.store import lobby
 from pencilgames.server.store.base import Store
@@ -69,7 +69,7 @@ class LobbyHandlers:
             self._chat.append(line)
             for follower in self._followers:
                 if line.sender not in follower.blocked:
-                    follower.send_unless_behind(line.data, len(self._followers) > 16)
+                    follower.send_unless_behind(line.data, len(self._followers) > CROWD)
 
     def _forget_chat(self, removed: PlayerRemoved) -> None:
         kept = (line for line in self._chat if line.sender != removed.player)

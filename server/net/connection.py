@@ -25,6 +25,8 @@ _SLICE = 16
 _REQUEST_SECONDS, _LONGEST_SECONDS = 0.0001, 0.01
 _UNREAD_LIMIT = 2 * TO_SERVER_LIMIT
 _NO_PLAYERS: frozenset[int] = frozenset()
+#: More watchers than this are a crowd, which is written to from the background queue.
+CROWD = 16
 NOBODY = Occupant(-1, "")
 
 

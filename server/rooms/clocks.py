@@ -11,7 +11,7 @@ from functools import partial
 import trio
 
 from pencilgames.protocol.errors import Refused
-from pencilgames.server.model import invitations
+from pencilgames.server.model import invitations, seating
 from pencilgames.server.model.room import Room
 from pencilgames.server.rooms.live import LiveRoom, ignore
 from pencilgames.server.rooms.registry import RoomRegistry
@@ -56,8 +56,8 @@ class ClockAlarms:
         if self._alarms.get(code) == when:
             del self._alarms[code]
             if live := self._rooms.live.get(code):
-                if live.flag_has_fallen():
-                    live.submit(_nothing_more, ignore)
+                if live.flag_has_fallen():  # the room drops it ahead of any command
+                    live.submit(seating.look, ignore)
                 self._scheduler.at(when + 10 * _SHORTEST_ALARM, partial(self._set_alarm, live))
 
     def _start_watching(self) -> None:
@@ -105,11 +105,6 @@ class ClockAlarms:
             pass  # it is still due at the next poll
         finally:
             self._waking.remove(code)
-
-
-def _nothing_more(room: Room, now: float) -> Room:
-    """A room looks for a fallen flag ahead of any command."""
-    return room
 
 
 def _store_deadline(room: Room, now: float) -> Room:

@@ -24,7 +24,7 @@ from pencilgames.server.presence import Presence
 from pencilgames.server.rooms.catching_up import Backlog
 from pencilgames.server.rooms.pushes import Members
 from pencilgames.server.scheduler import Promise, Scheduler
-from pencilgames.server.store.base import Store, unavailable
+from pencilgames.server.store.base import Store, internal_error, unavailable
 from pencilgames.server.store.rooms import Change
 
 logger = logging.getLogger(__name__)
@@ -138,7 +138,7 @@ class LiveRoom:
             return refusal
         except Exception:
             logger.exception("A command failed in room %s", self.room.table.code)
-            return Refused("unavailable", "The server made a mistake. Try something else.")
+            return internal_error()
 
     def _saved(self, change: Change, result: bool | Refused) -> None:
         if isinstance(result, Refused):

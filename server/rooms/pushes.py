@@ -5,10 +5,7 @@ from collections.abc import Callable
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.wire import encode_view, frame
 from pencilgames.server.model.room import Play, Room
-from pencilgames.server.net.connection import ClientConnection
-
-#: With more members than this, spectators are written to from the background queue.
-_CROWD = 16
+from pencilgames.server.net.connection import CROWD, ClientConnection
 
 
 class Members:
@@ -63,7 +60,7 @@ class Members:
 
     @property
     def is_crowded(self) -> bool:
-        return len(self.seats) > _CROWD
+        return len(self.seats) > CROWD
 
     def _send(self, connection: ClientConnection, seat: int | None, data: bytes) -> None:
         if seat is None and self.is_crowded:

@@ -33,6 +33,10 @@ class StoreError(Exception):
     """The database could not be read or written. The text is for the operator's log."""
 
 
+def internal_error() -> Refused:
+    return Refused("unavailable", "The server made a mistake. Try something else.")
+
+
 def unavailable() -> Refused:
     return Refused("unavailable", "The server cannot reach its storage. Try again in a moment.")
 
@@ -168,7 +172,7 @@ class Store(ABC):
             batch = []
         elif isinstance(outcome, Exception):
             logger.error("A write to the store failed", exc_info=outcome)
-            results = [Refused("unavailable", "The server made a mistake. Try something else.")]
+            results = [internal_error()]
         else:
             self.commits += 1
             results, events = outcome
