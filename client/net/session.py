@@ -70,6 +70,7 @@ class _PendingRequest:
     #: False for the session's own requests, whose replies nobody waits for.
     awaited: bool = True
     sent: bool = False
+    made_at: float = field(default_factory=trio.current_time)
     reply: wire.Reply | None = None
     done: trio.Event = field(default_factory=trio.Event)
 
@@ -136,6 +137,12 @@ class Session:
     def tell(self, request: wire.AnyRequest) -> None:
         """Make a request whose reply does not matter."""
         self._queue(request)[1].awaited = False
+
+    @property
+    def longest_wait(self) -> float:
+        """The seconds for which the oldest unanswered request has waited."""
+        now = trio.current_time()
+        return max((now - asked.made_at for asked in self._asked.values()), default=0)
 
     def has(self, feature: str) -> bool:
         """Whether the server has one of the features that came after 1.0.0."""

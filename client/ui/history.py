@@ -1,46 +1,15 @@
-"""Leaderboards, a player's finished games, and their records."""
+"""A player's finished games on a server, and their records."""
 
 import time
 
 from pencilgames.client.state.evening import seat_in
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.ui.interface import Item, Menu, UserInterface
-from pencilgames.client.ui.new_game import choose_game
 from pencilgames.client.ui.playback import Playback
-from pencilgames.client.ui.wording import (
-    PROVISIONAL,
-    listed,
-    marked,
-    standing_in_words,
-    title_of,
-    verdict,
-)
+from pencilgames.client.ui.wording import listed, marked, title_of, verdict
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.record import read_record
-
-
-async def leaderboards(ui: UserInterface, client: PlayerClient) -> None:
-    while game := await choose_game(ui, "Leaderboards", client.session.welcome.games):
-        menu = _leaderboard(await client.ask(wire.GetLeaderboard(game), wire.Leaderboard))
-        while name := await ui.choose(menu):
-            await history(ui, client, name)
-
-
-def _leaderboard(board: wire.Leaderboard) -> Menu[str]:
-    def item(place: str, player: wire.Standing) -> Item[str]:
-        name = marked(player.name, player.bot)
-        return Item(
-            name, player.name, f"{place:>4} {standing_in_words(player)}", "See their games."
-        )
-
-    items = [item(f"#{place}", player) for place, player in enumerate(board.players, 1)]
-    if board.you and board.you not in board.players:
-        items.append(item("you", board.you))
-    intro = "Quick matches are rated." if items else "Nobody has finished a rated game of this yet."
-    if any(player and player.provisional for player in (*board.players, board.you)):
-        intro += f" {PROVISIONAL}"
-    return Menu(f"Leaderboard of {title_of(board.game)}", lambda: items, lambda: [intro])
 
 
 async def history(ui: UserInterface, client: PlayerClient, name: str | None = None) -> None:

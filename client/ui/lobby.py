@@ -12,9 +12,10 @@ from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.state.setup import Setup
 from pencilgames.client.state.tournaments import unfinished_tournaments
 from pencilgames.client.ui import people
-from pencilgames.client.ui.history import history, leaderboards
+from pencilgames.client.ui.history import history
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
 from pencilgames.client.ui.invitations import Alerts, ask_setup, invite_to_new_game, open_room
+from pencilgames.client.ui.leaderboards import leaderboards
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.new_game import choose_game
 from pencilgames.client.ui.people import LobbyAction

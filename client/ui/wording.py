@@ -7,7 +7,7 @@ from pencilgames.client.boards.text import counted
 from pencilgames.protocol.clock import spell_clock
 from pencilgames.protocol.game import REASONS, Outcome
 from pencilgames.protocol.games import GAMES
-from pencilgames.protocol.messages import Clock, Invited, Listing, Person, RoomInfo, Standing
+from pencilgames.protocol.messages import Clock, Invited, Listing, Person, RoomInfo
 
 
 def title_of(game: str) -> str:
@@ -99,12 +99,3 @@ def invitation_in_words(invited: Invited) -> str:
 def activity_of(person: Person) -> str:
     busy = person.activity != "free" and person.game
     return f"{person.activity} {title_of(busy)}" if busy else person.activity
-
-
-PROVISIONAL = "A ? marks a provisional rating, which ranks below the established ones."
-
-
-def standing_in_words(player: Standing) -> str:
-    """A leaderboard's columns after the name."""
-    rating = f"{player.rating:5}{'?' if player.provisional else ' '}"
-    return f"{rating} {player.wins:3} won {player.ties:3} tied {player.losses:3} lost"

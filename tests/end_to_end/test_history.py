@@ -56,7 +56,7 @@ def test_a_quick_match_is_rated_listed_replayed_and_saved(tmp_path):
         ada.enter("leave")
         ada.click_on("Leaderboards")
         ada.click_on("Three in a row")
-        ada.wait_for_match(r"Ada +#1 +\d+\? +1 won +0 tied +0 lost")
+        ada.wait_for_match(r"Ada +1\. +\d+\? +1 won +0 tied +0 lost")
         ada.click_on("Ada")
         ada.click_on("won against Sam, rated")
         ada.click_on("Replay it")

@@ -3,10 +3,20 @@
 Command modules import the product inside their functions, so that `--help` starts at once.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup
+
+# The flags of the commands that ask a server something without a screen.
+LastServer = Annotated[
+    str | None, typer.Option(metavar="HOST:PORT", help="Without one, the last that you joined.")
+]
+ActingName = Annotated[str | None, typer.Option(help="The player to act as.")]
+ServerPassword = Annotated[
+    str | None, typer.Option(envvar="PENCILGAMES_PASSWORD", help="The server's password.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
 class _RootGroup(TyperGroup):

@@ -25,7 +25,7 @@ from pencilgames.client.state.rooms import PlayerClient
 from pencilgames.client.terminal.fullscreen.game_screen import GameScreen
 from pencilgames.client.ui.history import past_game_item
 from pencilgames.client.ui.invitations import Alerts
-from pencilgames.client.ui.leaderboard_report import in_text
+from pencilgames.client.ui.leaderboards import in_text
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.wording import about, activity_of, invitation_in_words
 from pencilgames.protocol import messages as wire
