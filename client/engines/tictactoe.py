@@ -14,16 +14,25 @@ _LOSS, _TIE = -1, 0
 _ROWS = tuple(sum(1 << space for space in row) for row in ROWS)
 
 
+def marks_of(view: TickTackToeView, seat: int) -> tuple[Marks, Marks]:
+    """That seat's, and the other's."""
+    mine, theirs = (
+        sum(1 << i for i, space in enumerate(SPACES) if view.board.get(space) == owner)
+        for owner in (seat, 1 - seat)
+    )
+    return mine, theirs
+
+
 def _free(mine: Marks, theirs: Marks) -> list[Marks]:
     return [1 << space for space in range(9) if not (mine | theirs) >> space & 1]
 
 
-def _has_row(marks: Marks) -> bool:
+def has_row(marks: Marks) -> bool:
     return any(marks & row == row for row in _ROWS)
 
 
 def _completing(mine: Marks, theirs: Marks) -> list[Marks]:
-    return [space for space in _free(mine, theirs) if _has_row(mine | space)]
+    return [space for space in _free(mine, theirs) if has_row(mine | space)]
 
 
 def _obvious(mine: Marks, theirs: Marks) -> list[Marks]:
@@ -34,7 +43,7 @@ def _obvious(mine: Marks, theirs: Marks) -> list[Marks]:
 @cache
 def _result(mine: Marks, theirs: Marks) -> int:
     """The result of perfect play for the side to move."""
-    if _has_row(theirs):
+    if has_row(theirs):
         return _LOSS
     return max((-_result(theirs, mine | space) for space in _free(mine, theirs)), default=_TIE)
 
@@ -48,27 +57,20 @@ def _perfect(mine: Marks, theirs: Marks) -> list[Marks]:
 @cache
 def _chance(mine: Marks, theirs: Marks) -> float:
     """Having just moved, the chance of beating a person who now and then misses even a threat."""
-    if _has_row(mine) or not _free(mine, theirs):
-        return _has_row(mine)
+    if has_row(mine) or not _free(mine, theirs):
+        return has_row(mine)
 
     def against(replies: list[Marks]) -> float:
         return sum(
             max((_chance(mine | space, after) for space in _perfect(mine, after)), default=0)
             for after in (theirs | reply for reply in replies)
-            if not _has_row(after)
+            if not has_row(after)
         ) / len(replies)
 
     return 0.9 * against(_obvious(theirs, mine)) + 0.1 * against(_free(mine, theirs))
 
 
 class _TickTackToeLevel(Level[TickTackToeView]):
-    def marks(self, view: TickTackToeView) -> tuple[Marks, Marks]:
-        mine, theirs = (
-            sum(1 << i for i, space in enumerate(SPACES) if view.board.get(space) == seat)
-            for seat in (self.seat, 1 - self.seat)
-        )
-        return mine, theirs
-
     def pick(self, spaces: list[Marks]) -> str:
         return SPACES[self.rng.choice(spaces).bit_length() - 1]
 
@@ -79,7 +81,7 @@ class TickTackToeEasy(_TickTackToeLevel):
     alertness = 2 / 3
 
     def choose(self, view: TickTackToeView, seconds: float) -> str:
-        mine, theirs = self.marks(view)
+        mine, theirs = marks_of(view, self.seat)
         if self.rng.random() < self.alertness:
             return self.pick(_obvious(mine, theirs))
         return self.pick(_completing(mine, theirs) or _free(mine, theirs))
@@ -95,7 +97,8 @@ class TickTackToeMedium(_TickTackToeLevel):
     """Takes a win and blocks every threat, but sees a fork coming only half the time."""
 
     def choose(self, view: TickTackToeView, seconds: float) -> str:
-        return self.pick((_perfect if self.rng.random() < 0.5 else _obvious)(*self.marks(view)))
+        moves = _perfect if self.rng.random() < 0.5 else _obvious
+        return self.pick(moves(*marks_of(view, self.seat)))
 
 
 class TickTackToeHard(_TickTackToeLevel):
@@ -106,7 +109,7 @@ class TickTackToeHard(_TickTackToeLevel):
         _result(0, 0)
 
     def choose(self, view: TickTackToeView, seconds: float) -> str:
-        return self.pick(_perfect(*self.marks(view)))
+        return self.pick(_perfect(*marks_of(view, self.seat)))
 
 
 class TickTackToeBest(_TickTackToeLevel):
@@ -119,7 +122,7 @@ class TickTackToeBest(_TickTackToeLevel):
         _chance(0, 0)
 
     def choose(self, view: TickTackToeView, seconds: float) -> str:
-        mine, theirs = self.marks(view)
+        mine, theirs = marks_of(view, self.seat)
         chances = {space: _chance(mine | space, theirs) for space in _perfect(mine, theirs)}
         enough = max(chances.values()) - 0.01
         return self.pick([space for space, chance in chances.items() if chance >= enough])

@@ -1,4 +1,11 @@
-"""Choosing a salvo for what it will tell, as well as for what it will hit and sink."""
+"""Choosing a salvo for what it will tell, as well as for what it will hit and sink.
+
+The eleven weights here were fitted over simulated games, to sink a fleet in few salvos and each of
+its ships early, on other fleets than the benchmark's. The program that fitted them was not kept, so
+the fit cannot be repeated, and nothing shows that they are the best there are. To judge a change,
+run `python -m scripts.bench.engines battleship-best` before and after it. That counts the salvos
+needed for the same 1,000 fleets, to within about 0.13.
+"""
 
 from math import log2
 from typing import Any
@@ -11,8 +18,7 @@ from pencilgames.protocol.games.fleet import SIZE
 
 #: What can be announced of one kind: 3 * hits + ships sunk.
 _OUTCOMES = 15
-#: What things are worth, for the battleship, the cruiser and the destroyers. The figures were
-#: fitted over simulated games, to sink the fleet in few salvos and each of its ships early.
+#: What things are worth, for the battleship, the cruiser and the destroyers.
 _WORTH = np.array(
     [
         (0.55, 0.6, 1.0),  # a bit of information

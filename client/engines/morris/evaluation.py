@@ -1,7 +1,7 @@
 """What a quiet position is worth: a small neural network over counts of the game's patterns.
 
 There is one network for each stage of the game. All arithmetic is in integers, so that every
-machine plays alike. scripts/bench/engines/morris_training.py learns weights.txt.
+machine plays alike. scripts/bench/engines/morris_training.py learns weights.txt from self-play.
 """
 
 from functools import cache
@@ -96,7 +96,7 @@ def patterns(own: int, other: int) -> tuple[int, ...]:
 
 @intrinsic
 def _network(typing: Any, rows: Any, sets: Any, extras: Any) -> Any:
-    """One stage's output. PythonBot as vector code, which numba does not find for itself."""
+    """One stage's output. Written as vector code, which numba does not find for itself."""
     short, word, width = ir.IntType(16), ir.IntType(32), SHAPE[2]
     narrow, wide = ir.VectorType(short, width), ir.VectorType(word, width)
 

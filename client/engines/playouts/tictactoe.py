@@ -5,22 +5,19 @@ from typing import Any
 import numpy as np
 
 from pencilgames.client.engines.native import compiled, roll, stirred
-from pencilgames.protocol.games.tictactoe import ROWS, SPACES, TickTackToeView
+from pencilgames.client.engines.tictactoe import has_row, marks_of
+from pencilgames.protocol.games.tictactoe import SPACES, TickTackToeView
 from pencilgames.protocol.options import Options
 
 #: For each set of spaces, as bits, whether it holds a row.
-_HAS_ROW = np.array([any(all(n >> i & 1 for i in row) for row in ROWS) for n in range(512)])
+_HAS_ROW = np.array([has_row(marks) for marks in range(512)])
 
 
 def play_randomly(
     view: TickTackToeView, options: Options, seat: int, count: int, seed: int
 ) -> list[int]:
-    own, other = (
-        sum(1 << i for i, space in enumerate(SPACES) if view.board.get(space) == owner)
-        for owner in (seat, 1 - seat)
-    )
     free, tally = np.array([SPACES.index(space) for space in view.legal]), np.zeros(3, np.int64)
-    _play(own, other, free, seat, count, seed, tally)
+    _play(*marks_of(view, seat), free, seat, count, seed, tally)
     return list(map(int, tally))
 
 

@@ -3,7 +3,8 @@
     python -m scripts.bench.engines.boxes_book TABLE            write book.bin, and check it
     python -m scripts.bench.engines.boxes_book TABLE --check    only check it
 
-TABLE is a file of 23 GB, which is made if it is missing. The same book comes out every time.
+TABLE is a file of 23 GB, which is made if it is missing: see `boxes_table`. The book then takes two
+minutes, and comes out the same every time.
 """
 
 import argparse

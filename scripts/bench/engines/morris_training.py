@@ -4,7 +4,9 @@
 
 Each round plays games with the latest weights, fits the networks to the TD(lambda) returns of the
 last rounds, and rewrites FILE. Without a FILE yet, it starts from counting men. At the end the
-arena's SPRT says whether FILE is stronger than the weights that `best` has.
+arena's SPRT says whether FILE is stronger than the weights that `best` has, at a fixed count of
+positions a move. To train those further, start from a copy of client/engines/morris/weights.txt,
+and copy it back if the verdict is H1.
 """
 
 import argparse
