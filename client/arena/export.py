@@ -63,7 +63,9 @@ def standings_csv(report: Report) -> str:
         rows.append([p.rank, p.name, *counts, round(p.score, 4), *ratings, *times, None])
     blank = [None] * (len(columns) - 3)
     rows += [[None, bot.name, *blank, bot.reason] for bot in report.not_loaded]
-    return write_csv(rows)
+    text = write_csv(rows)
+    # Without the byte-order mark, Excel misreads names that are not ASCII.
+    return text if text.isascii() else f"\ufeff{text}"
 
 
 def report_html(match: Match, report: Report) -> str:

@@ -117,9 +117,8 @@ class GameRunner:
                 state, last = made.state, Last(seat, made.move, made.result)
                 acts.append(Act(seat, made.move))
             except Forfeit as forfeit:
-                faults.append(
-                    GameFault(seat, forfeit.kind, printable(str(forfeit)), forfeit.detail)
-                )
+                reason = printable(str(forfeit))
+                faults.append(GameFault(seat, forfeit.kind, reason, forfeit.detail))
                 acts.append(Act(seat, reason="forfeit"))
                 state, _ = advance(game, state, acts[-1])
         if state.outcome is None:
@@ -168,15 +167,17 @@ class GameRunner:
         match, game = self._match, self._match.rules
         entrant, seed = match.entrants[bot], match.luck.seat_seed(index, seat)
         if isinstance(entrant, Spec):
-            process, bank, name = self._processes[bot], match.time_bank, game_id(index, seat)
+            process, name = self._processes[bot], game_id(index, seat)
+            bank = match.time_bank or 0  # a turn leaves out its default of 0, but not 0.0
+            options, limit, move_seed = match.resolved, match.move_time, match.luck.move_seed
 
             def ask(view: Any, last: Last | None, ply: int) -> str:
                 nonlocal bank
-                seen = view, last and hide_secret_move(game, last, seat)
-                given = match.move_time, match.luck.move_seed(seed, ply)
-                turn = Turn(game.name, name, seat, match.resolved, *seen, *given, time_bank=bank)
-                move = process.choose(turn, match.move_time + bank)
-                bank = max(0, min(bank, bank + match.move_time - process.spent))
+                last, chance = last and hide_secret_move(game, last, seat), move_seed(seed, ply)
+                turn = Turn(game.name, name, seat, options, view, last, limit, chance, bank)
+                move = process.choose(turn, limit + bank)
+                if process.spent > limit:
+                    bank = max(0, bank + limit - process.spent)
                 return move
 
             return ask

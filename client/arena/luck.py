@@ -3,7 +3,7 @@
 import hashlib
 from random import Random
 
-from pencilgames.client.runner import turn
+from pencilgames.client.runner import seeding
 
 #: A seed is drawn below this, so that any reader of JSON keeps it exact.
 SEED_LIMIT = 2**53
@@ -45,7 +45,7 @@ class Luck:
         return int.from_bytes(self._derive("seat", index, seat)[:16])
 
     def move_seed(self, seat_seed: int, ply: int) -> int:
-        return turn.move_seed(seat_seed, ply)
+        return seeding.move_seed(seat_seed, ply)
 
     def note(self, index: int) -> str:
         """For a game's record: what `bot debug` needs to give a bot the same chance again."""
@@ -57,22 +57,22 @@ class LuckFormat1(Luck):
     """For a run that 1.0.0 began, in which the games of a meeting share all their luck."""
 
     def seating(self, meeting: int) -> Random:
-        return Random(turn.derive_seed(self._seed, meeting))
+        return Random(seeding.derive_seed(self._seed, meeting))
 
     def opener(self, index: int) -> int:
-        return turn.derive_seed("first", self.game_seed(index)) % self._seats
+        return seeding.derive_seed("first", self.game_seed(index)) % self._seats
 
     def opening(self, index: int) -> Random:
-        return Random(turn.derive_seed("opening", self.game_seed(index)))
+        return Random(seeding.derive_seed("opening", self.game_seed(index)))
 
     def game_seed(self, index: int) -> bytes:
         return hashlib.sha256(f"{self._seed} {index // self._seats}".encode()).digest()
 
     def seat_seed(self, index: int, seat: int) -> int:
-        return turn.seat_seed_format_1(self._seed, index, seat)
+        return seeding.seat_seed_format_1(self._seed, index, seat)
 
     def move_seed(self, seat_seed: int, ply: int) -> int:
-        return turn.move_seed_format_1(seat_seed, ply)
+        return seeding.move_seed_format_1(seat_seed, ply)
 
     def note(self, index: int) -> str:
         return f"arena seed {self._seed}, game {index + 1}"

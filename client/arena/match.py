@@ -1,4 +1,4 @@
-"""What is to be played, and who sits where in each game of it."""
+"""What is to be played: the game, the bots, the format and the limits."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -12,7 +12,7 @@ from msgspec import Struct
 from pencilgames.client.arena.luck import Luck, LuckFormat1
 from pencilgames.client.arena.stats import Sprt
 from pencilgames.client.engines import find_level
-from pencilgames.client.engines.level import THINKING_SECONDS, AnyLevel
+from pencilgames.client.engines.level import THINKING_SECONDS, AnyLevel, Progress
 from pencilgames.client.runner.process import BotProcess
 from pencilgames.client.runner.sandbox import Sandbox
 from pencilgames.client.runner.spec import Spec, read_spec
@@ -25,8 +25,7 @@ from pencilgames.protocol.tournaments import Format, Tournament, check_tournamen
 
 #: The format in which a new run is stored.
 RUN_FORMAT = 2
-_USUAL_GAMES, _USUAL_PAIRING_GAMES = 100, 10
-_MOST_SPRT_GAMES = 100_000
+_USUAL_PAIRING_GAMES = 10
 
 
 class NotLoaded(Struct, frozen=True):
@@ -100,11 +99,16 @@ class Match:
 
     def check_games(self) -> None:
         """Raise `Failure` if a round robin is too short for everyone to meet."""
-        if self.format == "round_robin" and self._evens_out and 0 < (self.games or 0) < self.cycle:
+        if self.format == "round_robin" and self.evens_out and 0 < (self.games or 0) < self.cycle:
             raise Failure(
                 f"In {self.games} games these bots cannot all meet and play equally often. Give "
                 f"--games {self.cycle} or a multiple of it, or try --format swiss."
             )
+
+    def prepare_levels(self, progress: Progress) -> None:
+        for entrant in self.entrants:
+            if not isinstance(entrant, Spec):
+                entrant.prepare(self.resolved, progress)
 
     def process(self, spec: Spec, on_output: Callable[[str], object] = len) -> BotProcess:
         """A bot's process, under the match's limits."""
@@ -161,22 +165,6 @@ class Match:
         return len(self.groups) * self.seats
 
     @property
-    def _evens_out(self) -> bool:
+    def evens_out(self) -> bool:
+        """Whether a round robin's games are rounded up until everyone plays equally often."""
         return self.run_format > 1 and len(self.bots) > self.seats
-
-    @property
-    def total(self) -> int:
-        """A round robin's games, rounded up until everyone plays equally often."""
-        if self.games and not self._evens_out:
-            return self.games
-        if self.sprt:
-            return _MOST_SPRT_GAMES
-        return -(-(self.games or _USUAL_GAMES) // self.cycle) * self.cycle
-
-    def table(self, index: int) -> tuple[int, ...]:
-        """Each seat's place in the list of bots, in a game of a round robin."""
-        meeting, shift = divmod(index, self.seats)
-        bots = self.groups[meeting % len(self.groups)]
-        if self.seats > 2:  # it matters whom one follows
-            bots = tuple(self.luck.seating(meeting).sample(bots, self.seats))
-        return bots[shift:] + bots[:shift]

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.report import ReportBuilder
 from pencilgames.client.arena.run import RunObserver
-from pencilgames.client.arena.standings import count_games
+from pencilgames.client.boards.text import counted
 from pencilgames.client.runner.output import printable_lines
 
 if TYPE_CHECKING:
@@ -28,7 +28,8 @@ class ProgressBar(RunObserver):
         self._draw(what, done, 1, "")
 
     def resumed(self, games: int, folder: Path) -> None:
-        self._say(f"Resuming after {count_games(games)} in {folder}. To start again, add --fresh.")
+        played = counted(games, "game")
+        self._say(f"Resuming after {played} in {folder}. To start again, add --fresh.")
 
     def printed(self, game: int, bot: int, text: str) -> None:
         if self._show_prints:

@@ -13,7 +13,6 @@ from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.report import Report, ReportBuilder
 from pencilgames.client.arena.schedule import make_schedule
 from pencilgames.client.arena.workers import Workers, cores
-from pencilgames.client.runner.spec import Spec
 
 #: How many of each bot's lost games, and of each kind of its forfeits, are saved.
 KEEP = 100
@@ -50,11 +49,9 @@ def run_arena(
     """
     match.check()
     observer = observer or RunObserver()
-    for entrant in match.entrants:
-        if not isinstance(entrant, Spec):
-            entrant.prepare(match.resolved, observer.preparing)
+    match.prepare_levels(observer.preparing)
     with open_journal(match, folder, fresh) as journal:
-        run = _Run(journal.match, journal, keep, observer)
+        run = _Run(journal, keep, observer)
         try:
             run.play(jobs or cores())
         except KeyboardInterrupt:
@@ -64,10 +61,11 @@ def run_arena(
 
 
 class _Run:
-    def __init__(self, match: Match, journal: Journal, keep: int, observer: RunObserver) -> None:
-        self._match, self._journal, self._keep, self._observer = match, journal, keep, observer
-        self._schedule = make_schedule(match)
-        self._tally = ReportBuilder(match, self._schedule)
+    def __init__(self, journal: Journal, keep: int, observer: RunObserver) -> None:
+        self._journal, self._keep, self._observer = journal, keep, observer
+        self._match = journal.match
+        self._schedule = make_schedule(self._match)
+        self._tally = ReportBuilder(self._match, self._schedule)
         self._losses = Counter[tuple[int, str]]()
         #: The games with a record, and the studied bots that lost each.
         self._kept: dict[int, list[int]] = {}

@@ -7,6 +7,8 @@ from pencilgames.client.arena.match import Match
 from pencilgames.protocol import tournaments
 from pencilgames.protocol.tournaments import PairingResult, Tournament
 
+_USUAL_GAMES, _MOST_SPRT_GAMES = 100, 100_000
+
 
 class Schedule:
     """A round robin or a gauntlet. Of the `total` games, `known` can be played now."""
@@ -15,11 +17,22 @@ class Schedule:
 
     def __init__(self, match: Match) -> None:
         self._match = match
-        self.known = self.total = match.total
+        if match.games and not match.evens_out:
+            self.total = match.games
+        elif match.sprt:
+            self.total = _MOST_SPRT_GAMES
+        else:
+            self.total = -(-(match.games or _USUAL_GAMES) // match.cycle) * match.cycle
+        self.known = self.total
 
     def table(self, index: int) -> tuple[int, ...]:
         """Each seat's place in the match's list of bots."""
-        return self._match.table(index)
+        match = self._match
+        meeting, shift = divmod(index, match.seats)
+        bots = match.groups[meeting % len(match.groups)]
+        if match.seats > 2:  # it matters whom one follows
+            bots = tuple(match.luck.seating(meeting).sample(bots, match.seats))
+        return bots[shift:] + bots[:shift]
 
     def add(self, result: GameResult) -> None:
         """Takes the results in order."""

@@ -7,8 +7,9 @@ from collections.abc import Sequence
 from wcwidth import wcswidth
 
 from pencilgames.client.arena.match import Match
-from pencilgames.client.arena.report import Report, ScoreSummary, SprtState
+from pencilgames.client.arena.report import Report, SprtState
 from pencilgames.client.arena.standings import (
+    Table,
     head_to_head,
     headline,
     knockout_table,
@@ -32,26 +33,12 @@ def report_text(match: Match, report: Report, width: int = 80) -> str:
     names = short_names(report)
     parts = [f"{headline(match, report)}, seed {report.seed}"]
     if len(names) == 2 and not report.rounds:
-        heads = ["", "wins", "draws", "losses", "forfeits", "score", "Elo", "95% interval"]
-        rows = [
-            [name, *map(str, (p.wins, p.draws, p.losses, p.forfeits)), *_rating(p)]
-            for name, p in zip(names, report.players, strict=True)
-        ]
-        parts.append(_table([heads, *rows], width))
+        parts.append(_table(_match_table(report), width))
     else:
         parts.append(_table(standings_table(report), width, name_column=1))
         parts += [textwrap.fill(text, min(80, width)) for text in ranking_notes(match, report)]
         parts.append(_rounds(report, width) if report.rounds else _crosstable(report, width))
-    timed, clock = (
-        list(zip(names, report.players, strict=True)),
-        "CPU time" if match.cpu_time else "time",
-    )
-    heads = [f"{clock} for a move", "mean", "longest"]
-    if len(timed) > _MOST_TIMES:
-        timed = sorted(timed, key=lambda each: -each[1].max_move_seconds)[:3]
-        heads[0] += ", the slowest"
-    times = [[n, _duration(p.mean_move_seconds), _duration(p.max_move_seconds)] for n, p in timed]
-    parts.append(_table([heads, *times], width))
+    parts.append(_table(_times_table(match, report), width))
     troubles = list_troubles(report)
     if len(troubles) > _MOST_TRACEBACKS:
         parts.append("\n".join(line for line, _ in troubles))
@@ -63,6 +50,26 @@ def report_text(match: Match, report: Report, width: int = 80) -> str:
         saved = f"{kind}: {len(report.records)} saved in {report.folder}"
         parts.append(f"{saved}\n{_how_to_debug(match, report)}")
     return printable_lines("\n\n".join(parts))
+
+
+def _match_table(report: Report) -> Table:
+    """For two bots, in the order given."""
+    rows = [["", "wins", "draws", "losses", "forfeits", "score", "Elo", "95% interval"]]
+    for name, p in zip(short_names(report), report.players, strict=True):
+        counts = map(str, (p.wins, p.draws, p.losses, p.forfeits))
+        elo, low, high = map(_signed, (p.elo, *p.elo_interval))
+        rows.append([name, *counts, f"{p.score:.1%}", elo, f"{low} to {high}"])
+    return rows
+
+
+def _times_table(match: Match, report: Report) -> Table:
+    timed = list(zip(short_names(report), report.players, strict=True))
+    title = "CPU time for a move" if match.cpu_time else "time for a move"
+    if len(timed) > _MOST_TIMES:
+        timed = sorted(timed, key=lambda each: -each[1].max_move_seconds)[:3]
+        title += ", the slowest"
+    rows = [[n, _duration(p.mean_move_seconds), _duration(p.max_move_seconds)] for n, p in timed]
+    return [[title, "mean", "longest"], *rows]
 
 
 def _crosstable(report: Report, width: int) -> str:
@@ -149,20 +156,14 @@ def _how_to_debug(match: Match, report: Report) -> str:
     return f"To see one:\n  pencilgames replay {join_command(report.records[:1])}"
 
 
-def _rating(summary: ScoreSummary) -> list[str]:
-    elo, low, high = (
-        f"{round(value):+}" if math.isfinite(value) else f"{value:+}"
-        for value in (summary.elo, *summary.elo_interval)
-    )
-    return [f"{summary.score:.1%}", elo, f"{low} to {high}"]
+def _signed(elo: float) -> str:
+    return f"{round(elo):+}" if math.isfinite(elo) else f"{elo:+}"
 
 
 def _duration(seconds: float) -> str:
-    return (
-        f"{seconds:.2f} s"
-        if seconds >= 1
-        else f"{seconds * 1000:.{3 if seconds < 0.01 else 0}f} ms"
-    )
+    if seconds >= 1:
+        return f"{seconds:.2f} s"
+    return f"{seconds * 1000:.{3 if seconds < 0.01 else 0}f} ms"
 
 
 def _fit(name: str, room: int) -> str:
@@ -174,7 +175,7 @@ def _fit(name: str, room: int) -> str:
     return name + " " * (room - wcswidth(name))
 
 
-def _table(rows: list[list[str]], width: int, name_column: int = 0) -> str:
+def _table(rows: Table, width: int, name_column: int = 0) -> str:
     """The names are set left, and shortened if that makes the table fit. The rest is set right."""
     widths = [max(map(wcswidth, column)) for column in zip(*rows, strict=True)]
     gap = 2 if sum(widths) + 2 * (len(widths) - 1) <= width or not name_column else 1

@@ -4,19 +4,16 @@ import os
 
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.report import Report
+from pencilgames.client.boards.text import counted
 from pencilgames.protocol.text import printable
 from pencilgames.protocol.tournaments import planned_rounds, tie_rule
 
 Table = list[list[str]]
 
 
-def count_games(count: int) -> str:
-    return "1 game" if count == 1 else f"{count} games"
-
-
 def headline(match: Match, report: Report) -> str:
     kind = {"swiss": "a Swiss", "knockout": "a knockout"}.get(report.format)
-    return f"{match.rules.title}: {f'{kind} of ' if kind else ''}{count_games(report.games)}"
+    return f"{match.rules.title}: {f'{kind} of ' if kind else ''}{counted(report.games, 'game')}"
 
 
 def ranked(report: Report) -> list[int]:

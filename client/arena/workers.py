@@ -14,7 +14,6 @@ from typing import Any, Self
 from pencilgames.client.arena.game_runner import GameRunner, PlayedGame
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.schedule import Schedule
-from pencilgames.client.runner.spec import Spec
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES, register
 
@@ -107,9 +106,7 @@ def _work(match: Match, pipe: Connection) -> None:
     register(match.rules)
     with suppress(EOFError, ConnectionError), closing(GameRunner(match)) as runner:
         try:
-            for entrant in match.entrants:
-                if not isinstance(entrant, Spec):
-                    entrant.prepare(match.resolved, lambda what, done: None)
+            match.prepare_levels(lambda what, done: None)
             runner.start()
             pipe.send([])
             while True:

@@ -10,12 +10,11 @@ from typing import Any
 import trio
 
 from pencilgames.client.engines.level import CLOCK_SHARE, THINKING_SECONDS
-from pencilgames.client.kit.seat import MoveChooser
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.runner.process import BotProcess, Forfeit
 from pencilgames.client.runner.source import ChooseFunction, PythonBot, describe
 from pencilgames.client.runner.spec import Spec
-from pencilgames.client.runner.turn import MOVE_SECONDS, Turn
+from pencilgames.client.runner.turn import MOVE_SECONDS, Turn, online_game_id
 from pencilgames.protocol.messages import RoomInfo, Update
 from pencilgames.protocol.options import Options
 
@@ -33,8 +32,22 @@ def turn_of(update: Update, room: RoomInfo, seconds: float = MOVE_SECONDS) -> Tu
         left = update.clocks[seat]
         spare = left if clock.per_move else left * CLOCK_SHARE + clock.increment
         seconds = min(seconds, spare, left * 0.8)
-    game_id, seed = f"{update.room}-{update.number}-{seat}", random.getrandbits(31)
+    game_id, seed = online_game_id(update), random.getrandbits(31)
     return Turn(update.game, game_id, seat, room.options, update.view, update.last, seconds, seed)
+
+
+class MoveChooser:
+    """Chooses one bot's moves, in any number of games."""
+
+    async def prepare(self, game: str, options: Options) -> None:
+        """Get ready for a game before any clock runs."""
+
+    async def choose(self, update: Update, room: RoomInfo) -> str:
+        """A move for `update.seat`, or a `Failure`."""
+        raise NotImplementedError
+
+    def release(self, game_id: str, *, bad_move: bool = False) -> None:
+        """Forget a game. `bad_move` says that the server refused the bot's move in it."""
 
 
 class _LevelChooser(MoveChooser):
@@ -60,18 +73,16 @@ class _FunctionChooser(MoveChooser):
 
     def __init__(self, bot: ChooseFunction | type[Any], seconds: float) -> None:
         self._bot, self._seconds = PythonBot(bot), seconds
-        self._game_ids: dict[str, str] = {}
 
     async def choose(self, update: Update, room: RoomInfo) -> str:
         turn = turn_of(update, room, self._seconds)
-        self._game_ids[update.room] = turn.game_id
         try:
             return await trio.to_thread.run_sync(self._bot.choose, turn, abandon_on_cancel=True)
         except Exception as error:
             raise Forfeit("crash", *describe(error)) from None
 
-    def release(self, room: str, *, bad_move: bool = False) -> None:
-        self._bot.forget(self._game_ids.pop(room, ""))
+    def release(self, game_id: str, *, bad_move: bool = False) -> None:
+        self._bot.forget(game_id)
 
 
 class _ProcessChooser(MoveChooser):
@@ -80,34 +91,31 @@ class _ProcessChooser(MoveChooser):
     def __init__(self, spec: Spec, seconds: float, on_output: Callable[[str], None]) -> None:
         self._spec, self._seconds, self._on_output = spec, seconds, on_output
         self._processes = [BotProcess(spec, on_output)]
-        self._by_room: dict[str, BotProcess] = {}
-        self._game_ids: dict[str, str] = {}
+        self._by_game: dict[str, BotProcess] = {}
         self._threads = trio.CapacityLimiter(math.inf)
 
     async def start(self) -> None:
         await trio.to_thread.run_sync(self._processes[0].start, abandon_on_cancel=True)
 
     async def choose(self, update: Update, room: RoomInfo) -> str:
-        process, turn = self._process(update.room), turn_of(update, room, self._seconds)
-        self._game_ids[update.room] = turn.game_id
-        limit = (
-            update.clocks[turn.seat] if update.clocks else max(_STUCK_SECONDS, 2 * self._seconds)
-        )
+        turn = turn_of(update, room, self._seconds)
+        process, stuck = self._process(turn.game_id), max(_STUCK_SECONDS, 2 * self._seconds)
+        limit = update.clocks[turn.seat] if update.clocks else stuck
         return await trio.to_thread.run_sync(
             process.choose, turn, limit, abandon_on_cancel=True, limiter=self._threads
         )
 
-    def _process(self, room: str) -> BotProcess:
-        if room not in self._by_room:
-            games = Counter(self._by_room.values())
+    def _process(self, game_id: str) -> BotProcess:
+        if game_id not in self._by_game:
+            games = Counter(self._by_game.values())
             if len(games) == len(self._processes) < _MOST_PROCESSES:
                 self._processes.append(BotProcess(self._spec, self._on_output))
-            self._by_room[room] = min(self._processes, key=games.__getitem__)
-        return self._by_room[room]
+            self._by_game[game_id] = min(self._processes, key=games.__getitem__)
+        return self._by_game[game_id]
 
-    def release(self, room: str, *, bad_move: bool = False) -> None:
-        if process := self._by_room.pop(room, None):
-            process.forget(self._game_ids.pop(room))
+    def release(self, game_id: str, *, bad_move: bool = False) -> None:
+        if process := self._by_game.pop(game_id, None):
+            process.forget(game_id)
             if bad_move:
                 process.restart_if_program()
 

@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 import trio
 
 from pencilgames.client.kit.choosers import turn_of
-from pencilgames.client.kit.online import create_request
+from pencilgames.client.kit.plan import create_request
 from pencilgames.client.kit.seat import wait_for_pushes
 from pencilgames.client.kit.tournament import LOOK_SECONDS, look_up, own_line
 from pencilgames.client.net.address import read_addresses

@@ -18,17 +18,15 @@ from pencilgames.client.runner.levels import LevelPlayer
 from pencilgames.client.runner.loading import load_bot
 from pencilgames.client.runner.output import printable_lines
 from pencilgames.client.runner.process import BotProcess, Forfeit
-from pencilgames.client.runner.seeding import seeded
-from pencilgames.client.runner.source import ChooseFunction, describe
-from pencilgames.client.runner.spec import Spec, read_spec
-from pencilgames.client.runner.turn import (
-    LoadBot,
-    Turn,
-    game_id,
+from pencilgames.client.runner.seeding import (
     move_seed,
     move_seed_format_1,
     seat_seed_format_1,
+    seed_generators,
 )
+from pencilgames.client.runner.source import ChooseFunction, describe
+from pencilgames.client.runner.spec import Spec, read_spec
+from pencilgames.client.runner.turn import LoadBot, Turn, game_id
 from pencilgames.client.runner.view import Move, View, make_view
 from pencilgames.protocol.errors import BadMove, Failure, quote
 from pencilgames.protocol.game import State
@@ -63,7 +61,8 @@ def _chance(note: str, seat: int, ply: int) -> tuple[str, int]:
 def recorded_turns(record: Record, seconds: float) -> list[RecordedTurn]:
     game, found = find_game(record.game), []
     last: Last | None = None
-    for ply, (state, _) in enumerate(replay(record)):
+    for ply, (state, moved) in enumerate(replay(record)):
+        last = moved or last
         # An unfinished game has one more turn, in which nothing has been done yet.
         act = record.acts[ply] if ply < len(record.acts) else Act((*state.to_move, None)[0])
         seat = act.seat
@@ -72,9 +71,6 @@ def recorded_turns(record: Record, seconds: float) -> list[RecordedTurn]:
             seen = game.view(state, seat), last and hide_secret_move(game, last, seat)
             turn = Turn(game.name, name, seat, record.options, *seen, seconds, seed)
             found.append(RecordedTurn(ply + 1, state, turn, act))
-            if act.move:
-                played = game.play(state, seat, act.move)
-                last = Last(seat, played.move, played.result)
     return found
 
 
@@ -147,11 +143,11 @@ def _pick(
 def _opened(spec: Spec, record: Record) -> Iterator[Callable[[Turn, bool], str]]:
     """A function from a turn, and whether to stop in the debugger, to the bot's move."""
     if spec.kind == "file" and not spec.venv:
-        sys.argv = [spec.words[0]]
         python_bot = load_bot(LoadBot(spec.words[0], spec.settings, record.game))
 
         def choose(turn: Turn, stop: bool) -> str:
-            return python_bot.choose(seeded(turn), _step_into if stop else operator.call)
+            seed_generators(turn.seed)
+            return python_bot.choose(turn, _step_into if stop else operator.call)
 
         yield choose
     elif spec.kind == "level":

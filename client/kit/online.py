@@ -1,70 +1,28 @@
 """A bot on a server: which rooms it sits in, and when it has played enough."""
 
-from collections.abc import Callable, Sequence
+import math
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
 import trio
 
+from pencilgames.client.kit.choosers import MoveChooser
+from pencilgames.client.kit.plan import Plan
 from pencilgames.client.kit.saving import RecordSaver
-from pencilgames.client.kit.seat import BotSeat, MoveChooser, wait_for_pushes
+from pencilgames.client.kit.seat import BotSeat, wait_for_pushes
 from pencilgames.client.kit.tournament import TournamentEntry
 from pencilgames.client.net.session import Event, Lost, Session
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.protocol import messages as wire
-from pencilgames.protocol.clock import read_clock
-from pencilgames.protocol.errors import Failure, Refused
+from pencilgames.protocol.errors import Failure, Refused, quote
 from pencilgames.protocol.games import GAMES
-from pencilgames.protocol.options import Options
 from pencilgames.protocol.text import printable
 
 #: A queueing bot that gives up so many games in a row is broken, and stops.
 _MOST_RESIGNATIONS = 10
 #: How long a bot that is stopping may take over its last records.
 _SAVING_SECONDS = 5
-
-
-def create_request(
-    game: str,
-    seats: int,
-    options: Options | None,
-    private: bool,
-    clock: str | None,
-    invite: str | Sequence[str],
-) -> wire.Create:
-    names = (invite,) if isinstance(invite, str) else tuple(invite)
-    limit = None if clock is None else read_clock(str(clock))
-    return wire.Create(game, seats, dict(options or {}), private, limit, names)
-
-
-@dataclass(frozen=True)
-class Plan:
-    """Sit in `rooms`; or else keep `at_once` games of `game` going; or else in any free seat.
-
-    A game is found by invitation and, unless the bot only `accepts` those, in an `own_room` or by
-    quick match. Seats held from an earlier run are always taken up again. `games` is how many
-    to play, and `save` the folder for their records. A `tournament` takes the place of all this.
-    """
-
-    rooms: Sequence[str] = ()
-    game: str | None = None
-    own_room: wire.Create | None = None
-    at_once: int = 1
-    games: int | None = None
-    accepts: bool = False
-    save: Path | None = None
-    tournament: str | None = None
-
-    @property
-    def queues(self) -> bool:
-        """Whether it goes from room to room."""
-        return self.accepts or (self.game is not None and not self.rooms)
-
-    @property
-    def challenges(self) -> bool:
-        return bool(self.own_room and self.own_room.invite)
 
 
 class OnlineBot:
@@ -82,14 +40,10 @@ class OnlineBot:
         on_status: Callable[[str], None],
         on_resign: Callable[[str, str, str], None],
     ) -> None:
-        self._session, self._chooser, self._plan, self._on_status = (
-            session,
-            chooser,
-            plan,
-            on_status,
-        )
-        self._on_resign = on_resign
+        self._session, self._chooser, self._plan = session, chooser, plan
+        self._on_status, self._on_resign = on_status, on_resign
         self._seats: dict[str, BotSeat] = {}
+        #: The number of the game in play, by room.
         self._in_play: dict[str, int] = {}
         self._finished = 0
         self._given_up = 0
@@ -168,32 +122,38 @@ class OnlineBot:
     def _is_busy(self) -> bool:
         plan, rooms = self._plan, self._session.rooms.values()
         playing = len({room.room for room in rooms if room.status == "playing"} | {*self._in_play})
-        return playing >= min(plan.at_once, (plan.games or 10**9) - self._finished)
+        return playing >= min(plan.at_once, (plan.games or math.inf) - self._finished)
 
     async def _answer_invitation(self) -> bool:
         """Whether there was one to answer. A bot that only `accepts` keeps one until it is free."""
-        plan, session = self._plan, self._session
         for code, invited in self._invitations.items():
-            wanted = invited.game in GAMES and plan.game in (None, invited.game)
-            wanted &= plan.accepts or not (plan.rooms or plan.challenges or self._is_busy())
-            if wanted and self._is_busy():
+            if (wanted := self._wants(invited)) and self._is_busy():
                 continue
             del self._invitations[code]
             with suppress(Refused):  # it has lapsed or been withdrawn
                 if wanted:
-                    self._invited_to.add(code)
-                    await session.ask(wire.Join(code), wire.Joined)
-                    await wait_for_pushes(session)
-                    for room in list(session.rooms.values()) if self._is_busy() else ():
-                        if (
-                            room.rated and room.status == "waiting"
-                        ):  # a quick match would be too many
-                            await session.ask(wire.Leave(room.room), wire.Ok)
-                elif code not in session.rooms:
-                    await session.ask(wire.Decline(code), wire.Ok)
+                    await self._accept(code)
+                elif code not in self._session.rooms:
+                    await self._session.ask(wire.Decline(code), wire.Ok)
                     self._report(code, f"declined an invitation from {invited.by}")
             return True
         return False
+
+    def _wants(self, invited: wire.Invited) -> bool:
+        plan = self._plan
+        if invited.game not in GAMES or plan.game not in (None, invited.game):
+            return False
+        return plan.accepts or not (plan.rooms or plan.challenges or self._is_busy())
+
+    async def _accept(self, code: str) -> None:
+        session = self._session
+        self._invited_to.add(code)
+        await session.ask(wire.Join(code), wire.Joined)
+        await wait_for_pushes(session)
+        if self._is_busy():  # a quick match would now be a game too many
+            for room in list(session.rooms.values()):
+                if room.rated and room.status == "waiting":
+                    await session.ask(wire.Leave(room.room), wire.Ok)
 
     async def _queue(self) -> None:
         plan, session = self._plan, self._session
@@ -214,7 +174,7 @@ class OnlineBot:
         await wait_for_pushes(session)
 
     def _broken(self) -> Failure:
-        return Failure(f"The bot gave up {self._given_up} games in a row. Mend it in the arena.")
+        return Failure(f"The bot gave up {self._given_up} games in a row. Test it in the arena.")
 
     async def _leave_rooms(self) -> None:
         """Keep the seats of games in play for a restart, but leave nobody waiting for us."""
@@ -239,7 +199,10 @@ class OnlineBot:
     def _take(self, room: wire.RoomInfo, nursery: trio.Nursery) -> None:
         plan, code = self._plan, room.room
         if room.game not in GAMES:
-            raise Failure(f"Room {printable(code)} plays a game that is new to us. Upgrade.")
+            raise Failure(
+                f"Room {printable(code)} plays {quote(room.game)}, which is not installed here. "
+                "Install its plug-in, or upgrade pencilgames."
+            )
         seat = BotSeat(self._session, self._chooser, code, partial(self._note_resignation, code))
         seat.leaves_after_play = plan.queues or room.rated or code in self._invited_to
         seat.waits_for_bots = plan.challenges or code in self._invited_to

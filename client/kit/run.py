@@ -11,7 +11,8 @@ from typing import Any
 import trio
 
 from pencilgames.client.kit.choosers import open_chooser
-from pencilgames.client.kit.online import OnlineBot, Plan, create_request
+from pencilgames.client.kit.online import OnlineBot
+from pencilgames.client.kit.plan import Plan, create_request
 from pencilgames.client.kit.saving import make_folder
 from pencilgames.client.net.address import read_addresses
 from pencilgames.client.net.login import Login

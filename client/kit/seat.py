@@ -4,35 +4,22 @@ from collections.abc import Callable
 
 import trio
 
+from pencilgames.client.kit.choosers import MoveChooser
 from pencilgames.client.net.session import Session
 from pencilgames.client.runner.process import Forfeit
+from pencilgames.client.runner.turn import online_game_id
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused, quote
 from pencilgames.protocol.games import find_game
-from pencilgames.protocol.options import Options
 
 #: Seconds for which a person may think about a rematch before a bot leaves.
 _REMATCH_SECONDS = 30
-_RETRY = 1
+_RETRY_SECONDS = 1
 
 
 async def wait_for_pushes(session: Session) -> None:
     """Wait for the pushes that the last request caused: they come ahead of the next reply."""
     await session.ask(wire.Ping(), wire.Ok)
-
-
-class MoveChooser:
-    """Chooses a bot's moves. `choosers` has one for each kind of bot."""
-
-    async def prepare(self, game: str, options: Options) -> None:
-        """Get ready for a game before any clock runs."""
-
-    async def choose(self, update: wire.Update, room: wire.RoomInfo) -> str:
-        """A move for `update.seat`, or a `Failure`."""
-        raise NotImplementedError
-
-    def release(self, room: str, *, bad_move: bool = False) -> None:
-        """Forget the room's game. `bad_move` says that the server refused the bot's move."""
 
 
 class BotSeat:
@@ -58,6 +45,7 @@ class BotSeat:
         self._session, self._chooser, self._on_resign = session, chooser, on_resign
         self._changed = trio.Event()
         self._answered: tuple[int, int | None] | None = None
+        self._game_id = ""
 
     def wake(self) -> None:
         self._changed.set()
@@ -71,9 +59,9 @@ class BotSeat:
                     await self._step(room, self._session.updates.get(self.code))
                 except Refused:
                     # The room moved on meanwhile, or the server is in trouble. Look again.
-                    await self._wait(_RETRY)
+                    await self._wait(_RETRY_SECONDS)
         finally:
-            self._chooser.release(self.code)
+            self._chooser.release(self._game_id)
 
     async def _step(self, room: wire.RoomInfo, update: wire.Update | None) -> None:
         if room.status == "waiting" or update is None or update.seat is None:
@@ -92,7 +80,7 @@ class BotSeat:
             await self._changed.wait()
 
     async def _after_game(self, room: wire.RoomInfo, update: wire.Update) -> None:
-        self._chooser.release(self.code)
+        self._chooser.release(self._game_id)
         may_ask = self.waits_for_bots or any(player and not player.bot for player in room.players)
         if update.seat not in room.rematch and (room.rematch or self.wants_more):
             await self._ask(wire.Rematch(self.code, update.number))
@@ -102,6 +90,9 @@ class BotSeat:
             await self._ask(wire.Leave(self.code))
 
     async def _move(self, room: wire.RoomInfo, update: wire.Update) -> None:
+        if (game_id := online_game_id(update)) != self._game_id:
+            self._chooser.release(self._game_id)
+            self._game_id = game_id
         try:
             move = await self._chooser.choose(update, room)
         except Failure as failure:
@@ -118,11 +109,11 @@ class BotSeat:
                 return
             except Refused as refusal:
                 if refusal.code == "unavailable":
-                    await trio.sleep(_RETRY)
+                    await trio.sleep(_RETRY_SECONDS)
                     continue
                 if refusal.code not in ("bad_notation", "illegal_move", "bad_message", "limit"):
                     raise
-                self._chooser.release(self.code, bad_move=True)
+                self._chooser.release(self._game_id, bad_move=True)
                 await self._resign(update, f"it played {quote(move)}: {refusal}", "")
                 return
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from pencilgames.client.runner.turn import MOVE_SECONDS, Turn, derive_seed, game_id
+from pencilgames.client.runner.seeding import derive_seed
+from pencilgames.client.runner.turn import MOVE_SECONDS, Turn, game_id
 from pencilgames.client.runner.view import Move, View, make_view, spell_move
 from pencilgames.protocol.errors import Refused, quote
 from pencilgames.protocol.games import find_game

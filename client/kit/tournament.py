@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import trio
 
-from pencilgames.client.kit.seat import MoveChooser
+from pencilgames.client.kit.choosers import MoveChooser
 from pencilgames.client.net.session import Session
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure, Refused

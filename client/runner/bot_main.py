@@ -14,7 +14,7 @@ import msgspec
 from pencilgames.client.engines import find_level
 from pencilgames.client.runner.levels import LevelPlayer
 from pencilgames.client.runner.loading import load_bot
-from pencilgames.client.runner.seeding import seeded
+from pencilgames.client.runner.seeding import seed_generators
 from pencilgames.client.runner.source import PythonBot, describe
 from pencilgames.client.runner.turn import BotReply, BotRequest, Prepare, Turn, read_request
 from pencilgames.protocol.games import GAMES, find_game
@@ -63,13 +63,13 @@ class BotRequestHandler:
             if request.turn and self._bot:
                 for game_id in request.ended:
                     self._bot.forget(game_id)
-                return BotReply(_sendable(self._bot.choose(seeded(request.turn))))
+                seed_generators(request.turn.seed)
+                return BotReply(_sendable(self._bot.choose(request.turn)))
             if request.turn:
                 return BotReply(self._think(request.turn))
             if request.prepare:
                 return self._prepare(request.prepare)
             assert request.load
-            sys.argv = [request.load.path]
             self._bot = load_bot(request.load)
             gc.freeze()  # searching a library such as numba for garbage takes a tenth of a second
             return BotReply()

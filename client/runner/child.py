@@ -14,22 +14,22 @@ from typing import Any
 
 from pencilgames.client.runner.output import OUTPUT_LIMIT, OutputPipe
 
-#: Seconds between two calls of `Child.watch`.
+#: Seconds between two calls of the `watch` of `Child.exchange`.
 _WATCH_SECONDS = 0.02
+
+Watch = Callable[[], object]
 
 
 class Child:
     """A running program, on any system. A timer ends one that is late.
 
-    `output` holds what it writes to standard error. On POSIX, `watch` is called again and again
-    while an answer is awaited, and what it raises ends the wait.
+    `output` holds what it writes to standard error.
     """
 
     def __init__(self, command: Sequence[str], env: Mapping[str, str], **popen: Any) -> None:
         self._late = False
         self._unread = b""
         self.output = OutputPipe()
-        self.watch: Callable[[], object] = lambda: None
         try:
             self._process = subprocess.Popen(
                 command,
@@ -47,11 +47,14 @@ class Child:
         self._pipes = self._process.stdin, self._process.stdout
         self._to, self._from = (pipe.fileno() for pipe in self._pipes)
 
-    def exchange(self, line: bytes, seconds: float) -> bytes:
-        """Send a line and return the answer, or raise `TimeoutError` or `EOFError`."""
+    def exchange(self, line: bytes, seconds: float, watch: Watch = lambda: None) -> bytes:
+        """Send a line and return the answer, or raise `TimeoutError` or `EOFError`.
+
+        On POSIX, `watch` is called again and again meanwhile, and what it raises ends the wait.
+        """
         deadline = time.monotonic() + seconds
         try:
-            return self._send_and_receive(line + b"\n", deadline)
+            return self._send_and_receive(line + b"\n", deadline, watch)
         except (EOFError, OSError):
             late = self._late or time.monotonic() >= deadline
             raise (TimeoutError if late else EOFError) from None
@@ -60,7 +63,7 @@ class Child:
         self._late = True  # a timer can fire a tick before Windows's clock says so
         self.kill()
 
-    def _send_and_receive(self, data: bytes, deadline: float) -> bytes:
+    def _send_and_receive(self, data: bytes, deadline: float, watch: Watch) -> bytes:
         seconds = min(deadline - time.monotonic(), threading.TIMEOUT_MAX)
         timer = threading.Timer(seconds, self._time_out)
         timer.start()
@@ -154,25 +157,25 @@ else:
             self._writable.register(self._to, select.POLLOUT)
             self._readable.register(self._from, select.POLLIN)
 
-        def _send_and_receive(self, data: bytes, deadline: float) -> bytes:
+        def _send_and_receive(self, data: bytes, deadline: float, watch: Watch) -> bytes:
             while data:
                 try:
                     data = data[os.write(self._to, data) :]
                 except BlockingIOError:
-                    self._wait(self._writable, deadline)
+                    self._wait(self._writable, deadline, watch)
             while (line := self._take_line()) is None:
-                self._wait(self._readable, deadline)
+                self._wait(self._readable, deadline, watch)
                 self._read()
             return line
 
-        def _wait(self, pipe: "select.poll", deadline: float) -> None:
+        def _wait(self, pipe: "select.poll", deadline: float, watch: Watch) -> None:
             # In slices, since what the program started can hold the pipe after it has died.
             while not pipe.poll(1000 * max(0, min(_WATCH_SECONDS, deadline - time.monotonic()))):
                 if time.monotonic() >= deadline:
                     raise TimeoutError
                 if self._process.poll() is not None and not pipe.poll(0):
                     raise EOFError
-                self.watch()
+                watch()
 
         def close(self) -> None:
             self._kill_group()

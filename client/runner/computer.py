@@ -5,6 +5,7 @@ import os
 import random
 import threading
 import time
+from contextlib import suppress
 from typing import Self
 
 import trio
@@ -20,7 +21,7 @@ from pencilgames.client.engines import (
 from pencilgames.client.engines.level import CLOCK_SHARE, THINKING_SECONDS, Progress
 from pencilgames.client.runner.pool import WorkerPool
 from pencilgames.client.runner.process import BotProcess, Forfeit
-from pencilgames.client.runner.turn import Prepare, Turn
+from pencilgames.client.runner.turn import Prepare, Turn, online_game_id
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.messages import Update
@@ -71,10 +72,8 @@ class Computer:
         that is still getting ready.
         """
         level = check_level(level)
-        try:
+        with suppress(Forfeit):  # The process may have been killed, and a new one will do.
             return await self._choose(level, update, dict(options), player)
-        except Forfeit:
-            pass  # The process may have been killed from outside, and a new one will do.
         try:
             return await self._choose(level, update, dict(options), player)
         except Forfeit as forfeit:
@@ -86,7 +85,7 @@ class Computer:
         game, seat, asked = find_game(update.game), update.seat, time.monotonic()
         assert seat is not None
         spare = update.clocks[seat] * CLOCK_SHARE if update.clocks else math.inf
-        seconds, game_id = min(self._seconds, spare), f"{update.room}-{update.number}-{seat}"
+        seconds, game_id = min(self._seconds, spare), online_game_id(update)
 
         def think(process: BotProcess, cancelled: threading.Event) -> str | None:
             """None while the level is getting ready."""
@@ -95,7 +94,7 @@ class Computer:
             # Time spent waiting comes out of the thinking, so a queue soon clears.
             left = max(seconds - (time.monotonic() - asked), seconds / 5, 0.01)
             seen, seed = (update.view, update.last), random.getrandbits(32)
-            turn = Turn(game.name, game_id, seat, options, *seen, left, seed, level)
+            turn = Turn(game.name, game_id, seat, options, *seen, left, seed, level=level)
             return process.choose(turn, left + _STUCK_SECONDS, cancelled)
 
         while (level := level_up_to(game, level)) != "random":

@@ -24,7 +24,7 @@ from pencilgames.protocol.games.builtin import BUILT_IN
 
 def load_bot(wanted: LoadBot) -> PythonBot:
     """Run a bot's top-level code in this process, which is given over to it."""
-    path = Path(wanted.path)
+    path, sys.argv = Path(wanted.path), [wanted.path]
     seed_generators(0)
     home, before = path.resolve() if path.is_dir() else path.resolve().parent, set(sys.modules)
     module = _run_folder(home) if path.is_dir() else _run_file(path)

@@ -4,7 +4,7 @@ import os
 import select
 import sys
 import threading
-from contextlib import suppress
+from io import FileIO
 
 from pencilgames.protocol.text import printable
 
@@ -46,14 +46,15 @@ class OutputPipe:
     """
 
     def __init__(self) -> None:
-        self._reader, self.writer = os.pipe()
-        self._kept, self._lock, self._open = CappedOutput(OUTPUT_LIMIT), threading.Lock(), True
+        reader, self.writer = os.pipe()
+        self._reader = FileIO(reader)
+        self._kept, self._lock = CappedOutput(OUTPUT_LIMIT), threading.Lock()
         self._thread = threading.Thread(target=self._collect, daemon=True)
 
     def start(self) -> None:
         os.close(self.writer)
         if sys.platform != "win32":
-            os.set_blocking(self._reader, False)
+            os.set_blocking(self._reader.fileno(), False)
         self._thread.start()
 
     def take(self, *, ended: bool = False) -> str:
@@ -61,27 +62,27 @@ class OutputPipe:
         if ended and sys.platform == "win32":  # where only the thread can read
             self._thread.join(0.2)
         with self._lock:
-            if self._open and sys.platform != "win32":
+            if sys.platform != "win32" and not self._reader.closed:
                 self._read()
             return self._kept.take()
 
     def _read(self) -> bool:
         """Take all that the pipe holds, without waiting. False at its end."""
-        with suppress(BlockingIOError):
-            self._kept.add(data := os.read(self._reader, OUTPUT_LIMIT))
-            return bool(data)
-        return True
+        if data := self._reader.read(OUTPUT_LIMIT):  # None while it is empty
+            self._kept.add(data)
+        return data != b""
 
     def _collect(self) -> None:
         if sys.platform == "win32":
-            while data := os.read(self._reader, OUTPUT_LIMIT):
-                with self._lock:
-                    self._kept.add(data)
+            with self._reader:
+                while data := self._reader.read(OUTPUT_LIMIT):
+                    with self._lock:
+                        self._kept.add(data)
         else:
             readable = select.poll()
             readable.register(self._reader, select.POLLIN)
-            while self._open:
+            while not self._reader.closed:
                 readable.poll()
                 with self._lock:
-                    self._open = self._read()
-        os.close(self._reader)
+                    if not self._read():
+                        self._reader.close()

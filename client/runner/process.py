@@ -66,18 +66,16 @@ class BotProcess:
         sandbox: Sandbox | None = None,
         niceness: int = 0,
     ) -> None:
-        self._niceness = niceness
-        self._spec, self._game, self._cpu_time, self._sandbox = spec, game, cpu_time, sandbox
-        self._file = spec.words[0] if spec and spec.kind == "file" else None
-        self._command = spec.words if spec and spec.kind == "exec" else None
-        self._on_output = on_output
+        self._spec, self._kind = spec, spec.kind if spec else "level"
+        self._on_output, self._game = on_output, game
+        self._cpu_time, self._sandbox, self._niceness = cpu_time, sandbox, niceness
         self._child: Child | None = None
         self._meter: UsageMeter | None = None
-        self._new = self._must_restart = self._closed = False
+        self._must_restart = self._closed = False
         self._ended: list[str] = []
         self._busy = threading.Lock()
         self._game_id = ""
-        self._cpu_before = 0.0
+        self._cpu_before = self._grace = 0.0
         #: The seconds charged for the latest move, by the clock that limits it.
         self.spent = 0.0
 
@@ -89,8 +87,7 @@ class BotProcess:
     def prepare(self, wanted: Prepare) -> tuple[str, float] | None:
         """How far a level is with getting ready, or None when it is."""
         with self._busy:
-            request = write_request(BotRequest(prepare=wanted))
-            return self._read_reply(self._exchange(request, _READY_SECONDS)).progress
+            return self._ask(BotRequest(prepare=wanted), _READY_SECONDS).progress
 
     def choose(self, turn: Turn, limit: float, cancelled: threading.Event | None = None) -> str:
         """The bot's move, given within `limit` seconds; or raise `Forfeit`.
@@ -102,24 +99,22 @@ class BotProcess:
             if self._meter and turn.game_id != self._game_id:
                 # CPU time counts from a game's first turn, and also between its turns.
                 self._game_id, self._cpu_before = turn.game_id, self._meter.read().cpu_seconds
-            if self._command:
-                grace, self._new = STARTING_SECONDS * self._new, False
-                line = self._exchange(msgspec.json.encode(turn.with_moves()), limit, grace)
+            if self._kind == "exec":
+                line = self._exchange(msgspec.json.encode(turn.with_moves()), limit)
                 return _without_byte_order_mark(line).decode(errors="replace").strip()
             if turn.game not in BUILT_IN:  # it may be registered in our process only
                 turn = turn.with_moves()
             ended, self._ended = self._ended, []
-            request = write_request(BotRequest(turn=turn, ended=tuple(ended)))
-            return self._read_reply(self._exchange(request, limit, 0, cancelled)).move
+            return self._ask(BotRequest(turn=turn, ended=tuple(ended)), limit, cancelled).move
 
     def forget(self, game_id: str) -> None:
         """A game has ended, so what a class has kept for it can go."""
-        if self._file:
+        if self._kind == "file":
             self._ended.append(game_id)
 
     def restart_if_program(self) -> None:
         """After a bad move: a program's answers may be out of step, so start it again."""
-        self._must_restart = bool(self._command)
+        self._must_restart = self._kind == "exec"
 
     def close(self) -> None:
         """End the process for good, even in mid-thought. An idle one may first tidy up."""
@@ -127,7 +122,7 @@ class BotProcess:
         while not self._busy.acquire(timeout=0.02):
             if child := self._child:
                 child.kill()
-        if self._child and (self._file or self._command):
+        if self._child and self._spec:
             self._child.finish(interrupt=False)
         self._stop()
         self._busy.release()
@@ -144,7 +139,7 @@ class BotProcess:
         if self._sandbox and self._spec:
             command, env = self._sandbox.wrap(self._spec, command, env)
         try:
-            self._child, self._new = start_child(command, env), True
+            self._child = start_child(command, env)
         except OSError as error:
             raise Forfeit("crash", f"Cannot run {command[0]}: {error.strerror}.") from None
         if self._niceness and sys.platform != "win32":
@@ -152,14 +147,15 @@ class BotProcess:
                 os.setpriority(os.PRIO_PROCESS, self._child.pid, os.nice(0) + self._niceness)
         if self._cpu_time or self._sandbox:
             self._meter, self._game_id, self._cpu_before = UsageMeter(self._child.pid), "", 0
-        if self._spec and self._file:
+        if self._kind == "exec":
+            self._grace = STARTING_SECONDS
+        elif self._spec:
             self._load(self._spec)
         return self._child
 
     def _load(self, spec: Spec) -> None:
-        request = write_request(BotRequest(load=LoadBot(spec.words[0], spec.settings, self._game)))
         try:
-            self._read_reply(self._exchange(request, _READY_SECONDS))
+            self._ask(BotRequest(LoadBot(spec.words[0], spec.settings, self._game)), _READY_SECONDS)
         except Forfeit as forfeit:
             self._stop()
             reason = f"Cannot load {Path(spec.words[0]).name}. {forfeit}"
@@ -169,7 +165,10 @@ class BotProcess:
                 reason += ". An isolated bot sees only its own file, or its folder if it is one."
             raise Forfeit("crash", reason, forfeit.detail) from None
 
-    def _read_reply(self, line: bytes) -> BotReply:
+    def _ask(
+        self, request: BotRequest, limit: float, cancelled: threading.Event | None = None
+    ) -> BotReply:
+        line = self._exchange(write_request(request), limit, cancelled)
         try:
             answer = _decode(line)
         except (msgspec.DecodeError, ValueError):
@@ -180,9 +179,34 @@ class BotProcess:
         return answer
 
     def _exchange(
-        self, line: bytes, limit: float, grace: float = 0, cancelled: threading.Event | None = None
+        self, line: bytes, limit: float, cancelled: threading.Event | None = None
     ) -> bytes:
-        child, began, allowed = self._start(), time.perf_counter(), limit + grace
+        """The answer to a line; or else stop the process, and raise `Forfeit`."""
+        child = self._start()
+        try:
+            answer = self._answer_within_limits(child, line, limit, cancelled)
+        except Forfeit as forfeit:
+            child.finish(interrupt=True)
+            kind, reason = forfeit.kind, str(forfeit)
+        except EOFError:
+            kind, reason = "crash", _explain(status := child.finish(interrupt=False))
+            if self._kind == "exec" and status == 0:
+                reason += " (keep reading lines until the input ends)"
+        else:
+            if printed := child.output.take():
+                self._on_output(printed)
+            return answer
+        detail = CappedOutput(_DETAIL_BYTES)
+        detail.add(_without_our_frames(child.output.take(ended=True)).encode())
+        self._stop()
+        raise Forfeit(kind, reason, detail.take())
+
+    def _answer_within_limits(
+        self, child: Child, line: bytes, limit: float, cancelled: threading.Event | None
+    ) -> bytes:
+        """Also sets `spent`."""
+        grace, self._grace, self.spent = self._grace, 0, 0
+        began, allowed = time.perf_counter(), limit + grace
         by_cpu = self._cpu_time and bool(self._game_id)  # loading is limited by the wall clock
         wait = BACKSTOP_FACTOR * allowed + BACKSTOP_SECONDS if by_cpu else allowed
 
@@ -197,40 +221,22 @@ class BotProcess:
                 if by_cpu and self.spent > allowed:
                     raise Forfeit("timeout", f"it used more than {limit:.3g} s of CPU time")
 
-        child.watch = watch
         try:
-            answer = child.exchange(line, wait)
-            cancelled = None
-            watch()
-        except Forfeit as forfeit:
-            child.finish(interrupt=True)
-            kind, reason = forfeit.kind, str(forfeit)
-        except TimeoutError:
-            child.finish(interrupt=True)
-            kind, reason = "timeout", f"no answer within {wait if by_cpu else limit:.3g} s"
-            if by_cpu:
-                reason += " by the wall clock"
-            if self._command:
-                reason += " (end each move with a newline, and flush)"
-        except EOFError:
-            kind, reason = "crash", _explain(status := child.finish(interrupt=False))
-            if self._command and status == 0:
-                reason += " (keep reading lines until the input ends)"
-        else:
-            if printed := child.output.take():
-                self._on_output(printed)
+            answer = child.exchange(line, wait, watch)
+            if self._meter:
+                watch()
             return answer
+        except TimeoutError:
+            within = f"{wait:.3g} s by the wall clock" if by_cpu else f"{limit:.3g} s"
+            advice = " (end each move with a newline, and flush)" if self._kind == "exec" else ""
+            raise Forfeit("timeout", f"no answer within {within}{advice}") from None
         finally:
             if by_cpu:
                 self._cpu_before += self.spent
             else:
                 self.spent = time.perf_counter() - began
-            self.spent = max(0, self.spent - grace) if self.spent > limit else self.spent
-        output = child.output.take(ended=True)
-        self._stop()
-        detail = CappedOutput(_DETAIL_BYTES)
-        detail.add(_without_our_frames(output).encode())
-        raise Forfeit(kind, reason, detail.take())
+            if self.spent > limit:
+                self.spent = max(0, self.spent - grace)
 
     def _stop(self) -> None:
         if self._child:

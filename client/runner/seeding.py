@@ -1,14 +1,33 @@
-"""Seeding the global generators of `random` and numpy, so that a bot can be repeated."""
+"""Making a bot repeatable: each move's seed, and giving it to `random` and numpy."""
 
+import hashlib
 import random
 import sys
 from collections.abc import Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from types import ModuleType
 
-from pencilgames.client.runner.turn import Turn
-
 _NUMPY = "numpy.random"
+
+
+def derive_seed(*parts: object) -> int:
+    """31 bits that depend on all the parts, alike on every machine."""
+    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4]) >> 1
+
+
+def move_seed(seat_seed: int, ply: int) -> int:
+    """A seat's random seed for one move. It tells nothing of the seat's other moves."""
+    return derive_seed(seat_seed, ply)
+
+
+def move_seed_format_1(seat_seed: int, ply: int) -> int:
+    """As `move_seed`, in a run of format 1. The factor spreads neighbours over 31 bits."""
+    return (seat_seed + ply) * 0x9E3779B1 % 2**31
+
+
+def seat_seed_format_1(match_seed: int | None, index: int, seat: int) -> int:
+    """A seat's random seed for one game of a run of format 1."""
+    return derive_seed("seat", match_seed, index, seat)
 
 
 class _NumpySeeder:
@@ -41,8 +60,3 @@ def seed_generators(seed: int) -> None:
         numpy_random.seed(seed)
     elif _SEEDER not in sys.meta_path:
         sys.meta_path.insert(0, _SEEDER)
-
-
-def seeded(turn: Turn) -> Turn:
-    seed_generators(turn.seed)
-    return turn

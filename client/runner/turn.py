@@ -1,6 +1,5 @@
 """The JSON lines that pass between us and a bot's process."""
 
-import hashlib
 from collections.abc import Callable
 from functools import cache
 from random import Random
@@ -10,7 +9,7 @@ from msgspec import UNSET, Struct, UnsetType, defstruct, json
 from msgspec.structs import replace
 
 from pencilgames.protocol.games import GAMES, find_game
-from pencilgames.protocol.messages import Last
+from pencilgames.protocol.messages import Last, Update
 
 #: The time that a user's bot has for a move, unless it is set.
 MOVE_SECONDS = 5.0
@@ -27,12 +26,12 @@ class Turn(Struct, frozen=True, omit_defaults=True):
     last: Last | None
     time_left: float
     seed: int
+    #: Seconds beyond `time_left` that are still to be had in this game.
+    time_bank: float = 0
     #: Which built-in level is to play.
     level: str | None = None
     legal_moves: tuple[str, ...] | None | UnsetType = UNSET
     random_move: str | UnsetType = UNSET
-    #: Seconds beyond `time_left` that are still to be had in this game.
-    time_bank: float = 0
 
     def with_moves(self) -> "Turn":
         """With moves to choose from, for a bot that does not have the rules."""
@@ -97,26 +96,11 @@ class BotReply(Struct, frozen=True, omit_defaults=True):
     traceback: str = ""
 
 
-def derive_seed(*parts: object) -> int:
-    """31 bits that depend on all the parts, alike on every machine."""
-    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:4], "big") >> 1
-
-
 def game_id(index: int, seat: int) -> str:
     """The `game_id` that a seat is given in one game of a match."""
     return f"{index + 1}-{seat}"
 
 
-def seat_seed_format_1(match_seed: int | None, index: int, seat: int) -> int:
-    """A seat's random seed for one game of a run of format 1."""
-    return derive_seed("seat", match_seed, index, seat)
-
-
-def move_seed(seat_seed: int, ply: int) -> int:
-    """A seat's random seed for one move. It tells nothing of the seat's other moves."""
-    return derive_seed(seat_seed, ply)
-
-
-def move_seed_format_1(seat_seed: int, ply: int) -> int:
-    """As `move_seed`, in a run of format 1. The factor spreads neighbours over 31 bits."""
-    return (seat_seed + ply) * 0x9E3779B1 % 2**31
+def online_game_id(update: Update) -> str:
+    """The `game_id` that an update's seat is given on a server."""
+    return f"{update.room}-{update.number}-{update.seat}"

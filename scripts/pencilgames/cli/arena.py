@@ -149,9 +149,7 @@ def arena(
     else:
         print(report_text(match, report, get_terminal_size().columns), flush=True)
     if csv and report.finished:
-        # Without the byte-order mark, Excel misreads names that are not ASCII.
-        text = export.standings_csv(report)
-        export.write_target(csv, text if text.isascii() else f"\ufeff{text}")
+        export.write_target(csv, export.standings_csv(report))
     if html and report.finished:
         export.write_target(html, export.report_html(match, report))
     if bar.has_hidden_prints:

@@ -9,6 +9,7 @@ import pytest
 
 from pencilgames.client.arena import workers
 from pencilgames.client.arena.match import Match
+from pencilgames.client.arena.schedule import Schedule
 from pencilgames.client.arena.show import report_text
 from pencilgames.client.arena.stats import Sprt
 from pencilgames.client.engines.level import RandomLevel
@@ -61,7 +62,8 @@ def test_every_game_is_played_at_its_fullest_table_and_its_losses_replay(game):
 @pytest.mark.parametrize(("seats", "gauntlet"), [(2, False), (2, True), (3, False), (3, True)])
 def test_everyone_sits_everywhere_equally_often(seats, gauntlet):
     match = Match("boxes", ["random"] * 4, seed=1, seats=seats, gauntlet=gauntlet)
-    tables = [match.table(index) for index in range(match.total)]
+    schedule = Schedule(match)
+    tables = [schedule.table(index) for index in range(schedule.total)]
     meetings = Counter(map(frozenset, tables))
     assert len(meetings) == (3 if gauntlet else {2: 6, 3: 4}[seats])
     assert len(set(meetings.values())) == 1

@@ -102,7 +102,7 @@ def runs(bots, number, games=None, sprt=None):
         for index in count():
             if index == games or tally.verdict:
                 break
-            tally.add(runner.play(index, match.table(index)).result)
+            tally.add(runner.play(index, tally.schedule.table(index)).result)
         yield tally.report()
 
 
