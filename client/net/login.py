@@ -76,10 +76,9 @@ class Authenticator:
         wanted, why = self._name, ""
         for number in range(1, _MOST_NAME_TRIES):
             suffix = f" {number}" if number > 1 else ""
+            name = wanted[: NAME_LENGTH - len(suffix)] + suffix
             try:
-                connection, welcome = await self._enter(
-                    wanted[: NAME_LENGTH - len(suffix)] + suffix
-                )
+                connection, welcome = await self._enter(name)
             except Refused as refusal:
                 if refusal.code == "code_needed" and why == "replaced" and self._cannot_ask:
                     raise Failure(f"{wanted} is playing in another window. Close that.") from None
@@ -143,9 +142,8 @@ class Authenticator:
         """`moved` is a server that we were not sent to. It is greeted only if it proves itself."""
         login = moved or self.login
         saved = SavedTokens(self._store.read(), login.server, name)
-        connection, proof = await self._identify(
-            moved.addresses if moved else self._addresses, saved
-        )
+        addresses = moved.addresses if moved else self._addresses
+        connection, proof = await self._identify(addresses, saved)
         try:
             with ExitStack() as claims:
                 token = self._choose(saved, proof)

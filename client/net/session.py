@@ -235,9 +235,8 @@ class Session:
             self._answer(asked, message)
         elif isinstance(message, wire.Error) and message.code in _FINAL:
             raise Refused(message.code, message.message)
-        self._reply_timeout.deadline = (
-            trio.current_time() + REPLY_TIMEOUT if self._asked else math.inf
-        )
+        patience = REPLY_TIMEOUT if self._asked else math.inf
+        self._reply_timeout.deadline = trio.current_time() + patience
 
     def _answer(self, asked: _PendingRequest, reply: wire.Reply) -> None:
         request = asked.request

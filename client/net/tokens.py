@@ -43,7 +43,7 @@ class Proof:
         """The address without `tls://`: as it was typed, and as the IP address that it led to."""
         host, _, port = self.asked.address.rpartition(":")
         reached = Address(host.strip("[]"), int(port))
-        return {str(reached), _without_tls(self.address)}
+        return {str(reached), str(self.address._replace(tls=False))}
 
 
 class SavedTokens:
@@ -137,7 +137,3 @@ def save_token(
                 forwarded |= {each.removeprefix("tls://") for each in server.split(",")}
             forwarded = forwarded - proof.spellings if identity.own else forwarded | proof.spellings
             use.server, use.forwarded = identity.server, sorted(forwarded)
-
-
-def _without_tls(address: Address) -> str:
-    return str(address._replace(tls=False))

@@ -194,9 +194,13 @@ def _is_salvo(result: battleship.SalvoResult, squares: Collection[str]) -> bool:
 
 
 def _is_fleet(ships: tuple[battleship.ShipView, ...]) -> bool:
-    return [(ship.kind, len(ship.squares)) for ship in ships] == list(
-        zip(_SHIPS, fleet.LENGTHS, strict=True)
-    ) and all(_among(ship.squares, _SQUARES) and _among(ship.hits, ship.squares) for ship in ships)
+    return (
+        [ship.kind for ship in ships] == _SHIPS
+        and [len(ship.squares) for ship in ships] == list(fleet.LENGTHS)
+        and all(
+            _among(ship.squares, _SQUARES) and _among(ship.hits, ship.squares) for ship in ships
+        )
+    )
 
 
 def _fits_battleship(view: battleship.BattleshipView, update: Update) -> bool:

@@ -2,8 +2,6 @@
 
 import getpass
 import hashlib
-import os
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -13,9 +11,10 @@ import msgspec
 from platformdirs import user_state_path
 
 from pencilgames.client.net.credentials import TokenUse
+from pencilgames.client.state.files import locked, read_if_there, replace_whole
 from pencilgames.client.state.setup import Setup
 from pencilgames.protocol.errors import Failure
-from pencilgames.protocol.files import MIB, read_limited
+from pencilgames.protocol.files import MIB
 from pencilgames.protocol.text import NAME_LENGTH, check_name
 
 #: A new field with a default keeps the version, so that releases can share the file.
@@ -60,12 +59,11 @@ class Memory:
         if self._unsaved:
             return self._unsaved
         try:
-            data = read_limited(self.path, 16 * MIB).removeprefix(b"\xef\xbb\xbf")
+            if (data := read_if_there(self.path, 16 * MIB)) is None:
+                return Remembered(FORMAT)
             if msgspec.json.decode(data, type=_FileVersion).version > FORMAT:
                 raise Failure(f"{self.path} is from a newer pencilgames. Upgrade, or move it away.")
             return msgspec.json.decode(data, type=Remembered)
-        except (FileNotFoundError, NotADirectoryError):
-            return Remembered(FORMAT)
         except OSError as error:
             raise Failure(f"Cannot read {self.path}: {error.strerror}. Move it away.") from None
         except (msgspec.DecodeError, ValueError, RecursionError):
@@ -74,14 +72,14 @@ class Memory:
     @contextmanager
     def change(self) -> Iterator[Remembered]:
         """Read, change and write back, with every other client kept out meanwhile."""
-        with self._locked("file", wait=True):
+        with locked(self.folder, "file", wait=True):
             remembered = self.read()
             before = msgspec.json.encode(remembered)
             yield remembered
             if (after := msgspec.json.encode(remembered)) == before:
                 return
             try:
-                self._write(msgspec.json.format(after) + b"\n")
+                replace_whole(self.path, msgspec.json.format(after) + b"\n")
             except OSError as error:
                 self._unsaved = remembered
                 self.write_error = (
@@ -91,44 +89,7 @@ class Memory:
     def claim(self, what: str, until: ExitStack) -> bool:
         """Mark something as in use by this client. False if another running client has it."""
         name = hashlib.sha256(what.encode()).hexdigest()[:16]
-        return until.enter_context(self._locked(name, wait=False))
-
-    def _write(self, data: bytes) -> None:
-        self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        draft = self.path.with_suffix(".new")
-        with open(draft, "wb", opener=_private) as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(self.path)
-
-    @contextmanager
-    def _locked(self, name: str, *, wait: bool) -> Iterator[bool]:
-        """Yields whether the lock was free. Where files cannot be locked, it always is."""
-        with ExitStack() as held:
-            free = True
-            try:
-                self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-                (self.folder / "locks").mkdir(exist_ok=True)
-                _lock(self.folder / "locks" / name, wait, held)
-            except (BlockingIOError, TimeoutError):
-                free = False
-            except (OSError, NotImplementedError):
-                pass
-            yield free
-
-
-def _lock(path: Path, wait: bool, until: ExitStack) -> None:
-    """filelock would do on every system, but importing it holds up the first board by 15 ms."""
-    if sys.platform == "win32":
-        from filelock import FileLock
-
-        until.enter_context(FileLock(path, -1 if wait else 0, 0o600, thread_local=False))
-    else:
-        import fcntl
-
-        file = until.enter_context(open(path, "ab", opener=_private))  # noqa: SIM115
-        fcntl.flock(file, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        return until.enter_context(locked(self.folder, name, wait=False))
 
 
 def usual_name(memory: Memory) -> str:
@@ -139,7 +100,3 @@ def usual_name(memory: Memory) -> str:
         return check_name(getpass.getuser()[:NAME_LENGTH].capitalize())
     except (Failure, KeyError, OSError):
         return "Player"
-
-
-def _private(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)

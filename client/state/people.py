@@ -1,13 +1,14 @@
 """Who is on a server and what they say in its lobby, kept up to date while someone looks."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 
 import trio
 
-from pencilgames.client.net.session import Session
+from pencilgames.client.net.session import Event
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.chat import ChatLog
+from pencilgames.client.state.connection import PlayerConnection
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure
 
@@ -16,17 +17,15 @@ _RELOAD_SECONDS = 2
 
 
 class People:
-    """`here` is by name, newcomers last. `catch_up` waits until earlier pushes have been taken."""
+    """`here` is by name, newcomers last."""
 
-    def __init__(
-        self, session: Session, catch_up: Callable[[], Awaitable[None]], notify: Callable[[], None]
-    ) -> None:
-        self._session, self._catch_up, self._notify = session, catch_up, notify
+    def __init__(self, connection: PlayerConnection) -> None:
+        self._connection, self._session = connection, connection.session
         self.here: dict[str, wire.Person] = {}
         #: Whether more are connected than `here` holds.
         self.more = False
         self.chat = ChatLog()
-        self.blocked = set(session.welcome.blocked)
+        self.blocked = set(self._session.welcome.blocked)
         #: Set when the list of rooms may have changed. Whoever waits on it replaces it.
         self.rooms_changed = trio.Event()
         self._stale = trio.Event()
@@ -56,12 +55,20 @@ class People:
             self._following = self._subscribed = False
             self._session.tell(wire.FollowLobby(False))
 
-    def on_welcome(self, welcome: wire.Welcome) -> None:
-        self.blocked, self._subscribed = set(welcome.blocked), False
-        self._stale.set()
-        self.rooms_changed.set()
+    def take(self, event: Event) -> None:
+        match event:
+            case wire.Welcome():
+                self.blocked, self._subscribed = set(event.blocked), False
+                self._stale.set()
+                self.rooms_changed.set()
+            case wire.LobbyUpdate():
+                self._on_update(event)
+            case wire.LobbyChat() if self._replayed is not None:
+                self._replayed.append((event.name, event.text))
+            case wire.LobbyChat():
+                self.chat.add(event.text, event.name)
 
-    def on_update(self, update: wire.LobbyUpdate) -> None:
+    def _on_update(self, update: wire.LobbyUpdate) -> None:
         for name in update.gone:
             self.here.pop(name, None)
         for person in update.players:
@@ -72,12 +79,6 @@ class People:
             self.rooms_changed.set()
         if update.reset:
             self._stale.set()
-
-    def on_chat(self, line: wire.LobbyChat) -> None:
-        if self._replayed is None:
-            self.chat.add(line.text, line.name)
-        else:
-            self._replayed.append((line.name, line.text))
 
     def _put(self, person: wire.Person) -> None:
         if person.name in self.here or len(self.here) < _MOST_PEOPLE:
@@ -100,7 +101,7 @@ class People:
                 if not self._subscribed:
                     await self._session.ask(wire.FollowLobby(), wire.Ok)
                 found, self.more = await self._read_pages()
-                await self._catch_up()
+                await self._connection.catch_up()
                 for name in self.here.keys() - found.keys() - self._changed:
                     del self.here[name]
                 for person in found.values():
@@ -113,7 +114,7 @@ class People:
         finally:
             lines, self._replayed = self._replayed or [], None
             self._add_unseen(lines)
-            self._notify()
+            self._connection.notify()
 
     async def _read_pages(self) -> tuple[dict[str, wire.Person], bool]:
         found: dict[str, wire.Person] = {}

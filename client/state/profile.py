@@ -4,21 +4,20 @@
 version and is read by itself, so a damaged one costs no other.
 """
 
-import os
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
+from pencilgames.client.state.files import locked, read_if_there, replace_whole, write_to_disk
 from pencilgames.client.state.setup import Setup
-from pencilgames.protocol.files import MIB, read_limited
+from pencilgames.protocol.files import MIB
 from pencilgames.protocol.game import Outcome
 
 FORMAT = 1
 
-_LOCK_SECONDS = 2
 #: Room for some 200,000 games.
 _LARGEST = 256 * MIB
 _YEAR_3000 = 32_503_680_000
@@ -62,6 +61,17 @@ class ProfileNotes(msgspec.Struct):
     searched: list[str] = []
 
 
+Stored = TypeVar("Stored", KeptGame, ProfileNotes)
+
+
+def _decode(data: bytes, kind: type[Stored]) -> Stored | None:
+    """None if it is damaged, or from a newer release."""
+    with suppress(ValueError, RecursionError, msgspec.DecodeError):
+        if (value := msgspec.json.decode(data, type=kind)).version <= FORMAT:
+            return value
+    return None
+
+
 class Profile:
     """The two files, shared safely by any number of clients.
 
@@ -76,13 +86,10 @@ class Profile:
         """The oldest first."""
         games, unread = [], []
         for number, line in enumerate(self._read(self.games_path).split(b"\n"), 1):
-            with suppress(ValueError, RecursionError, msgspec.DecodeError):
-                if not line.strip():
-                    continue
-                if (game := msgspec.json.decode(line, type=KeptGame)).version <= FORMAT:
-                    games.append(game)
-                    continue
-            unread.append(number)
+            if game := _decode(line, KeptGame):
+                games.append(game)
+            elif line.strip():
+                unread.append(number)
         if unread:
             more = f", and so are {len(unread) - 1} more" * (len(unread) > 1)
             self.problem = (
@@ -94,11 +101,11 @@ class Profile:
     def keep(self, game: KeptGame) -> None:
         """Add a game, unless it is there already."""
         path = self.games_path
-        with self._noting_errors(path), self._lock():
+        with self._writing(path):
             data = self._read(path)
             if b'"key":%s' % msgspec.json.encode(game.key) not in data:
                 cut_short = data[-1:] not in (b"", b"\n")
-                _write(path, "ab", b"\n" * cut_short + msgspec.json.encode(game) + b"\n")
+                write_to_disk(path, "ab", b"\n" * cut_short + msgspec.json.encode(game) + b"\n")
 
     def notes(self) -> ProfileNotes:
         return self._read_notes() or ProfileNotes(FORMAT)
@@ -106,47 +113,29 @@ class Profile:
     def change(self, edit: Callable[[ProfileNotes], object]) -> None:
         """Read the notes, `edit` them and write them back. An unreadable file is moved aside."""
         path = self.notes_path
-        with self._noting_errors(path), self._lock():
+        with self._writing(path):
             if not (notes := self._read_notes()):
                 path.replace(path.with_suffix(".unreadable"))
                 notes = ProfileNotes(FORMAT)
             edit(notes)
-            _write(path.with_suffix(".new"), "wb", msgspec.json.encode(notes) + b"\n")
-            path.with_suffix(".new").replace(path)
+            replace_whole(path, msgspec.json.encode(notes) + b"\n")
 
     def _read_notes(self) -> ProfileNotes | None:
-        if not (data := self._read(self.notes_path)):
-            return ProfileNotes(FORMAT)
-        with suppress(ValueError, RecursionError, msgspec.DecodeError):
-            if (notes := msgspec.json.decode(data, type=ProfileNotes)).version <= FORMAT:
-                return notes
-        return None
+        data = self._read(self.notes_path)
+        return _decode(data, ProfileNotes) if data else ProfileNotes(FORMAT)
 
     def _read(self, path: Path) -> bytes:
         try:
-            return read_limited(path, _LARGEST).removeprefix(b"\xef\xbb\xbf")
-        except (FileNotFoundError, NotADirectoryError):
-            pass
+            return read_if_there(path, _LARGEST) or b""
         except OSError as error:
             self.problem = f"Cannot read {path}: {error.strerror}."
-        return b""
-
-    def _lock(self) -> AbstractContextManager[object]:
-        from filelock import FileLock
-
-        self.games_path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        return FileLock(self.notes_path.with_suffix(".lock"), timeout=_LOCK_SECONDS)
+            return b""
 
     @contextmanager
-    def _noting_errors(self, path: Path) -> Iterator[None]:
+    def _writing(self, path: Path) -> Iterator[None]:
+        """Keeps other clients out, and notes a failure as the `problem`."""
         try:
-            yield
-        except (OSError, NotImplementedError) as error:  # the latter where files cannot be locked
-            self.problem = f"Cannot write {path}: {getattr(error, 'strerror', None) or error}."
-
-
-def _write(path: Path, mode: Literal["ab", "wb"], data: bytes) -> None:
-    with open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-        file.write(data)
-        file.flush()
-        os.fsync(file.fileno())
+            with locked(path.parent, "profile", wait=True):
+                yield
+        except OSError as error:
+            self.problem = f"Cannot write {path}: {error.strerror}."

@@ -3,10 +3,10 @@
 import math
 
 from pencilgames.client.boards.text import counted
+from pencilgames.client.state.room_news import CONNECTION_BACK
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 
 CONNECTION_LOST = "The connection is lost. Trying to get it back."
-CONNECTION_BACK = "Connected again."
 #: How often to call `Announcer.low_clock` in a room that has a clock.
 CLOCK_CHECK_SECONDS = 0.2
 

@@ -64,7 +64,7 @@ def _in_play(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
             answer = wire.Answer(room.code, offer.kind, word == "accept", update.number)
             run = partial(_send, room, answer)
             yield Command(word, f"{word.capitalize()} the offer", run, key, word, urgent=True)
-    if game and room.my_turn and info.hints and not (info.rated or info.tournament):
+    if game and room.my_turn and room.allows_hints:
         advise = partial(_hint, ui, local, update)
         yield Command("hint", "Ask for a hint", advise, "f3", "hint", busy_text="Thinking.")
     by_seat = {each.seat: each for each in local.rooms}

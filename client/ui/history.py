@@ -27,7 +27,7 @@ async def history(ui: UserInterface, client: PlayerClient, name: str | None = No
             page = await client.ask(wire.GetHistory(name, choice), wire.History)
             games += page.games
         else:
-            await open_record(ui, client, choice.record)
+            await open_record(ui, client, choice.record, seat_in(choice, page.name) or 0)
 
 
 def past_game_item(past: wire.PastGame, name: str) -> Item[wire.PastGame]:
@@ -56,11 +56,7 @@ async def open_last_game(ui: UserInterface, room: ClientRoom, review: bool = Fal
 
 
 async def open_record(
-    ui: UserInterface,
-    client: PlayerClient,
-    number: int,
-    seat: int = 0,
-    review: bool = False,
+    ui: UserInterface, client: PlayerClient, number: int, seat: int = 0, review: bool = False
 ) -> None:
     from pencilgames.client.ui.replaying import offer_record, replay_game
 

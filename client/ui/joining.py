@@ -2,69 +2,46 @@
 
 import re
 from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from dataclasses import dataclass, field, replace
-from itertools import cycle
-from typing import NamedTuple
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 
-import trio
-
-from pencilgames.client.net.address import Address, read_addresses
+from pencilgames.client.net.address import read_addresses
 from pencilgames.client.net.dial import Unreachable
-from pencilgames.client.net.discovery import BrowseResult, FoundServer, browse
 from pencilgames.client.net.login import Login
-from pencilgames.client.net.session import Session, open_session
-from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.net.tokens import UNPROVED
 from pencilgames.client.state.rooms import PlayerClient, open_client
-from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
+from pencilgames.client.ui.interface import Item, Question, UserInterface
 from pencilgames.client.ui.kept_games import keep_games
-from pencilgames.client.ui.lobby import POLL_SECONDS, Lobby, is_open, list_rooms
+from pencilgames.client.ui.lobby import Lobby
 from pencilgames.client.ui.new_game import ask_name
 from pencilgames.client.ui.people import code_question, keep_name
-from pencilgames.client.ui.wording import about, invitation_in_words, title_of
+from pencilgames.client.ui.server_browser import Destination, ServerBrowser
 from pencilgames.protocol.errors import Failure, Refused
-from pencilgames.protocol.messages import Invited, Listing, Uninvited, Watch
+from pencilgames.protocol.messages import Watch
 
 _RECENT = 5
-#: The code of a room, a tournament or a private room. With no vowel, it is no likely host name.
-_CODE = re.compile("[BCDFGHJKMPQRTVWXY346789]{4,6}", re.IGNORECASE)
-_ROOMS_OF_EACH = 5
-_LOCKS = {"bad_password": "a password", "code_needed": "an entry code", UNPROVED: "a code"}
-
-
-class Destination(NamedTuple):
-    """A server's addresses as they would be typed. With none, one is looked for."""
-
-    server: str = ""
-    room: str | None = None
-    #: Whether to watch the room, and take no seat there.
-    watch: bool = False
 
 
 async def join(
     ui: UserInterface,
-    destination: Destination,
-    password: str | None = None,
+    server: str = "",
+    room: str | None = None,
     *,
+    password: str | None = None,
     watching: bool = False,
     code: str | None = None,
 ) -> None:
-    """Open the destination's lobby. With no server given, offer those on this network."""
+    """Open a server's lobby, or a room there. With no server given, offer those on this network."""
     notice = ""
-    if destination.server:
+    if server:
         try:
-            await _open_lobby(ui, destination, password, watching, code)
+            await _open_lobby(ui, Destination(server, room), password, watching, code)
             return
         except Unreachable:
-            if (
-                destination.room
-                or not ui.interactive
-                or not re.fullmatch("[A-Z0-9]{4,6}", destination.server)
-            ):
+            if room or not ui.interactive or not re.fullmatch("[A-Z0-9]{4,6}", server):
                 raise
-            notice = f"No machine is called {destination.server}. If it is a room, choose it here."
-    while chosen := await _ServerBrowser(ui, watching).choose(notice):
+            notice = f"No machine is called {server}. If it is a room, choose it here."
+    while chosen := await ServerBrowser(ui, watching).choose(notice):
         try:
             notice = ""
             await _open_lobby(ui, chosen, password, watching, code)
@@ -113,7 +90,10 @@ async def connect(ui: UserInterface, login: Login) -> AsyncIterator[PlayerClient
                     login = await _ask_password(ui, login, where)
                 elif refusal.code in ("code_needed", "bad_code", UNPROVED):
                     login = await _ask_code(ui, login, refusal)
-                elif refusal.code == "name_taken" and not ui.guest:
+                elif refusal.code == "name_taken" and ui.guest:
+                    _keep_password(ui, login)  # for the next try, under another name
+                    raise
+                elif refusal.code == "name_taken":
                     advice = "If that player is you, give a code from your other device: --code."
                     raise Refused(refusal.code, f"{refusal} {advice}") from None
                 else:
@@ -122,6 +102,12 @@ async def connect(ui: UserInterface, login: Login) -> AsyncIterator[PlayerClient
             keep_name(ui, client)
         await stack.enter_async_context(keep_games(ui.profile, client))
         yield client
+
+
+def _keep_password(ui: UserInterface, login: Login) -> None:
+    if login.password:
+        with ui.memory.change() as remembered:
+            remembered.passwords[login.server] = login.password
 
 
 async def _ask_password(ui: UserInterface, login: Login, where: str) -> Login:
@@ -152,149 +138,3 @@ async def _ask_code(ui: UserInterface, login: Login, refusal: Refused) -> Login:
     if not (code := await ui.ask(question)):
         raise refusal from None
     return replace(login, code=code)
-
-
-@dataclass
-class _ServerStatus:
-    """A server that was announced. It has an `address` for as long as it answers there."""
-
-    name: str
-    scope: trio.CancelScope = field(default_factory=trio.CancelScope)
-    address: Address | None = None
-    rooms: list[Listing] = field(default_factory=list)
-    mine: tuple[str, ...] = ()
-    #: What it asks for before it shows its rooms.
-    locked: str = ""
-    invitations: dict[str, Invited] = field(default_factory=dict)
-
-
-class _ServerBrowser:
-    """The servers on this network and their open rooms, live."""
-
-    def __init__(self, ui: UserInterface, watching: bool) -> None:
-        self.ui, self.watching = ui, watching
-        self._problem: str | None = None
-        self._servers: dict[FoundServer, _ServerStatus] = {}
-
-    async def choose(self, notice: str) -> Destination | None:
-        title = "Watch a game" if self.watching else "Join a game"
-        menu = Menu(title, self._items, self._intro, typed=str, notice=notice)
-        self._recent = self.ui.memory.read().recent
-        async with open_tasks() as self._nursery:
-            self._nursery.start_soon(browse, self._report)
-            while isinstance(choice := await self.ui.choose(menu), str):
-                if choice := await self._ask_address(choice):
-                    break
-        return choice
-
-    async def _ask_address(self, typed: str) -> Destination | None:
-        text = "Type what follows `pencilgames join` on the host's screen, such as 192.168.1.5"
-        question = Question("Type an address", text, "Address", typed)
-        answer = typed.strip() if typed.endswith("\n") else await self.ui.ask(question)
-        while answer:
-            server, _, room = answer.removeprefix("pencilgames join").strip().partition(" ")
-            found = [seen for seen in self._servers.values() if seen.address]
-            for seen in found:
-                private = len(found) == 1 and _CODE.fullmatch(server)
-                if private or server.upper() in [listed.room for listed in seen.rooms]:
-                    return Destination(str(seen.address), server)
-            try:
-                read_addresses(server)
-                return Destination(server, room.strip() or None)
-            except Failure as failure:
-                question.answer, question.notice = answer, str(failure)
-            answer = await self.ui.ask(question)
-        return None
-
-    def _report(self, result: BrowseResult) -> None:
-        self._problem = result.problem
-        for gone in self._servers.keys() - set(result.servers):
-            self._servers.pop(gone).scope.cancel()
-        for found in result.servers:
-            if found not in self._servers:
-                self._servers[found] = _ServerStatus(found.name)
-                self._nursery.start_soon(self._follow, found, self._servers[found])
-        self.ui.refresh()
-
-    async def _follow(self, found: FoundServer, status: _ServerStatus) -> None:
-        # One address at a time, so that the token is the one that typing it would find.
-        with status.scope:
-            for address in cycle(found.addresses):
-                with suppress(Failure):
-                    await self._poll_rooms(address, status)
-                self.ui.refresh()
-                if status.locked:
-                    return
-                status.address = None
-                await trio.sleep(POLL_SECONDS / len(found.addresses))
-
-    async def _poll_rooms(self, address: Address, status: _ServerStatus) -> None:
-        login = Login([address], self.ui.name, numbered=True)
-        try:
-            async with open_session(login, self.ui.memory) as session, open_tasks() as nursery:
-                nursery.start_soon(self._note_invitations, session, status)
-                while session.connected:
-                    with trio.move_on_after(2 * POLL_SECONDS):
-                        status.rooms = await list_rooms(session)
-                        status.address, status.mine = address, session.welcome.rooms
-                        self.ui.refresh()
-                    await trio.sleep(POLL_SECONDS)
-        except Refused as refusal:
-            if refusal.code in _LOCKS:
-                status.address, status.locked = address, _LOCKS[refusal.code]
-
-    async def _note_invitations(self, session: Session, status: _ServerStatus) -> None:
-        status.invitations.clear()
-        async for event in session:
-            if isinstance(event, Invited):
-                status.invitations[event.room] = event
-            elif isinstance(event, Uninvited):
-                status.invitations.pop(event.room, None)
-            self.ui.refresh()
-
-    def _intro(self) -> list[str]:
-        if any(status.address for status in self._servers.values()):
-            return ["On this network:"]
-        if self._problem:
-            return [self._problem, "If a friend is hosting, type the address on their screen."]
-        return ["Looking for games on this network."]
-
-    def _items(self) -> list[Item[Destination | str]]:
-        """A text stands for the start of an address that is being typed."""
-        rooms: list[Item[Destination]] = []
-        servers: list[Item[Destination]] = []
-        later: list[Item[Destination]] = []
-        for seen in self._servers.values():
-            if not seen.address:
-                continue
-            server = str(seen.address)
-            for code, invited in seen.invitations.items():
-                label, words = (
-                    f"Join {code}  {title_of(invited.game)}",
-                    invitation_in_words(invited),
-                )
-                rooms.append(
-                    Item(label, Destination(server, code), f"{invited.by} invites you", words)
-                )
-            verbs = [(verb, room) for room in seen.rooms if (verb := self._verb(seen, room))]
-            verbs.sort(key=lambda each: (each[1].away, each[0] == "Watch"))
-            for verb, room in verbs[:_ROOMS_OF_EACH]:
-                label, watch = f"{verb} {room.room}  {title_of(room.game)}", verb == "Watch"
-                item = Item(
-                    label, Destination(server, room.room, watch), about(room), f"At {server}"
-                )
-                aside = verb != "Return to" and (room.away or watch != self.watching)
-                (later if aside else rooms).append(item)
-            detail = f"{server}, with {seen.locked}" if seen.locked else server
-            servers.append(Item(f"Lobby of {seen.name}", Destination(server), detail))
-        shown = {item.result.server for item in servers}
-        recent = [Item(s, Destination(s), "visited before") for s in self._recent if s not in shown]
-        return [*rooms, *servers, *later, Item("Type an address", ""), *recent]
-
-    def _verb(self, seen: _ServerStatus, room: Listing) -> str:
-        """What is offered for a listed room, if anything."""
-        if room.room in seen.mine:
-            return "Return to"
-        if room.status == "playing":
-            return "Watch"
-        return "Join" if is_open(room) and not self.watching else ""

@@ -76,7 +76,8 @@ class GameKeeper:
         past = next((past for past in page.games if (past.game, past.players) == wanted), None)
         if past and self._profile:
             text = (await self._client.ask(wire.GetRecord(past.record), wire.RecordText)).text
-            source = f"{game.room.code} {past.record}"
+            # Not by the room: one that we left in mid-game leads to a game that is already kept.
+            source = f"{past.record} {past.ended}"
             keep_record(self._profile, text, source, game.seat, game.level, past.ended)
 
 

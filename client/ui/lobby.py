@@ -9,15 +9,15 @@ import trio
 from pencilgames.client.net.session import Session
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
-from pencilgames.client.state.setup import Setup
 from pencilgames.client.state.tournaments import unfinished_tournaments
 from pencilgames.client.ui import people
+from pencilgames.client.ui.alerts import Alerts
 from pencilgames.client.ui.history import history
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
-from pencilgames.client.ui.invitations import Alerts, ask_setup, invite_to_new_game, open_room
+from pencilgames.client.ui.invitations import invite_to_new_game
 from pencilgames.client.ui.leaderboards import leaderboards
 from pencilgames.client.ui.local_players import LocalPlayers
-from pencilgames.client.ui.new_game import choose_game
+from pencilgames.client.ui.new_game import choose_game, new_server_game
 from pencilgames.client.ui.people import LobbyAction
 from pencilgames.client.ui.people_commands import close_room
 from pencilgames.client.ui.tournaments.boards import BoardCalls, TournamentPlayers
@@ -152,12 +152,9 @@ class Lobby:
 
     async def new_game(self) -> ClientRoom | None:
         with self.client.interruptible():
-            setup = await ask_setup(self.ui, self.client, "New game")
-            return await self.open_room(setup) if setup else None
+            setup = await new_server_game(self.ui, self.client, "New game")
+            return await self.client.open_room(setup) if setup else None
         return None
-
-    async def open_room(self, setup: Setup) -> ClientRoom:
-        return await open_room(self.client, setup)
 
     async def _quick_match(self) -> ClientRoom | None:
         game = await choose_game(self.ui, "Quick match", self.client.session.welcome.games)
@@ -175,8 +172,7 @@ class Lobby:
     async def _show_link(self) -> None:
         link = self.client.link
         lines = ["To play in a browser, a friend scans the code or opens:", "", f"  {link}"]
-        drawn = "" if self.ui.ascii else link
-        await self.ui.choose(Menu("Link for friends", intro=lambda: lines, link=drawn))
+        await self.ui.choose(Menu("Link for friends", intro=lines.copy, link=link))
 
     async def _close_room(self) -> None:
         items = [Item(f"{r.room}  {title_of(r.game)}", r.room, about(r)) for r in self._listings]

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 from pencilgames.client.boards import make_board
 from pencilgames.client.boards.board import Board, Scene
 from pencilgames.client.boards.text import counted
-from pencilgames.client.state.evening import tally_of
 from pencilgames.client.state.rooms import ClientRoom
+from pencilgames.client.ui.announcements import CONNECTION_LOST
 from pencilgames.client.ui.command import Command
 from pencilgames.client.ui.wording import listed, terms_of, title_of, verdict
 from pencilgames.protocol.games import GAMES
@@ -85,7 +85,7 @@ class LocalPlayers:
         for each in self.rooms:
             each.fetch_moves()
         if not self.solo:
-            room.client.fetch_evening()
+            room.client.evening.fetch()
         if self.shared and update.game in GAMES and GAMES[update.game].private_views:
             handed_over = self._shown_to != (room, update.number)
             self.covered = room.playing and (self.covered or handed_over)
@@ -127,13 +127,12 @@ class LocalPlayers:
         if self.solo or self.room.seat is None or info.status == "waiting":
             return ""
         players = [player for player in info.players if player]
-        games, wins = tally_of(self.room.client.evening, players)
+        games, wins = self.room.client.evening.tally(players)
         here = sum(info.tally.wins) + info.tally.ties
         if games <= here or len(players) < 2:
             return ""
-        return "Evening: " + ", ".join(
-            f"{p.name} {won}" for p, won in zip(players, wins, strict=True)
-        )
+        scores = (f"{player.name} {won}" for player, won in zip(players, wins, strict=True))
+        return f"Evening: {', '.join(scores)}"
 
     def status(self) -> str:
         """Whose turn it is, or how the game ended."""
@@ -166,8 +165,7 @@ class LocalPlayers:
         if room.closed:
             return room.closed
         if room.client.lost:
-            kept = " Your move will be sent." if room.sending else ""
-            return f"The connection is lost. Trying to get it back.{kept}"
+            return CONNECTION_LOST + " Your move will be sent." * room.sending
         if self.solo:
             return self.bot_notice
         if room.next_room:

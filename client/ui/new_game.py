@@ -1,7 +1,6 @@
 """The form for a new game."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Container, Iterator, Sequence
 from copy import deepcopy
 from functools import cached_property, partial
 from typing import Any, Literal
@@ -9,10 +8,10 @@ from typing import Any, Literal
 from msgspec.structs import replace
 
 from pencilgames.client.coach.progress import AUTO, GameProgress
-from pencilgames.client.state.profile import ProfileNotes
+from pencilgames.client.state.rooms import PlayerClient
 from pencilgames.client.state.setup import HUMAN, Setup
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
-from pencilgames.client.ui.wording import clock_in_words, listed
+from pencilgames.client.ui.wording import clock_in_words, label_of, listed
 from pencilgames.protocol.clock import read_clock
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.games import GAMES
@@ -25,11 +24,12 @@ CLOCKS = (None, *map(read_clock, ("1+1", "3+2", "5+3", "10+5", "20+10", "10s", "
 Choice = Literal["start"] | int | None
 
 
-async def choose_game(ui: UserInterface, title: str, games: Sequence[str] = ()) -> str | None:
-    """One of `games`, or of all that we know."""
-    offered = [game for game in GAMES.values() if game.name in (games or GAMES)]
+async def choose_game(ui: UserInterface, title: str, games: Container[str] = GAMES) -> str | None:
+    """One of those `games` that are installed here."""
+    offered = [game for game in GAMES.values() if game.name in games]
     items = [Item(game.title, game.name, game.summary) for game in offered]
-    return await ui.pick(title, items)
+    intro = [] if items else ["This server has no game that you can play, or none for so many."]
+    return await ui.pick(title, items, *intro)
 
 
 async def ask_name(ui: UserInterface, text: str, name: str, taken: Sequence[str] = ()) -> str:
@@ -45,80 +45,88 @@ async def ask_name(ui: UserInterface, text: str, name: str, taken: Sequence[str]
     return name
 
 
-async def new_game(
+def auto_level(ui: UserInterface, game: str) -> str:
+    """The level that `auto` stands for now."""
+    kept = ui.profile.games() if ui.profile else []
+    return GameProgress(kept, game).next_level(ui.computer.levels)
+
+
+async def new_solo_game(ui: UserInterface, title: str, other: str) -> Setup | None:
+    """Ask for a game at this keyboard. `other` fills each further seat to begin with."""
+    kinds = _seat_kinds(ui.computer.levels, auto=bool(ui.profile))
+    while game := await choose_game(ui, title):
+        form = _Form(ui, title, Setup(game, [other], private=True), kinds, solo=True)
+        if await form.fill():
+            return form.setup
+    return None
+
+
+async def new_server_game(
     ui: UserInterface,
+    client: PlayerClient,
     title: str,
-    other: str,
-    levels: Sequence[str],
-    *,
-    solo: bool,
-    games: Sequence[str] = (),
     invite: Sequence[str] = (),
     computers: Sequence[str] = (),
-    help_settings: bool = False,
 ) -> Setup | None:
-    """Ask for a game and its settings. `other` fills each further seat to begin with.
-
-    The form for each `title` and game opens as it was last used, but with seats for those to
-    `invite` and the levels in `computers`. With `help_settings`, hints and take-backs can be off.
-    """
-    # The named levels come first, so that they are a step apart, and then the numbered ones.
-    named = [level for level in levels if not level.startswith("level")]
-    following = [AUTO] if solo and ui.profile else []
-    kinds = (*named, *following, *(level for level in levels if level not in named), HUMAN)
-    company = [*[HUMAN] * len(invite), *computers]
-    games = [
-        game for game in games or GAMES if game in GAMES and GAMES[game].max_seats > len(company)
-    ]
+    """Ask for a game with seats for those to `invite`, and for the levels in `computers`."""
+    welcome, company = client.session.welcome, [*[HUMAN] * len(invite), *computers]
+    games = [g for g in welcome.games if g in GAMES and GAMES[g].max_seats > len(company)]
     while game := await choose_game(ui, title, games):
-        key = f"{title}: {game}"
-        last = _last_used(ui, key, game, kinds) or Setup(game, [other], private=solo)
-        setup = deepcopy(last)
+        form = _Form(ui, title, Setup(game, [HUMAN]), _seat_kinds(welcome.levels), solo=False)
+        setup, form.can_forbid_help = form.setup, client.session.has("people")
         if company:
             setup.others, setup.invite = list(company), list(invite)
             setup.options.pop("first", None)
-        if not help_settings:
+        if not form.can_forbid_help:
             setup.hints = setup.take_backs = True
-        if await _Form(ui, setup, kinds, solo, help_settings).fill():
-            if ui.profile and setup != last:
-                ui.profile.change(partial(_remember, key, replace(setup, invite=[])))
+        if await form.fill():
             return setup
     return None
 
 
-def _last_used(ui: UserInterface, key: str, game: str, kinds: Sequence[str]) -> Setup | None:
-    """Unless it has something that the form no longer offers."""
-    setup = ui.profile.notes().setups.get(key) if ui.profile else None
-    if setup and setup.game == game and set(setup.others) <= set(kinds) and setup.clock in CLOCKS:
-        with suppress(Refused):
-            setup.resolved()
-            setup.names = {seat: check_name(name) for seat, name in setup.names.items()}
-            return setup
-    return None
-
-
-def _remember(key: str, setup: Setup, notes: ProfileNotes) -> None:
-    notes.setups[key] = setup
+def _seat_kinds(levels: Sequence[str], auto: bool = False) -> list[str]:
+    """The named levels come first, so that they are a step apart, and then the numbered ones."""
+    numbered = [level for level in levels if level.startswith("level")]
+    return [*(level for level in levels if level not in numbered), *[AUTO] * auto, *numbered, HUMAN]
 
 
 class _Form:
+    """It opens as it was last used with this `title` and game, or else as `fresh`."""
+
     def __init__(
-        self, ui: UserInterface, setup: Setup, kinds: Sequence[str], solo: bool, help_settings: bool
+        self, ui: UserInterface, title: str, fresh: Setup, kinds: Sequence[str], *, solo: bool
     ) -> None:
-        self.help_settings = help_settings
-        self.ui, self.setup, self.kinds, self.solo = ui, setup, kinds, solo
-        self.game = GAMES[setup.game]
-        self.menu: Menu[Choice] = Menu(
-            f"New game of {self.game.title}", lambda: list(self._items())
-        )
+        self.ui, self.kinds, self.solo = ui, kinds, solo
+        #: Whether hints and take-backs can be turned off.
+        self.can_forbid_help = False
+        self.game, self._key = GAMES[fresh.game], f"{title}: {fresh.game}"
+        self._opened_as = self._last_used() or fresh
+        self.setup = deepcopy(self._opened_as)
+        self.menu = Menu[Choice](f"New game of {self.game.title}", lambda: list(self._items()))
 
     async def fill(self) -> bool:
-        setup = self.setup
+        """Whether the person has chosen to start. The form is then remembered."""
+        setup, profile = self.setup, self.ui.profile
         while isinstance(seat := await self.ui.choose(self.menu), int):
             taken = [self.ui.name, *(setup.name_of(s) for s in range(setup.seats) if s != seat)]
             text = f"What is player {seat + 1} called?"
             setup.names[seat] = await ask_name(self.ui, text, setup.name_of(seat), taken)
+        if seat == "start" and profile and setup != self._opened_as:
+            used = {self._key: replace(setup, invite=[])}
+            profile.change(lambda notes: notes.setups.update(used))
         return seat == "start"
+
+    def _last_used(self) -> Setup | None:
+        """Unless it has something that the form no longer offers."""
+        setup = self.ui.profile.notes().setups.get(self._key) if self.ui.profile else None
+        if not setup or setup.game != self.game.name or setup.clock not in CLOCKS:
+            return None
+        try:
+            setup.resolved()
+            setup.names = {seat: check_name(name) for seat, name in setup.names.items()}
+        except Refused:
+            return None
+        return setup if set(setup.others) <= set(self.kinds) else None
 
     def _items(self) -> Iterator[Item[Choice]]:
         setup, game, options = self.setup, self.game, self.setup.resolved()
@@ -135,9 +143,7 @@ class _Form:
             fill = partial(setup.others.__setitem__, seat - 1)
             yield setting(f"Player {seat + 1}", explained, self.kinds, other, fill, self._who)
             if self.solo and other == HUMAN:
-                yield Item(
-                    f"Name of player {seat + 1}", seat, setup.name_of(seat), "Enter sets it."
-                )
+                yield Item(f"Name of player {seat + 1}", seat, setup.name_of(seat))
         yield setting(
             "Who opens",
             "Who moves first. In a rematch the loser does.",
@@ -152,18 +158,15 @@ class _Form:
         yield setting("Clock", explained, CLOCKS, setup.clock, set_clock, clock_in_words)
         if not self.solo:
             explained = "A private room is not listed. Only those who have its code get in."
-            set_private = partial(setattr, setup, "private")
-            yield setting(
-                "Private", explained, (False, True), setup.private, set_private, _yes_or_no
-            )
-        if self.help_settings:
-            explained = "The others are told when someone takes a hint."
-            set_hints = partial(setattr, setup, "hints")
-            yield setting("Hints", explained, (False, True), setup.hints, set_hints, _yes_or_no)
-        if self.help_settings and game.open_information:
-            explained, now = "A take-back needs everyone's consent.", setup.take_backs
-            set_take_backs = partial(setattr, setup, "take_backs")
-            yield setting("Take-backs", explained, (False, True), now, set_take_backs, _yes_or_no)
+            yield self._switch("Private", explained, "private")
+        if self.can_forbid_help:
+            yield self._switch("Hints", "The others are told when someone takes a hint.", "hints")
+        if self.can_forbid_help and game.open_information:
+            yield self._switch("Take-backs", "A take-back needs everyone's consent.", "take_backs")
+
+    def _switch(self, label: str, explained: str, field: str) -> Item[Choice]:
+        now, put = getattr(self.setup, field), partial(setattr, self.setup, field)
+        return setting(label, explained, (False, True), now, put, _yes_or_no)
 
     def _opener(self, seat: int | str) -> str:
         if isinstance(seat, str):
@@ -179,8 +182,7 @@ class _Form:
 
     @cached_property
     def _next_level(self) -> str:
-        kept = self.ui.profile.games() if self.ui.profile else []
-        return GameProgress(kept, self.game.name).next_level(self.ui.computer.levels)
+        return auto_level(self.ui, self.game.name)
 
     def _who(self, other: str) -> str:
         if other != HUMAN:
@@ -198,7 +200,7 @@ def house_rules(setup: Setup, menu: Menu[Any]) -> Iterator[Item[Any]]:
     """A setting for each option of the game."""
     values = setup.resolved()
     for option in GAMES[setup.game].options:
-        label, value = option.name.replace("_", " ").capitalize(), values[option.name]
+        label, value = label_of(option), values[option.name]
         put = partial(_set_option, setup, menu, option.name)
         if isinstance(option, Number):
             # Options limit each other, so values that would be refused are left out.
@@ -230,7 +232,9 @@ def setting(
     value: object,
     put: Callable[[Any], None],
     spell: Callable[[Any], str] = str,
-) -> Item[Choice]:
+) -> Item[None]:
+    """A menu's line for one of `values`. `put` is given the new one, and `spell` words each."""
+
     def step(by: int) -> None:
         put(values[(values.index(value) + by) % len(values)])
 

@@ -18,6 +18,8 @@ from pencilgames.protocol.text import name_key, printable
 #: A choice in the lobby. It may lead to a room.
 LobbyAction = Callable[[], Awaitable[ClientRoom | None]]
 
+ABOUT_BLOCKING = "While someone is blocked, you get none of their chat or invitations."
+
 _MOST_SCORED = 12
 
 
@@ -81,9 +83,8 @@ def _actions(ui: UserInterface, client: PlayerClient, who: wire.Person) -> list[
         watch = partial(client.enter, wire.Watch(who.room))
         items.append(Item("Watch their game", watch, activity_of(who)))
     items.append(Item("See their games", partial(history, ui, client, name)))
-    explained = "While someone is blocked, you get none of their chat or invitations."
     change = partial(block, client, name, not blocked)
-    items.append(Item("Unblock" if blocked else "Block", change, help=explained))
+    items.append(Item("Unblock" if blocked else "Block", change, help=ABOUT_BLOCKING))
     if client.owner:
         items.append(Item("Remove from this server", partial(_kick, ui, client, name)))
     return items
@@ -187,8 +188,7 @@ async def give_code(ui: UserInterface, client: PlayerClient) -> None:
                 lines = [f"{name} opens this link:", f"  {client.link}"] if client.link else []
                 lines += [f"They give the name {name}, and then this code:", f"  {code}", ""]
                 lines += ["It works once, within a day, and signs their old device out."]
-                link = "" if ui.ascii else client.link
-                await ui.choose(Menu(f"A code for {name}", intro=lines.copy, link=link))
+                await ui.choose(Menu(f"A code for {name}", intro=lines.copy, link=client.link))
 
 
 def code_question() -> Question:

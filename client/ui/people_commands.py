@@ -6,8 +6,9 @@ from functools import partial
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.ui.command import Command
 from pencilgames.client.ui.interface import Item, UserInterface
-from pencilgames.client.ui.invitations import ask_setup, choose_people, move_to, open_room
-from pencilgames.client.ui.people import block, give_code
+from pencilgames.client.ui.invitations import choose_people
+from pencilgames.client.ui.new_game import new_server_game
+from pencilgames.client.ui.people import ABOUT_BLOCKING, block, give_code
 from pencilgames.protocol import messages as wire
 
 
@@ -36,9 +37,8 @@ def people_commands(ui: UserInterface, room: ClientRoom) -> Iterator[Command]:
     if hosting or client.owner:
         if others or _speakers(room):
             yield Command("remove", "Remove someone", partial(_remove, ui, room), asks=True)
-        yield Command(
-            "close", "Close the room", partial(close_room, ui, client, room.code), asks=True
-        )
+        close = partial(close_room, ui, client, room.code)
+        yield Command("close", "Close the room", close, asks=True)
 
 
 def _others(room: ClientRoom) -> list[wire.Player]:
@@ -61,8 +61,8 @@ async def _another_game(ui: UserInterface, room: ClientRoom) -> None:
     # A second computer of one level has a number after its name.
     named = [player.name.partition(" ")[0] for player in others if player.computer]
     computers = [level for level in named if level in levels]
-    if setup := await ask_setup(ui, client, "Another game", invite, computers):
-        await move_to(client, await open_room(client, setup, None if room.closed else room.code))
+    if setup := await new_server_game(ui, client, "Another game", invite, computers):
+        await client.move_to(await client.open_room(setup, None if room.closed else room.code))
 
 
 async def _invite(ui: UserInterface, room: ClientRoom) -> None:
@@ -81,8 +81,7 @@ async def _withdraw(ui: UserInterface, room: ClientRoom) -> None:
 async def _block(ui: UserInterface, room: ClientRoom) -> str | None:
     blocked = room.client.people.blocked
     items = [Item(f"{'Unblock' if n in blocked else 'Block'} {n}", n) for n in _speakers(room)]
-    intro = "While someone is blocked, you get none of their chat or invitations."
-    if not (name := await ui.pick("Block or unblock", items, intro)):
+    if not (name := await ui.pick("Block or unblock", items, ABOUT_BLOCKING)):
         return None
     await block(room.client, name, name not in blocked)
     return f"{name} is {'blocked' if name in blocked else 'no longer blocked'}."

@@ -137,10 +137,8 @@ class Playback:
             return "The review found no one move that turned the game."
         if mistake := self.mistakes.get(at) if self.game.open_information else None:
             name, harm = self.record.players[mistake.seat], mistake.harm
-            what = f"{name}'s {mistake.move} {mistake.shortfall.cost}." + f" It {harm}." * bool(
-                harm
-            )
-            return f"Turning point: move {at}. {what}"
+            what = f"{name}'s {mistake.move} {mistake.shortfall.cost}."
+            return f"Turning point: move {at}. {what}" + (f" It {harm}." if harm else "")
         before, after = self._review.chances[at - 1 : at + 1]
         seat = max(range(len(after)), key=lambda seat: after[seat] - before[seat])
         last = self._positions[at][1]

@@ -3,12 +3,13 @@
 import time
 from datetime import UTC, datetime
 from functools import partial
+from types import SimpleNamespace
 
 from pencilgames.client.coach.position import GamePosition
-from pencilgames.client.coach.progress import GameProgress
 from pencilgames.client.engines import LEVELS
 from pencilgames.client.ui.interface import Item, Menu, UserInterface
 from pencilgames.client.ui.kept_games import keep_record
+from pencilgames.client.ui.new_game import auto_level, setting
 from pencilgames.client.ui.playback import Playback
 from pencilgames.client.ui.practice import Practice
 from pencilgames.protocol.record import Record, read_record, write_record
@@ -41,47 +42,36 @@ async def replay_game(ui: UserInterface, playback: Playback) -> None:
 
 
 def _in_game_without_hints(ui: UserInterface) -> bool:
-    return any(
-        room.info.rated or room.info.tournament or not room.info.hints
-        for room in (ui.client.rooms.values() if ui.client else ())
-        if room.playing and room.seat is not None
-    )
+    rooms = ui.client.rooms.values() if ui.client else ()
+    return any(room.playing and room.seat is not None and not room.allows_hints for room in rooms)
 
 
 async def _play_on(ui: UserInterface, playback: Playback) -> None:
     record, at = playback.record, playback.play_on_at
     start = GamePosition.of(record, at)
     seats = [seat for seat in range(start.seats) if seat not in start.game.retired(start.state)]
-    levels = list(ui.computer.levels)
-    kept = ui.profile.games() if ui.profile else []
-    usual = GameProgress(kept, record.game).next_level(levels)
-    level = next((name for name in record.players if name in levels), usual)
-    mover = start.state.to_move[0]
-    seat = playback.seat if playback.seat in seats and record.players[mover] in LEVELS else mover
-
-    kept_as = "The game is kept, but does not count towards your level."
+    levels, mover = ui.computer.levels, start.state.to_move[0]
+    played = next((name for name in record.players if name in levels), None)
+    keeps_seat = playback.seat in seats and record.players[mover] in LEVELS
+    chosen = SimpleNamespace(
+        seat=playback.seat if keeps_seat else mover, level=played or auto_level(ui, record.game)
+    )
+    set_seat, set_level = partial(setattr, chosen, "seat"), partial(setattr, chosen, "level")
 
     def side(seat: int) -> str:
         return f"{seat + 1}, {record.players[seat]}" + ", to move" * (seat in start.state.to_move)
 
-    def step_seat(by: int) -> None:
-        nonlocal seat
-        seat = seats[(seats.index(seat) + by) % len(seats)]
-
-    def step_level(by: int) -> None:
-        nonlocal level
-        level = levels[(levels.index(level) + by) % len(levels)]
-
-    def items() -> list[Item[bool]]:
+    def items() -> list[Item[bool | None]]:
+        kept_as = "The game is kept, but does not count towards your level."
         return [
             Item("Start", True, help=kept_as if ui.profile else ""),
-            Item("Your side", False, side(seat), "", step_seat, [side(each) for each in seats]),
-            Item("The computer", False, level, "", step_level, levels),
+            setting("Your side", "", seats, chosen.seat, set_seat, side),
+            setting("The computer", "", levels, chosen.level, set_level),
         ]
 
     intro = f"From the position after move {at}." if at else "From the start."
     if await ui.choose(Menu("Play on from here", items, lambda: [intro])):
-        await _PlayingOn(ui, start, seat, level).run()
+        await _PlayingOn(ui, start, chosen.seat, chosen.level).run()
 
 
 class _PlayingOn(Practice):

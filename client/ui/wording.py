@@ -1,13 +1,15 @@
 """Games, rooms and results in words."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 from pencilgames.client.boards.text import counted
 from pencilgames.protocol.clock import spell_clock
 from pencilgames.protocol.game import REASONS, Outcome
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import Clock, Invited, Listing, Person, RoomInfo
+from pencilgames.protocol.options import Option
 
 
 def title_of(game: str) -> str:
@@ -72,28 +74,33 @@ def terms_of(info: RoomInfo) -> list[str]:
     if not (info.rated or (info.hints and info.take_backs)):
         off = ["hints"] * (not info.hints) + ["take-backs"] * (not info.take_backs)
         terms.append(f"No {' or '.join(off)}.")
-    for option in GAMES[info.game].options if info.game in GAMES else ():
-        value = info.options.get(option.name)
-        if value != option.default(len(info.players)):
-            terms.append(option.help if value is True else f"{option.name.capitalize()}: {value}.")
+    for option, value in _house_rules(info.game, info.options, len(info.players)):
+        terms.append(option.help if value is True else f"{label_of(option)}: {value}.")
     return terms
 
 
 def invitation_in_words(invited: Invited) -> str:
     """Who invites us to what, with whom, and how it differs from the classic game."""
-    others = [name for name in invited.players if name != invited.by]
     terms = [clock_in_words(invited.clock)] if invited.clock else []
-    for option in GAMES[invited.game].options if invited.game in GAMES else ():
-        value, name = invited.options.get(option.name), option.name.replace("_", " ")
-        if value not in (None, option.default(len(invited.players) + 1)):
-            terms.append(name if value is True else f"{name} {value}")
+    for option, value in _house_rules(invited.game, invited.options, len(invited.players) + 1):
+        terms.append(label_of(option).lower() + ("" if value is True else f" {value}"))
     text = f"{invited.by} invites you to {title_of(invited.game)}"
-    return (
-        text
-        + f" ({', '.join(terms)})" * bool(terms)
-        + f" with {listed(others)}" * bool(others)
-        + "."
-    )
+    if terms:
+        text += f" ({', '.join(terms)})"
+    if others := [name for name in invited.players if name != invited.by]:
+        text += f" with {listed(others)}"
+    return f"{text}."
+
+
+def label_of(option: Option) -> str:
+    return option.name.replace("_", " ").capitalize()
+
+
+def _house_rules(game: str, values: Mapping[str, Any], seats: int) -> Iterator[tuple[Option, Any]]:
+    """The options that are not as in the classic game. An older server may not send them all."""
+    for option in GAMES[game].options if game in GAMES else ():
+        if (value := values.get(option.name)) not in (None, option.default(seats)):
+            yield option, value
 
 
 def activity_of(person: Person) -> str:

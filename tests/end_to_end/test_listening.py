@@ -5,8 +5,9 @@ import subprocess
 import sys
 from types import SimpleNamespace
 
+from pencilgames.client.state.room_news import CONNECTION_BACK
 from pencilgames.client.terminal.plain.numbering import Numbering
-from pencilgames.client.ui.announcements import CONNECTION_BACK, CONNECTION_LOST, Announcer
+from pencilgames.client.ui.announcements import CONNECTION_LOST, Announcer
 from pencilgames.client.ui.interface import Item
 from pencilgames.protocol.messages import Clock
 from tests.end_to_end.test_room_events import joining

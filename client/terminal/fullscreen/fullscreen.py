@@ -55,6 +55,8 @@ class FullScreen(TerminalInterface):
         self._terminal.run(main)
 
     async def choose(self, menu: Menu[T]) -> T | None:
+        if self.ascii:
+            menu.link = ""  # a QR code needs half blocks
         if menu.table:
             return await self._show(TableScreen(menu, menu.table))
         return await self._show(PanelScreen(menu, menu.panel) if menu.panel else MenuScreen(menu))

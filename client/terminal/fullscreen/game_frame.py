@@ -6,6 +6,7 @@ from pencilgames.client.boards.board import Board
 from pencilgames.client.boards.style import BAD, FAINT, GOOD, NOTE, STRONG
 from pencilgames.client.boards.text import Line, Span, width_of, wrap
 from pencilgames.client.state.rooms import ClientRoom
+from pencilgames.client.terminal.fullscreen.chat_pane import ChatPane
 from pencilgames.client.terminal.fullscreen.field import Field
 from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, Prompt, beside, frame
 from pencilgames.client.terminal.fullscreen.pages import paragraphs
@@ -23,14 +24,11 @@ class GameFrame(Screen[Command]):
     def __init__(self, ui: UserInterface, local: LocalPlayers) -> None:
         self.ui, self.local = ui, local
         self.board: Board[Any] | None = None
-        self.move, self.chat = Field(), Field()
-        self.chatting = False
+        self.move, self.chat = Field(), ChatPane()
         #: Whether the arrows and Enter belong to the prompt, and not to the board.
         self.typing = False
         self.notice: Span = NO_NOTICE
         self.board_width = 0
-        #: How many lines back the chat is scrolled.
-        self.scrolled = 0
         #: The game has only just ended. An Enter that was meant for a move must not clear it away.
         self.just_over = False
 
@@ -39,15 +37,13 @@ class GameFrame(Screen[Command]):
         return self.local.room
 
     def draw(self, width: int, height: int) -> Picture:
-        return (
-            self._draw_cover(width, height)
-            if self.local.covered
-            else self._draw_room(width, height)
-        )
+        if self.local.covered:
+            return self._draw_cover(width, height)
+        return self._draw_room(width, height)
 
     def keyed(self) -> dict[str, Command]:
         """The commands that a key would carry out now."""
-        held = "enter" if self.just_over or self.chatting or self.move.text else ""
+        held = "enter" if self.just_over or self.chat.focused or self.move.text else ""
         return {c.key: c for c in commands(self.ui, self.local) if c.key not in ("", held)}
 
     def _draw_room(self, width: int, height: int) -> Picture:
@@ -64,17 +60,14 @@ class GameFrame(Screen[Command]):
             above = [*above[: rows - 10], []]
         else:
             drawing = [[], *paragraphs(local.invitation(), left)]
-        space = width - left - 2, rows - len(above)
-        right, self.scrolled = sidebar(local, board, *space, self.scrolled)
+        right = above + sidebar(local, board, self.chat, width - left - 2, rows - len(above))
         prompt = None
-        if self.chatting:
-            prompt = Prompt("Chat", self.chat)
+        if self.chat.focused:
+            prompt = self.chat.prompt
         elif self.move.text or (room.playing and room.seat is not None):
             prompt = Prompt(board.label if board else "", self.move)
-        body, notice = beside(drawing, above + right, left, rows), self._notice()
-        return frame(
-            (width, height), local.title, self._corner(), body, self._keys(), notice, prompt
-        )
+        body, corner, notice = beside(drawing, right, left, rows), self._corner(), self._notice()
+        return frame((width, height), local.title, corner, body, self._keys(), notice, prompt)
 
     def _draw_cover(self, width: int, height: int) -> Picture:
         board, name = self.board, self.room.session.welcome.name
@@ -104,14 +97,13 @@ class GameFrame(Screen[Command]):
             return self.notice
         if news := self.local.news():
             return NOTE, news
-        if self.board and self.room.playing and not self.move.text and not self.chatting:
+        if self.board and self.room.playing and not self.move.text and not self.chat.focused:
             return FAINT, self.board.advice()
         return NO_NOTICE
 
     def _keys(self) -> list[Button]:
-        if self.chatting:
-            scroll = Button("PgUp PgDn", "earlier chat", "pageup")
-            return [Button("Enter", "send", "enter"), scroll, Button("Tab", "board", "tab")]
+        if self.chat.focused:
+            return self.chat.keys("board")
         keys = []
         if self.typing:
             keys = [Button("Enter", "send", "enter")]

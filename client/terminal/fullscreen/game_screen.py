@@ -7,6 +7,7 @@ import trio
 
 from pencilgames.client.boards.board import Action, Gesture
 from pencilgames.client.boards.style import BAD, FAINT, NOTE
+from pencilgames.client.terminal.fullscreen.chat_pane import SCROLL_STEPS
 from pencilgames.client.terminal.fullscreen.game_frame import NO_NOTICE, GameFrame
 from pencilgames.client.ui.commands import Command, find_command, say
 from pencilgames.client.ui.interface import UserInterface
@@ -85,8 +86,8 @@ class GameScreen(GameFrame):
 
     def type(self, text: str) -> None:
         self._disarm()
-        if self.chatting:
-            self.chat.insert(text)
+        if self.chat.focused:
+            self.chat.field.insert(text)
         elif not self.local.covered:
             if self.move.text and not self.typing and self.move.text[-1] not in " -x":
                 text = f" {text}"  # carrying on from what the cursor or the mouse began
@@ -117,13 +118,13 @@ class GameScreen(GameFrame):
         if self.local.covered and key != "escape":
             steady = time.monotonic() > self._since + _DOUBLE_PRESS_SECONDS
             self.local.covered = not (key == "space" or (key == "enter" and steady))
-        elif key in ("pageup", "pagedown"):
-            self.scrolled = max(0, self.scrolled + (3 if key == "pageup" else -3))
-        elif (key == "tab" and not self.local.solo) or (key == "escape" and self.chatting):
-            self.chatting, self.notice = not self.chatting, NO_NOTICE
+        elif key in SCROLL_STEPS:
+            self.chat.scroll(key)
+        elif (key == "tab" and not self.local.solo) or (key == "escape" and self.chat.focused):
+            self.chat.focused, self.notice = not self.chat.focused, NO_NOTICE
         elif key in keyed:
             self.finish(keyed[key])
-        elif self.chatting:
+        elif self.chat.focused:
             self._press_in_chat(key)
         elif key == "escape" and self.move.text:
             self.notice = NO_NOTICE
@@ -135,14 +136,13 @@ class GameScreen(GameFrame):
 
     def _press_in_chat(self, key: str) -> None:
         if key != "enter":
-            self.chat.press(key)
+            self.chat.field.press(key)
             return
-        text, self.chatting, self.scrolled = self.chat.text.strip(), False, 0
-        self.chat.set("")
+        text, self.chat.focused = self.chat.take_text(), False
 
         def restore() -> None:
-            self.chatting = True
-            self.chat.set(self.chat.text or text)
+            self.chat.focused = True
+            self.chat.field.set(self.chat.field.text or text)
 
         if text:
             self._nursery.start_soon(self._attempt, lambda: say(self.room, text), restore)
@@ -177,12 +177,12 @@ class GameScreen(GameFrame):
     def mouse(self, gesture: Gesture, x: int, y: int) -> bool:
         if self.local.covered:
             return False
-        if x >= self.board_width and gesture in ("wheel-up", "wheel-down"):
-            self.press("pageup" if gesture == "wheel-up" else "pagedown")
+        if x >= self.board_width and gesture in SCROLL_STEPS:
+            self.chat.scroll(gesture)
             return True
         action = self.board.mouse(gesture, x, y) if self.board and x < self.board_width else None
         if action and gesture in ("click", "right-click"):
-            self.typing = self.chatting = False
+            self.typing = self.chat.focused = False
             self.notice = NO_NOTICE
         self._act(action)
         return action is not None

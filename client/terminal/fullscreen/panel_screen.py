@@ -5,9 +5,9 @@ from typing import TypeVar
 
 from pencilgames.client.boards.board import Gesture
 from pencilgames.client.boards.style import FAINT, GOOD, STRONG
-from pencilgames.client.boards.text import Line, fit, width_of, wrap
-from pencilgames.client.terminal.fullscreen.field import Field
-from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, Prompt, beside, frame
+from pencilgames.client.boards.text import Line, fit, width_of
+from pencilgames.client.terminal.fullscreen.chat_pane import SCROLL_STEPS, ChatPane
+from pencilgames.client.terminal.fullscreen.frame import FRAME_ROWS, Button, beside, frame
 from pencilgames.client.terminal.fullscreen.pages import MenuScreen
 from pencilgames.client.terminal.fullscreen.screen import Picture
 from pencilgames.client.ui.interface import Item, Menu, SidePanel
@@ -20,9 +20,8 @@ class PanelScreen(MenuScreen[T]):
 
     def __init__(self, menu: Menu[T], panel: SidePanel) -> None:
         super().__init__(menu)
-        self._panel, self._field = panel, Field()
-        self._chatting = False
-        self._scrolled = self._left = 0
+        self._panel, self._chat = panel, ChatPane()
+        self._left = 0
         self._first_labels = [item.label for item in menu.items()[:9]]
 
     def shortcuts(self, items: Sequence[Item[T]]) -> dict[str, int]:
@@ -37,10 +36,8 @@ class PanelScreen(MenuScreen[T]):
         body = beside(body, self._side(width - self._left - 2, rows), self._left, rows)
         keys.insert(-1, Button("Tab", "chat", "tab"))
         prompt = None
-        if self._chatting:
-            scroll = Button("PgUp PgDn", "earlier chat", "pageup")
-            keys = [Button("Enter", "send", "enter"), scroll, Button("Tab", "list", "tab")]
-            prompt, notice = Prompt("Chat", self._field), ("", "")
+        if self._chat.focused:
+            keys, prompt, notice = self._chat.keys("list"), self._chat.prompt, ("", "")
         corner = "", self.menu.corner()
         return frame((width, height), self.menu.title, corner, body, keys, notice, prompt)
 
@@ -52,43 +49,34 @@ class PanelScreen(MenuScreen[T]):
             lines.append([*named, (GOOD if doing == "free" else FAINT, f" {doing}")])
         if len(people) > most:
             lines.append([(FAINT, f"and {len(people) - most + 1} more")])
-        space = rows - len(lines) - 2
-        chat: list[Line] = []
-        for _, who, text in reversed(self._panel.chat()):
-            if len(chat) >= space + self._scrolled:
-                break
-            said = [(STRONG, f"{who}:"), ("", f" {text}")] if who else [(FAINT, text)]
-            chat[:0] = wrap(said, width - 1, 1)
-        self._scrolled = max(0, min(self._scrolled, len(chat) - space))
-        heading: Line = [(STRONG, "Chat"), (FAINT, " · PgDn for later" if self._scrolled else "")]
-        return [*lines, [], heading, *chat[-space - self._scrolled :][:space]]
+        return [*lines, [], *self._chat.draw(self._panel.chat(), width, rows - len(lines) - 2, {})]
 
     def press(self, key: str) -> None:
-        if key == "tab" or (self._chatting and key in ("escape", "up", "down")):
-            self._chatting = not self._chatting
-        elif not self._chatting:
+        chat = self._chat
+        if key == "tab" or (chat.focused and key in ("escape", "up", "down")):
+            chat.focused = not chat.focused
+        elif not chat.focused:
             super().press(key)
-        elif key in ("pageup", "pagedown"):
-            self._scrolled += 3 if key == "pageup" else -min(3, self._scrolled)
+        elif key in SCROLL_STEPS:
+            chat.scroll(key)
         elif key != "enter":
-            self._field.press(key)
-        elif text := self._field.text.strip():
+            chat.field.press(key)
+        elif text := chat.take_text():
             self._panel.say(text)
-            self._field.set("")
-            self._scrolled = 0
 
     def type(self, text: str) -> None:
-        self._chatting = self._chatting or not text.isdecimal()
-        if self._chatting:
-            self._field.insert(text)
+        self._chat.focused |= not text.isdecimal()
+        if self._chat.focused:
+            self._chat.field.insert(text)
         else:
             super().type(text)
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> bool:
+        only_moved = gesture in ("hover", "drag")
         if x < self._left:
-            self._chatting = self._chatting and gesture in ("hover", "drag")
+            self._chat.focused &= only_moved
             return super().mouse(gesture, x, y)
-        if gesture in ("wheel-up", "wheel-down"):
-            self._scrolled += 3 if gesture == "wheel-up" else -min(3, self._scrolled)
-        self._chatting = self._chatting or gesture == "click"
-        return gesture not in ("hover", "drag")
+        if gesture in SCROLL_STEPS:
+            self._chat.scroll(gesture)
+        self._chat.focused |= gesture == "click"
+        return not only_moved

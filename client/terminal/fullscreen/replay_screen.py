@@ -34,9 +34,8 @@ class ReplayScreen(Screen[None]):
         if self._summing_up:
             body = self._summary(width, rows)
         else:
-            body = beside(
-                board.draw(left, rows), self._side(board, width - left - 2, rows), left, rows
-            )
+            side = self._side(board, width - left - 2, rows)
+            body = beside(board.draw(left, rows), side, left, rows)
         style = NOTE if playback.at in playback.mistakes else ""
         title, notice = f"{playback.game.title} · replay", playback.last_event(board, brief=True)
         return frame((width, height), title, corner, body, self._keys(), (style, notice))

@@ -6,6 +6,7 @@ from pencilgames.client.boards.board import MIN_WIDTH, Board
 from pencilgames.client.boards.style import BAD, FAINT, STRONG, seat_style
 from pencilgames.client.boards.text import Line, counted, fit, text_of, width_of, wrap
 from pencilgames.client.state.rooms import ClientRoom
+from pencilgames.client.terminal.fullscreen.chat_pane import ChatPane
 from pencilgames.client.terminal.fullscreen.coaching import coaching_lines
 from pencilgames.client.terminal.fullscreen.frame import MIN_COLUMNS
 from pencilgames.client.ui.local_players import LocalPlayers
@@ -21,25 +22,26 @@ def board_width(columns: int) -> int:
 
 
 def sidebar(
-    local: LocalPlayers, board: Board[Any] | None, width: int, height: int, scrolled: int
-) -> tuple[list[Line], int]:
-    """The lines, and how far back the chat could be `scrolled`."""
+    local: LocalPlayers, board: Board[Any] | None, pane: ChatPane, width: int, height: int
+) -> list[Line]:
     room = local.room
+    has_chat = bool(room.chat) and not local.solo
+    if not has_chat:
+        pane.scrolled = 0
+    lines = _players(room, board, width)
+    if (coaching := coaching_lines(local, width)) and not pane.scrolled:
+        return [*lines, [], *coaching]
     score = wrap([(FAINT, local.score())], width - 1, 1)[:2] if local.score() else []
-    lines = [*_players(room, board, width), *_tally(room, width), *score, []]
-    if (coaching := coaching_lines(local, width)) and not scrolled:
-        return [*_players(room, board, width), [], *coaching], 0
-    chat = _chat(room, width, height + scrolled) if not local.solo else []
-    space = height - len(lines)
-    share = min(len(chat), max(2, space // 3) if board and not scrolled else space - 5)
+    lines += [*_tally(room, width), *score, []]
+    space, chat = height - len(lines), []
+    if has_chat:
+        players = enumerate(room.info.players)
+        styles = {p.name: seat_style(seat) for seat, p in players if p and not p.computer}
+        rows = max(2, space // 3) if board and not pane.scrolled else space - 5
+        chat = pane.draw(room.chat, width, rows, styles)
     if board:
-        lines += board.panel(width, space - (share + 2 if chat else 0))
-    if not chat:
-        return lines, 0
-    scrolled = min(scrolled, len(chat) - share)
-    heading: Line = [(STRONG, "Chat"), (FAINT, " · PgDn for later" if scrolled else "")]
-    lines += [[]] * (height - len(lines) - share - 1)
-    return [*lines, heading, *chat[-share - scrolled :][:share]], scrolled
+        lines += board.panel(width, space - len(chat) - has_chat)
+    return [*lines, *[[]] * (height - len(lines) - len(chat)), *chat]
 
 
 def player_line(board: Board[Any], seat: int, name: str, tail: Line, width: int) -> Line:
@@ -90,16 +92,3 @@ def _tally(room: ClientRoom, width: int) -> list[Line]:
     if width_of(f"Games {named}{ties}") > width:
         named = "-".join(map(str, tally.wins))
     return [fit([(FAINT, "Games "), ("", named + ties)], width)]
-
-
-def _chat(room: ClientRoom, width: int, needed: int) -> list[Line]:
-    """The last lines, at least as many as are `needed` if there are so many."""
-    players = enumerate(room.info.players)
-    styles = {p.name: seat_style(seat) for seat, p in players if p and not p.computer}
-    lines: list[Line] = []
-    for _, name, text in reversed(room.chat):
-        if len(lines) >= needed:
-            break
-        said: Line = [(f"{styles.get(name or '', '')} bold", f"{name}:"), ("", f" {text}")]
-        lines[:0] = wrap(said if name else [(FAINT, text)], width - 1, 1)
-    return lines

@@ -19,11 +19,7 @@ class PlainReplay:
         if playback.reviewed and not playback.summary():
             await self._review()
         if interactive:
-            words = "back, board, " + "map, " * (playback.game.name == "battleship")
-            self.write(
-                f"Enter goes on. Or type a move's number, {words}all or quit. review finds the "
-                "errors, next goes to one, and play plays the computer from here."
-            )
+            self._help()
         while interactive:
             word = (await self.console.read_or_quit()).strip().lower().removeprefix("/")
             if word == "all":
@@ -59,8 +55,17 @@ class PlainReplay:
             self.write("You cannot play on from here. If the game is over, go back first.")
         elif word.isdecimal() and len(word) < 9:
             self._go(int(word))
+        elif word in ("", "back"):
+            self._go(playback.at + (-1 if word else 1))
         else:
-            self._go(playback.at + (-1 if word == "back" else 1))
+            self._help()
+
+    def _help(self) -> None:
+        words = "back, board, " + "map, " * (self.playback.game.name == "battleship")
+        self.write(
+            f"Enter goes on. Or type a move's number, {words}all or quit. review finds the "
+            "errors, next goes to one, and play plays the computer from here."
+        )
 
     def _go(self, to: int) -> None:
         playback = self.playback

@@ -12,8 +12,9 @@ import trio
 
 from pencilgames.client.boards.board import Action, Board
 from pencilgames.client.net.tasks import open_tasks
+from pencilgames.client.state.room_news import CONNECTION_BACK
 from pencilgames.client.terminal.plain.console import Console
-from pencilgames.client.ui.announcements import CLOCK_CHECK_SECONDS, CONNECTION_BACK, Announcer
+from pencilgames.client.ui.announcements import CLOCK_CHECK_SECONDS, Announcer
 from pencilgames.client.ui.commands import commands, find_command
 from pencilgames.client.ui.interface import UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers

@@ -78,7 +78,7 @@ class _Directions:
             if self.page_tried.is_set():
                 break
         for room in self._lobby.client.rooms.values():
-            room.add_chat_line(self._lobby.client.link_problem)
+            room.chat.add(self._lobby.client.link_problem)
         self.page_tried.set()
 
     def _report(self, page: int | Failure) -> None:
@@ -103,7 +103,7 @@ class _Directions:
             client.link = f"http://{name}:{page}"
             banner[0] = f"You are hosting. Friends open {client.link} in a browser, or type:"
             for room in client.rooms.values() if client.link != before else ():
-                room.add_chat_line("At a new address, /code lets browsers back in.")
+                room.chat.add("At a new address, /code lets browsers back in.")
         elif page:
             why = str(page).replace("--port", "--web-port")
             client.link_problem = f"There is no page for browsers. {why}"
@@ -116,9 +116,9 @@ class _Directions:
 async def _run_lobby(ui: UserInterface, lobby: Lobby, setup: Setup | None) -> None:
     room = lobby.game_in_play(setup.game if setup else None)
     if room:
-        room.add_chat_line("Your unfinished game goes on.")
+        room.chat.add("Your unfinished game goes on.")
     elif setup:
-        room = await lobby.open_room(setup)
+        room = await lobby.client.open_room(setup)
     elif not lobby.client.rooms:
         room = await lobby.new_game()
     await lobby.run(room)

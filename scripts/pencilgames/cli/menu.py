@@ -9,8 +9,8 @@ from pencilgames.client.net.tasks import first_of, open_tasks
 from pencilgames.client.runner.precompile import compile_engines
 from pencilgames.client.state.setup import HUMAN
 from pencilgames.client.ui.interface import Item, Menu, UserInterface
-from pencilgames.client.ui.joining import Destination, join
-from pencilgames.client.ui.new_game import ask_name, choose_game, new_game
+from pencilgames.client.ui.joining import join
+from pencilgames.client.ui.new_game import ask_name, choose_game, new_solo_game
 from pencilgames.client.ui.rules_page import rules_page
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
@@ -45,7 +45,7 @@ def _items(ui: UserInterface) -> list[Item[Choice]]:
         ),
         Item("Share this keyboard", partial(_solo, ui, HUMAN), "take turns on one screen"),
         Item("Host a game", partial(host_games, ui), "for friends on this network"),
-        Item("Join a game", partial(join, ui, Destination()), "on this network, or at an address"),
+        Item("Join a game", partial(join, ui), "on this network, or at an address"),
         Item("How to play", partial(_rules, ui), "the rules of each game"),
         Item("Your name", partial(_rename, ui), ui.name),
         Item("Learn a game", partial(_learn, ui), "a guided first game, in two minutes"),
@@ -56,7 +56,7 @@ def _items(ui: UserInterface) -> list[Item[Choice]]:
 
 async def _solo(ui: UserInterface, other: str) -> None:
     title = "Share this keyboard" if other == HUMAN else "Play the computer"
-    if setup := await new_game(ui, title, other, ui.computer.levels, solo=True):
+    if setup := await new_solo_game(ui, title, other):
         await play_solo(ui, setup)
 
 

@@ -147,12 +147,12 @@ def _add_join_command(command: str, summary: str) -> None:
         plain: Plain = False,
         ascii: Ascii = False,
     ) -> None:
-        from pencilgames.client.ui.joining import Destination, join
+        from pencilgames.client.ui.joining import join
 
-        async def main(ui: "UserInterface") -> None:
-            watching = command == "watch"
-            await join(ui, Destination(server, room), password, watching=watching, code=code)
-
+        watching = command == "watch"
+        main = partial(
+            join, server=server, room=room, password=password, watching=watching, code=code
+        )
         run_client(context, main, name, plain, ascii)
 
 

@@ -5,7 +5,7 @@ client's memory, and is offered again.
 """
 
 import shutil
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AsyncExitStack, ExitStack, suppress
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from tempfile import TemporaryDirectory
 
 import trio
 
-from pencilgames.client.coach.progress import AUTO, GameProgress
+from pencilgames.client.coach.progress import AUTO
 from pencilgames.client.engines import LEVELS
 from pencilgames.client.net.address import Address
 from pencilgames.client.net.login import Login
@@ -28,6 +28,7 @@ from pencilgames.client.ui.command import Command
 from pencilgames.client.ui.interface import Item, UserInterface
 from pencilgames.client.ui.kept_games import GameKeeper, keep_games
 from pencilgames.client.ui.local_players import LocalPlayers
+from pencilgames.client.ui.new_game import auto_level
 from pencilgames.client.ui.wording import listed, title_of
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Failure
@@ -66,68 +67,73 @@ def describe(setup: Setup) -> str:
     return f"{title_of(setup.game)} against {listed(others)}"
 
 
+class _Slot:
+    """The place of one game: its folder, and the note of it while it is unfinished."""
+
+    def __init__(self, memory: Memory, name: str) -> None:
+        self._memory, self._name = memory, name
+        self.folder = memory.folder / "solo" / Path(name).name
+        self._noted: Setup | None = None
+
+    def claim(self, until: ExitStack) -> bool:
+        """False if another window has it."""
+        return self._memory.claim(f"solo {self._name}", until)
+
+    def unfinished(self) -> Setup | None:
+        self._noted = self._memory.read().unfinished.get(self._name)
+        return self._noted
+
+    def note(self, unfinished: Setup | None) -> None:
+        if unfinished is self._noted:
+            return
+        self._noted = unfinished
+        with self._memory.change() as remembered:
+            if unfinished:
+                remembered.unfinished[self._name] = unfinished
+            else:
+                remembered.unfinished.pop(self._name, None)
+
+    def clear(self) -> None:
+        self.note(None)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
 async def play_solo(ui: UserInterface, setup: Setup) -> None:
     """A new game; but if one of its kind is unfinished, the person is asked which to play."""
     with ExitStack() as held:
-        if not ui.interactive or ui.memory.write_error:
-            folder = Path(held.enter_context(TemporaryDirectory())) / "game"
-            return await _play(ui, setup, folder, lambda unfinished: None)
-        slots = (setup.game if n == 1 else f"{setup.game}-{n}" for n in count(1))
-        slot = next(slot for slot in slots if ui.memory.claim(f"solo {slot}", held))
-        if saved := ui.memory.read().unfinished.get(slot):
+        memory = ui.memory
+        if not ui.interactive or memory.write_error:
+            memory = Memory(Path(held.enter_context(TemporaryDirectory())))
+        slots = (_Slot(memory, setup.game if n == 1 else f"{setup.game}-{n}") for n in count(1))
+        slot = next(slot for slot in slots if slot.claim(held))
+        if saved := slot.unfinished():
             items = [
-                Item("Carry on with it", True),
-                Item("Start a new game instead", False, "the unfinished one is thrown away"),
+                Item("Carry on with it", saved),
+                Item("Start a new game instead", setup, "the unfinished one is thrown away"),
             ]
             intro = f"You have an unfinished game of {describe(saved)}."
-            resume = await ui.pick(title_of(setup.game), items, intro)
-            if resume is None:
-                return None
-            if resume:
-                return await _play_in(ui, saved, slot)
-        _note(ui, slot, None)
-        shutil.rmtree(_folder(ui, slot), ignore_errors=True)
-        setup.names[0] = ui.name
-        return await _play_in(ui, setup, slot)
+            if not (chosen := await ui.pick(title_of(setup.game), items, intro)):
+                return
+            setup = chosen
+        if setup is not saved:
+            slot.clear()
+            setup.names[0] = ui.name
+        await _play(ui, setup, slot)
 
 
-async def resume_solo(ui: UserInterface, slot: str) -> None:
+async def resume_solo(ui: UserInterface, name: str) -> None:
+    """`name` is a key of the memory's `unfinished`."""
+    slot = _Slot(ui.memory, name)
     with ExitStack() as held:
-        if not ui.memory.claim(f"solo {slot}", held):
+        if not slot.claim(held):
             raise Failure("That game is open in another window. Play it there.")
-        if saved := ui.memory.read().unfinished.get(slot):
-            await _play_in(ui, saved, slot)
+        if saved := slot.unfinished():
+            await _play(ui, saved, slot)
 
 
-def _folder(ui: UserInterface, slot: str) -> Path:
-    return ui.memory.folder / "solo" / Path(slot).name
-
-
-def _note(ui: UserInterface, slot: str, setup: Setup | None) -> None:
-    with ui.memory.change() as remembered:
-        if setup:
-            remembered.unfinished[slot] = setup
-        else:
-            remembered.unfinished.pop(slot, None)
-
-
-async def _play_in(ui: UserInterface, setup: Setup, slot: str) -> None:
-    noted = None
-
-    def note(unfinished: bool) -> None:
-        nonlocal noted
-        if noted != (noted := unfinished):
-            _note(ui, slot, setup if unfinished else None)
-
-    await _play(ui, setup, _folder(ui, slot), note)
-
-
-async def _play(
-    ui: UserInterface, setup: Setup, folder: Path, note: Callable[[bool], None]
-) -> None:
-    """`note` is told True once a person has moved, and False when the game is over."""
-    while await _play_at_one_level(ui, setup, folder, note):
-        shutil.rmtree(folder, ignore_errors=True)
+async def _play(ui: UserInterface, setup: Setup, slot: _Slot) -> None:
+    while await _play_at_one_level(ui, setup, slot):
+        slot.clear()
 
 
 class _FollowingResults(LocalPlayers):
@@ -145,39 +151,31 @@ class _FollowingResults(LocalPlayers):
 
     async def _rematch(self, usual: Command) -> None:
         await self._keeper.save()
-        if _auto_level(self._ui, self.room.info.game) in self.room.names:
+        if auto_level(self._ui, self.room.info.game) in self.room.names:
             await usual.run()
         else:
             self.outgrown, self.showing = True, False
 
 
-def _auto_level(ui: UserInterface, game: str) -> str:
-    return GameProgress(ui.profile.games() if ui.profile else [], game).next_level(
-        ui.computer.levels
-    )
-
-
-async def _play_at_one_level(
-    ui: UserInterface, setup: Setup, folder: Path, note: Callable[[bool], None]
-) -> bool:
+async def _play_at_one_level(ui: UserInterface, setup: Setup, slot: _Slot) -> bool:
     """Returns whether to start again in a new room."""
     config = Config(
-        host="127.0.0.1", port=0, data=folder, durability="fast", keep_game_days=_FOR_EVER
+        host="127.0.0.1", port=0, data=slot.folder, durability="fast", keep_game_days=_FOR_EVER
     )
     rooms: list[ClientRoom] = []
 
     def refresh() -> None:
         if rooms and (update := rooms[0].update):
             if update.outcome:
-                note(False)
+                slot.note(None)
             elif update.last and update.last.seat in [room.seat for room in rooms]:
-                note(True)
+                slot.note(setup)
         ui.refresh()
 
     async with AsyncExitStack() as stack:
         server = await stack.enter_async_context(open_server(config, ui.computer))
         login = Login([Address(config.host, server.port)], "", numbered=True, label="solo")
-        memory = Memory(folder)
+        memory = Memory(slot.folder)
 
         async def connect(name: str) -> PlayerClient:
             opening = open_client(replace(login, name=name), memory, refresh)
@@ -191,7 +189,7 @@ async def _play_at_one_level(
         local = following or LocalPlayers(rooms, solo=True)
         nursery = await stack.enter_async_context(open_tasks())
         for seat, other in enumerate(setup.others, 1):
-            other = _auto_level(ui, setup.game) if other == AUTO else other
+            other = auto_level(ui, setup.game) if other == AUTO else other
             if other == HUMAN:
                 client = await connect(setup.name_of(seat))
                 rooms.append(await client.enter(wire.Join(room.code)))
@@ -223,9 +221,8 @@ async def _seat_bot(
         ui.exit_messages += filter(None, [local.bot_notice, traceback.rstrip()])
         ui.refresh()
 
-    await seat_bot(
-        read_spec(bot), login, local.room.code, memory, ui.exit_messages.append, on_error
-    )
+    on_output = ui.exit_messages.append
+    await seat_bot(read_spec(bot), login, local.room.code, memory, on_output, on_error)
 
 
 async def _prepare(ui: UserInterface, local: LocalPlayers, level: str) -> None:

@@ -23,8 +23,8 @@ from pencilgames.client.runner.view import make_view
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.state.rooms import PlayerClient
 from pencilgames.client.terminal.fullscreen.game_screen import GameScreen
+from pencilgames.client.ui.alerts import Alerts
 from pencilgames.client.ui.history import past_game_item
-from pencilgames.client.ui.invitations import Alerts
 from pencilgames.client.ui.leaderboards import in_text
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.wording import about, activity_of, invitation_in_words
@@ -108,9 +108,7 @@ async def take_in(messages, memory, rng):
                 impossible = True
                 break
             for _ in range(session._events.statistics().current_buffer_used):
-                client._take(event := session._events.receive_nowait())
-                if room := client.rooms.get(getattr(event, "room", "")):
-                    client._dispatch(event, room)
+                client.take(session._events.receive_nowait())
             Alerts(client).current()
             if not (room := client.rooms.get("ROOM")):
                 continue

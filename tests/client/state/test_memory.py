@@ -44,7 +44,7 @@ def test_a_system_without_file_locks_still_remembers(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("platform", ["linux", "win32"])
 def test_a_claim_keeps_other_clients_out_until_it_ends(tmp_path, monkeypatch, platform):
-    monkeypatch.setattr("pencilgames.client.state.memory.sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr("pencilgames.client.state.files.sys", SimpleNamespace(platform=platform))
     with ExitStack() as first, ExitStack() as second:
         assert Memory(tmp_path).claim("Ada", first)
         assert not Memory(tmp_path).claim("Ada", second)

@@ -1,0 +1,62 @@
+"""A person's connection to a server: making requests, and waiting for their effects to show."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import trio
+
+from pencilgames.client.net.session import Event, Lost, Session
+from pencilgames.client.net.stream import REPLY_TIMEOUT
+from pencilgames.protocol import messages as wire
+from pencilgames.protocol.errors import Refused
+
+R = TypeVar("R", bound=wire.Reply)
+
+
+class PlayerConnection:
+    """`nursery` lasts as long as the session. `refresh` is called on every change."""
+
+    def __init__(
+        self, session: Session, nursery: trio.Nursery, refresh: Callable[[], None]
+    ) -> None:
+        self.session, self.nursery, self._refresh = session, nursery, refresh
+        #: Counts the tries to reconnect. It is 0 while connected.
+        self.lost = 0
+        #: Held for a request that nobody is waiting on, so that a move is behind one at most.
+        self.background_request = trio.Lock()
+        self._taken = 0
+        self._changed = trio.Event()
+
+    async def ask(self, request: wire.AnyRequest, answer: type[R]) -> R:
+        """A request that a person is waiting on, and so is refused rather than kept for long."""
+        if not self.lost:
+            with trio.move_on_after(REPLY_TIMEOUT):
+                return await self.session.ask(request, answer)
+        raise Refused("unavailable", "The connection is lost. Try again when it is back.")
+
+    async def catch_up(self) -> None:
+        """Wait until everything that our requests so far have caused has been taken in."""
+        await self.ask(wire.Ping(), wire.Ok)
+        await self.until(lambda: self._taken == self.session.emitted)
+
+    async def until(self, condition: Callable[[], object]) -> None:
+        while not condition():
+            await self._changed.wait()
+
+    def notify(self) -> None:
+        self._changed.set()
+        self._changed = trio.Event()
+        self._refresh()
+
+    async def listen(self) -> None:
+        """Take in the session's events, and raise its end."""
+        async for event in self.session:
+            self._taken += 1
+            self.take(event)
+            self.notify()
+
+    def take(self, event: Event) -> None:
+        if isinstance(event, Lost):
+            self.lost = event.attempt
+        elif isinstance(event, wire.Welcome):
+            self.lost = 0

@@ -1,0 +1,48 @@
+"""What happens in a room besides moves, as lines for its chat."""
+
+from collections.abc import Iterator
+
+from pencilgames.client.net.session import Event
+from pencilgames.protocol import messages as wire
+
+CONNECTION_BACK = "Connected again."
+
+_INVITATION_ENDS = {
+    "declined": "{name} has declined the invitation.",
+    "withdrawn": "The invitation to {name} is withdrawn.",
+    "lapsed": "{name} has not answered the invitation.",
+}
+
+
+def news_of(event: Event, before: wire.RoomInfo, own_name: str) -> Iterator[str]:
+    """`before` is the room as it was until the event."""
+    match event:
+        case wire.Welcome():
+            yield CONNECTION_BACK
+        case wire.Notice():
+            yield event.text
+        case wire.RoomInfo():
+            yield from _comings_and_goings(before, event)
+        case wire.Hinted() if event.name != own_name:
+            yield f"{event.name} has taken a hint."
+        case wire.Uninvited():
+            yield _INVITATION_ENDS[event.reason].format(name=event.name)
+        case wire.Rated():
+            for change in event.changes:
+                step, new = change.after - change.before, ", provisional" * change.provisional
+                yield f"{change.name} is rated {change.after} ({step:+}){new}."
+            if not event.changes:
+                yield "This game does not count for ratings."
+
+
+def _comings_and_goings(before: wire.RoomInfo, after: wire.RoomInfo) -> Iterator[str]:
+    was = {(player.name, player.computer) for player in before.players if player}
+    now = [(player.name, player.computer) for player in after.players if player]
+    for name, _ in sorted(was.difference(now)):
+        yield f"{name} has left."
+    for name, computer in now:
+        if (name, computer) not in was and not computer:
+            yield f"{name} has joined."
+    for old, new in zip(before.players, after.players, strict=False):
+        if old and new and old.name == new.name and new.connected and not old.connected:
+            yield f"{new.name} is back."
