@@ -3,6 +3,7 @@
 import hmac
 import logging
 from collections.abc import Callable, Generator
+from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -11,11 +12,12 @@ from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.identity import sign_address
+from pencilgames.protocol.keepalive import keepalive_options
 from pencilgames.protocol.text import check_name
 from pencilgames.protocol.wire import frame, wrong_version
 from pencilgames.server.config import CurrentConfig
+from pencilgames.server.net import sockets
 from pencilgames.server.net.connection import NOBODY, ClientConnection
-from pencilgames.server.net.sockets import has_hung_up
 from pencilgames.server.presence import Presence
 from pencilgames.server.rate_limits import RateLimiter
 from pencilgames.server.rooms.live import LiveRoom
@@ -27,6 +29,8 @@ logger = logging.getLogger(__name__)
 #: What `welcome` says that this server has beyond release 1.0.0.
 FEATURES = ("people", "tournaments")
 _CODE_SECONDS = 600
+#: Less than a client waits for its welcome, so that its name is free when it tries again.
+_WELCOME_SECONDS = 5
 
 
 class LoginHandlers:
@@ -79,12 +83,30 @@ class LoginHandlers:
                     self._presence.sign_out(visit.who.id, visit.number)
         if visit.is_entrant:  # a game of theirs may have begun while they were half-way in
             self._rooms.scheduler.spawn(self._rooms.admit_entrants, visit.who.id)
+        if hello.token is None:
+            self._drop_unless_welcome_arrives(player)
         for invitation in visit.invitations:
             player.send(frame(invitation))
         return m.Welcome(
             *(m.VERSION, visit.who.name, visit.token, tuple(rooms), tuple(GAMES), self._levels),
             *(self._current.config.absence_seconds, FEATURES, tuple(visit.blocked.values())),
         )
+
+    def _drop_unless_welcome_arrives(self, player: ClientConnection) -> None:
+        """Have the system give up soon on a welcome with a new token, if it is not acknowledged.
+
+        Nobody else has that token, so nobody could take over the dead connection or its name.
+        """
+
+        def restore() -> None:
+            if not player.closed:
+                sockets.prepare(player.link.sock)
+
+        for option in keepalive_options(30, 10, _WELCOME_SECONDS):
+            with suppress(OSError):
+                player.link.sock.setsockopt(*option)
+        scheduler = self._rooms.scheduler
+        scheduler.at(scheduler.now() + 2 * _WELCOME_SECONDS, restore)
 
     async def _sign_in(self, player: ClientConnection, hello: m.Hello) -> players.Visit:
         config, address, store = self._current.config, player.address, self._rooms.store
@@ -94,7 +116,7 @@ class LoginHandlers:
             self._limiter.use(address, "wrong_codes")
         elif hello.token is None:
             self._limiter.use(address, "new_players")
-        gone = partial(has_hung_up, player.link.sock)
+        gone = partial(sockets.has_hung_up, player.link.sock)
         try:
             visit = await store.write(
                 players.sign_in, hello, address, config.roster, store.now(), gone

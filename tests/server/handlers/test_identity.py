@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.network import machine  # noqa: F401
 from tests.server.harness import play
 
 pytestmark = pytest.mark.both_stores
@@ -118,3 +119,31 @@ async def test_the_password_is_checked_and_guessing_it_is_limited(site):
     assert await hello(site, password="sesame") == "bad_password"
     assert await hello(site, password="sésame") == "limit"
     await site.player("Sam", source="127.0.0.2", password="sésame")
+
+
+def test_a_name_is_freed_if_its_first_welcome_cannot_arrive(tmp_path, machine):  # noqa: F811
+    """The host's address goes while the hello is being stored, so nobody has the token."""
+    host = machine()
+    host.ip("address add 10.9.0.1/32 dev lo")
+    script = host.python(f"""
+import os, pathlib, trio
+from pencilgames.server.handlers import login
+from pencilgames.server.store import players
+from tests.server.harness import Client, open_site
+login._WELCOME_SECONDS, sign_in = 0.3, players.sign_in
+def lose_the_address(*arguments):
+    players.sign_in = sign_in
+    os.system("ip address del 10.9.0.1/32 dev lo")
+    return sign_in(*arguments)
+async def main():
+    async with open_site(pathlib.Path({str(tmp_path)!r}), host="0.0.0.0") as site:
+        sam = await site.player("Sam")
+        await sam.do("lobby")
+        players.sign_in = lose_the_address
+        ada = Client(await trio.open_tcp_stream("10.9.0.1", site.port))
+        await ada.send("hello", version=1, name="Ada")
+        with trio.fail_after(20):
+            await sam.push("presence", gone=["Ada"])
+        print((await site.player("Ada")).name)
+trio.run(main)""")
+    assert script.stdout.readline() == "Ada\n"
