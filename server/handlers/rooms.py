@@ -2,7 +2,8 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 from functools import partial
 from typing import NoReturn
 
@@ -23,11 +24,14 @@ from pencilgames.server.model.room import Invitation, Room, Terms
 from pencilgames.server.net.connection import ClientConnection
 from pencilgames.server.presence import Presence
 from pencilgames.server.rate_limits import RateLimiter
-from pencilgames.server.rooms.live import no_such_room
+from pencilgames.server.rooms.live import LiveRoom, no_such_room
 from pencilgames.server.rooms.registry import RoomRegistry
 from pencilgames.server.store import lobby, players, ratings
 from pencilgames.server.store import rooms as stored
 from pencilgames.server.store.sql import Sql
+
+#: Each try at a quick match can lose a race with a player on another server.
+_MATCH_TRIES = 20
 
 
 class RoomHandlers:
@@ -57,9 +61,8 @@ class RoomHandlers:
             terms, hints=request.hints, take_backs=request.take_backs, invitations=invited
         )
         before = self._rooms.live.get(read_code(request.after or ""))
-        joined = await self._enter(
-            player, await self._rooms.open(terms, [player.who]) or "", seating.look
-        )
+        code = await self._rooms.open(terms, [player.who])
+        joined = await self._enter(player, code or "", seating.look)
         if before and before.room.seat_of(player.who.id) is not None:
             push = m.NextRoom(before.room.table.code, joined.room, player.who.name, game.name)
             if before.room.table.private or not request.private:  # anyone may be watching
@@ -92,19 +95,16 @@ class RoomHandlers:
 
     async def invite(self, player: ClientConnection, request: m.Invite) -> m.Ok:
         invited = await self._invitations(player, request.names)
-        return await self.run_from_outside(
-            player, request, partial(invitations.invite, player.who, invited)
-        )
+        command = partial(invitations.invite, player.who, invited)
+        return await self.run_from_outside(player, request, command)
 
     async def withdraw(self, player: ClientConnection, request: m.Withdraw) -> m.Ok:
-        return await self.run_from_outside(
-            player, request, partial(invitations.withdraw, player.who, request.name)
-        )
+        command = partial(invitations.withdraw, player.who, request.name)
+        return await self.run_from_outside(player, request, command)
 
     async def decline(self, player: ClientConnection, request: m.Decline) -> m.Ok:
-        return await self.run_from_outside(
-            player, request, partial(invitations.decline, player.who)
-        )
+        command = partial(invitations.decline, player.who)
+        return await self.run_from_outside(player, request, command)
 
     async def run_from_outside(
         self, player: ClientConnection, request: m.InRoom, command: RoomCommand
@@ -112,11 +112,17 @@ class RoomHandlers:
         """Run a command in a room that the player need not be a member of."""
         if (code := read_code(request.room)) not in player.rooms:
             await self._check_exists(player, code)
+        async with self._hold(code) as live:
+            await live.run(command, player.hold_pushes)
+        return m.Ok()
+
+    @asynccontextmanager
+    async def _hold(self, code: str) -> AsyncIterator[LiveRoom]:
+        """Keep a room in memory for as long as the block lasts, or refuse if there is none."""
         async with self._rooms.hold([code]) as found:
             if not found:
                 raise no_such_room()
-            await found[0].run(command, player.hold_pushes)
-        return m.Ok()
+            yield found[0]
 
     async def quick_match(self, player: ClientConnection, request: m.QuickMatch) -> m.Joined:
         """The store keeps one waiting room for each game, so that two who ask at once meet."""
@@ -126,7 +132,7 @@ class RoomHandlers:
         self._check_new_room(player)
         await self._store.read(ratings.check_leaves, player.who.id, self._store.now())
         async with self._queues[game.name]:
-            for _ in range(20):
+            for _ in range(_MATCH_TRIES):
                 if player.closed:
                     break
                 command: RoomCommand = seating.look
@@ -157,10 +163,8 @@ class RoomHandlers:
 
     async def _enter(self, player: ClientConnection, code: str, command: RoomCommand) -> m.Joined:
         """Run a command, then make the player a member, whose first pushes show all the room."""
-        async with self._rooms.hold([code]) as found:
-            if not found:
-                raise no_such_room()
-            live, seat = found[0], None
+        async with self._hold(code) as live:
+            seat = None
             player.spent += live.cost
 
             def committed() -> None:
@@ -223,11 +227,9 @@ class RoomHandlers:
         self._rooms.live[request.room].submit(command, player.finish)
 
     async def count_out(self, player: ClientConnection, request: m.CountOut) -> m.Ok:
-        async with self._rooms.hold([request.room]) as found:
-            if not found:
-                raise no_such_room()
-            commands.seat_of(player.who, found[0].room)
-            absent, store = found[0].room.people().get(request.seat), self._store
+        async with self._hold(request.room) as live:
+            commands.seat_of(player.who, live.room)
+            absent, store = live.room.people().get(request.seat), self._store
             since = await store.read(players.gone_since, absent.id) if absent else None
             if absent is None or since is None or self._presence.is_connected(absent.id):
                 raise Refused("not_allowed", "Only a player who has gone can be counted out.")
@@ -238,9 +240,7 @@ class RoomHandlers:
                 raise Refused(
                     "not_allowed", f"{absent.name} has {math.ceil(wait)} more seconds to come back."
                 )
-            await found[0].run(
-                partial(seating.count_out, player.who, absent.id), player.hold_pushes
-            )
+            await live.run(partial(seating.count_out, player.who, absent.id), player.hold_pushes)
             return m.Ok()
 
     def _seated_in(self, player: ClientConnection) -> list[Room]:
