@@ -1,4 +1,4 @@
-"""Backups. They are made by the operator's own process, so the server's sandbox is no bar."""
+"""Backups. They are made by the operator's own process, outside the server's sandbox."""
 
 import os
 import shutil

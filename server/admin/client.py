@@ -18,7 +18,7 @@ _REPLY_SECONDS = 60
 
 
 class NoServer(Failure):
-    """None is running on that data folder."""
+    """No server is running on that data folder."""
 
 
 class AdminClient(NamedTuple):
@@ -27,11 +27,11 @@ class AdminClient(NamedTuple):
     path: Path
     greeting: messages.Greeting
 
-    def ask(self, request: messages.AnyAdminRequest, result: type[T]) -> T:
-        if any(len(str(part)) > messages.LONGEST_TEXT for part in msgspec.structs.astuple(request)):
+    def ask(self, command: str, result: type[T], **arguments: object) -> T:
+        if any(len(str(argument)) > messages.LONGEST_TEXT for argument in arguments.values()):
             raise Failure(f"That is too long. Keep it to {messages.LONGEST_TEXT} characters.")
         try:
-            data = msgspec.json.encode(request) + b"\n"
+            data = msgspec.json.encode({"type": command, **arguments}) + b"\n"
         except UnicodeError:
             raise Failure("That text is not in UTF-8. Check the terminal's encoding.") from None
         try:
@@ -47,7 +47,7 @@ class AdminClient(NamedTuple):
 
 
 def find_servers(data: Path, port: int | None) -> list[AdminClient]:
-    """Those that run on a data folder, and on `port` if one is given. There is at least one."""
+    """The servers on a data folder, and on `port` if one is given. Fails if there is none."""
     found, silent = [], False
     try:
         for path in endpoint.sockets_in(data):

@@ -97,7 +97,7 @@ def _remove(path: Path) -> None:
 
 @contextmanager
 def _short(path: Path) -> Iterator[str]:
-    """The path; or, if it is too long for a socket, a way there through a passing link."""
+    """The path; or, if it is too long for a socket, one through a temporary symlink."""
     if len(os.fsencode(path)) <= _LONGEST_PATH:
         yield str(path)
         return

@@ -1,4 +1,9 @@
-"""What is said on the admin socket, one line of JSON each: a greeting, a request and a reply."""
+"""What is said on the admin socket, one line of JSON each: a greeting, a request and a reply.
+
+A request is an object. Its `type` names a row of `commands.COMMANDS`, and its other keys are that
+function's arguments. Keep both as they are: after an upgrade, the new release's `admin` talks to
+the old release's server until that is restarted.
+"""
 
 from typing import Any
 
@@ -7,6 +12,8 @@ from msgspec import Raw, Struct
 VERSION = 1
 #: Characters in a name, a reason or an announcement.
 LONGEST_TEXT = 500
+#: The argument of `people.device_code`, as `host` spells it.
+IssueCode = str
 
 
 class Greeting(Struct, frozen=True):
@@ -20,124 +27,6 @@ class Greeting(Struct, frozen=True):
 class AdminReply(Struct, frozen=True):
     result: Raw = Raw(b"null")
     failure: str | None = None
-
-
-class AdminRequest(Struct, frozen=True, tag=True):
-    pass
-
-
-class GetStatus(AdminRequest, frozen=True):
-    pass
-
-
-class ListRooms(AdminRequest, frozen=True):
-    pass
-
-
-class ListPlayers(AdminRequest, frozen=True):
-    """Those who are connected; or the one with this name, connected or not."""
-
-    name: str | None = None
-
-
-class ListBans(AdminRequest, frozen=True):
-    pass
-
-
-class GetTournaments(AdminRequest, frozen=True):
-    """Those that are not over."""
-
-
-class EndTournament(AdminRequest, frozen=True):
-    tournament: str
-    reason: str
-
-
-class CloseRoom(AdminRequest, frozen=True):
-    room: str
-    reason: str
-
-
-class Targeted(AdminRequest, frozen=True):
-    """`who` is an address if it reads as one, unless `player` says that it is a name."""
-
-    who: str
-    player: bool
-
-
-class KickTarget(Targeted, frozen=True):
-    reason: str
-
-
-class AddBan(Targeted, frozen=True):
-    seconds: float
-    reason: str
-
-
-class Unban(Targeted, frozen=True):
-    pass
-
-
-class Rename(AdminRequest, frozen=True):
-    name: str
-    new_name: str
-
-
-class Mute(AdminRequest, frozen=True):
-    """No `seconds` unmutes."""
-
-    name: str
-    seconds: float
-
-
-class DeletePlayer(AdminRequest, frozen=True):
-    name: str
-
-
-class ExportPlayer(AdminRequest, frozen=True):
-    name: str
-    before: int | None = None
-
-
-class ResetRating(AdminRequest, frozen=True):
-    name: str
-    game: str | None
-
-
-class IssueCode(AdminRequest, frozen=True):
-    name: str
-
-
-class Enrol(AdminRequest, frozen=True):
-    name: str
-
-
-class Unenrol(AdminRequest, frozen=True):
-    name: str
-
-
-class ListRoster(AdminRequest, frozen=True):
-    pass
-
-
-class ListChat(AdminRequest, frozen=True):
-    most: int
-    name: str | None
-    room: str | None
-
-
-class Announce(AdminRequest, frozen=True):
-    text: str
-
-
-class Reload(AdminRequest, frozen=True):
-    pass
-
-
-_Query = GetStatus | ListRooms | ListPlayers | ListBans | ListRoster | ListChat | ExportPlayer
-_AboutPlayer = Rename | Mute | DeletePlayer | ResetRating | IssueCode | Enrol | Unenrol
-_Moderation = CloseRoom | EndTournament | KickTarget | AddBan | Unban
-AnyAdminRequest = _Query | GetTournaments | _AboutPlayer | _Moderation | Announce | Reload
 
 
 class PlayerExport(Struct, frozen=True):

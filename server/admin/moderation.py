@@ -1,14 +1,18 @@
-"""Kicks and bans."""
+"""The admin commands that keep order: closing, cancelling, kicking, banning and announcing."""
 
 from contextlib import suppress
+from functools import partial
 from ipaddress import ip_network
 
 import trio
 
 from pencilgames.protocol.errors import Failure, Refused, quote
+from pencilgames.protocol.messages import Notice
 from pencilgames.protocol.text import name_key, printable
-from pencilgames.server.admin import messages
+from pencilgames.server.admin.queries import bans_in_force, find_player
 from pencilgames.server.app import Server
+from pencilgames.server.model import tournament_commands
+from pencilgames.server.model.codes import read_code
 from pencilgames.server.model.events import AddressExpelled, PlayerRemoved
 from pencilgames.server.rate_limits import origin
 from pencilgames.server.store import bans, inspection
@@ -16,81 +20,68 @@ from pencilgames.server.store import bans, inspection
 _CHECK_SECONDS = 10
 
 
-def for_players(text: str) -> str:
-    return printable(text).strip()
+async def close(server: Server, room: str, reason: str) -> str:
+    code = read_code(room)
+    if not await server.rooms.close(code, _explain("closed this room", reason)):
+        raise Failure(f"There is no room {quote(room)}. See `pencilgames admin rooms`.")
+    return f"Closed room {code}."
 
 
-def with_reason(sentence: str, reason: str) -> str:
-    reason = for_players(reason)
-    return f"{sentence} Reason: {reason}" if reason else sentence
+async def cancel(server: Server, tournament: str, reason: str) -> str:
+    code, why = read_code(tournament), _explain("cancelled it", reason)
+    await server.tournaments.change(code, partial(tournament_commands.end_early, why))
+    return f"Cancelled tournament {code}. Its finished games count."
 
 
-def count_players(count: int) -> str:
-    return f"{count} player{'s' * (count != 1)}"
+async def announce(server: Server, text: str) -> str:
+    if not (text := printable(text).strip()):
+        raise Failure("Write something to announce.")
+    server.presence.send(None, Notice(text))
+    everyone = len(server.presence.here.keys() | server.presence.elsewhere.keys())
+    if server.store.shared and server.store.failing:
+        return f"The store is failing, so only this server's players were told: {text}"
+    return f"Told {_count_players(everyone)}: {text}"
 
 
-async def find_player(server: Server, name: str) -> inspection.PlayerLine:
-    if not (found := await server.store.read(inspection.named, printable(name))):
-        raise Failure(f"No player is called {quote(name)}. See `pencilgames admin players`.")
-    return found[0]
-
-
-def _address(request: messages.Targeted) -> str | None:
-    if request.player:
-        return None
-    try:
-        network = ip_network(request.who.strip().strip("[]").partition("%")[0], strict=False)
-    except ValueError:
-        return None
-    if network.prefixlen < (32 if network.version == 4 else 64):
-        raise Failure(f"{network} is a range. Name one address, or block the range in a firewall.")
-    return origin(str(network.network_address))
-
-
-async def kick(server: Server, request: messages.KickTarget) -> str:
-    message = with_reason("Whoever runs the server has disconnected you.", request.reason)
-    if address := _address(request):
-        if not (found := await server.store.scan(inspection.connected_from, address)):
+async def kick(server: Server, who: str, player: bool, reason: str) -> str:
+    message = _explain("disconnected you", reason)
+    if address := _address(who, player):
+        if not (there := await server.store.scan(inspection.connected_from, address)):
             raise Failure(
                 f"No player is connected from {address}. See `pencilgames admin players`."
             )
         server.store.publish(AddressExpelled(address, "kicked", message))
-        return f"Kicked {count_players(len(found))} at {address}."
-    player = await find_player(server, request.who)
-    if not player.connected:
-        raise Failure(f"{player.name} is not connected. To keep them out, ban them.")
-    server.presence.expel(player.id, "kicked", message)
-    return f"Kicked {player.name}."
+        return f"Kicked {_count_players(len(there))} at {address}."
+    found = await find_player(server, who)
+    if not found.connected:
+        raise Failure(f"{found.name} is not connected. To keep them out, ban them.")
+    server.presence.expel(found.id, "kicked", message)
+    return f"Kicked {found.name}."
 
 
-async def ban(server: Server, request: messages.AddBan) -> str:
-    until, reason = server.scheduler.now() + request.seconds, for_players(request.reason)
+async def ban(server: Server, who: str, player: bool, seconds: float, reason: str) -> str:
+    store, until, reason = server.store, server.store.now() + seconds, printable(reason).strip()
     message, when = bans.describe(until, reason), bans.spell_time(until)
-    if address := _address(request):
-        await server.store.write(
-            bans.impose, bans.Ban(bans.of_address(address), address, until, reason)
-        )
-        server.store.publish(AddressExpelled(address, "banned", message))
+    if address := _address(who, player):
+        await store.write(bans.impose, bans.Ban(bans.of_address(address), address, until, reason))
+        store.publish(AddressExpelled(address, "banned", message))
         return f"Banned the address {address} until {when}."
-    player = await find_player(server, request.who)
-    await server.store.write(
-        bans.impose, bans.Ban(bans.of_player(player.id), player.name, until, reason)
-    )
-    server.presence.expel(player.id, "banned", message)
-    server.store.publish(PlayerRemoved(player.id))
-    return (
-        f"Banned {player.name} until {when}.\n"
-        f"They can come back as a new player, unless you ban their address too: {player.address}"
-    )
+    found = await find_player(server, who)
+    await store.write(bans.impose, bans.Ban(bans.of_player(found.id), found.name, until, reason))
+    server.presence.expel(found.id, "banned", message)
+    store.publish(PlayerRemoved(found.id))
+    report = f"Banned {found.name} until {when}."
+    advice = "They can come back as a new player, unless you ban their address too"
+    return f"{report}\n{advice}: {found.address}" if found.address else report
 
 
-async def unban(server: Server, request: messages.Unban) -> str:
+async def unban(server: Server, who: str, player: bool) -> str:
     """A player is found by the name on the ban, which someone else may have taken since."""
-    address = _address(request)
-    wanted = ("address", address) if address else ("player", name_key(request.who))
-    standing = await server.store.read(bans.in_force, server.scheduler.now())
+    address = _address(who, player)
+    wanted = ("address", address) if address else ("player", name_key(who))
+    standing = await bans_in_force(server)
     if not (found := [ban for ban in standing if (ban.kind, name_key(ban.name)) == wanted]):
-        raise Failure(f"{quote(request.who)} is not banned. See `pencilgames admin bans`.")
+        raise Failure(f"{quote(who)} is not banned. See `pencilgames admin bans`.")
     await server.store.write(bans.lift, found)
     return f"Lifted the ban on {found[0].name}."
 
@@ -100,13 +91,30 @@ async def enforce_bans(server: Server) -> None:
     while True:
         await trio.sleep(_CHECK_SECONDS)
         with suppress(Refused):  # the store is failing, and has said so in the log
-            await expel_the_banned(server)
+            banned = {ban.target: ban for ban in await bans_in_force(server)}
+            for player, connection in list(server.presence.here.items()) if banned else ():
+                address = bans.of_address(connection.address)
+                if found := banned.get(bans.of_player(player)) or banned.get(address):
+                    connection.expel("banned", bans.describe(found.until, found.reason))
 
 
-async def expel_the_banned(server: Server) -> None:
-    standing = await server.store.read(bans.in_force, server.scheduler.now())
-    if banned := {ban.target: ban for ban in standing}:
-        for player, connection in list(server.presence.here.items()):
-            targets = bans.of_player(player), bans.of_address(connection.address)
-            if found := banned.get(targets[0]) or banned.get(targets[1]):
-                connection.expel("banned", bans.describe(found.until, found.reason))
+def _address(who: str, is_player: bool) -> str | None:
+    """`who` as an address, if it reads as one and is not said to be a player's name."""
+    if is_player:
+        return None
+    try:
+        network = ip_network(who.strip().strip("[]").partition("%")[0], strict=False)
+    except ValueError:
+        return None
+    if network.prefixlen < (32 if network.version == 4 else 64):
+        raise Failure(f"{network} is a range. Name one address, or block the range in a firewall.")
+    return origin(str(network.network_address))
+
+
+def _explain(deed: str, reason: str) -> str:
+    sentence, reason = f"Whoever runs the server has {deed}.", printable(reason).strip()
+    return f"{sentence} Reason: {reason}" if reason else sentence
+
+
+def _count_players(count: int) -> str:
+    return f"{count} player{'s' * (count != 1)}"

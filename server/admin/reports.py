@@ -1,7 +1,8 @@
 """What the admin commands print."""
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 import msgspec
 from wcwidth import wcswidth
@@ -96,6 +97,21 @@ def bans(lines: Sequence[Ban]) -> str:
 def chat(lines: Sequence[KeptChat]) -> str:
     rows = [(spell_time(line.time), line.room or "lobby", line.name, line.text) for line in lines]
     return _table("TIME ROOM NAME TEXT", rows, "No such chat is kept.")
+
+
+def roster(names: Sequence[str]) -> str:
+    return "\n".join(names) or "The roster is empty."
+
+
+#: For each command that answers with a list, the list's type and its report.
+LISTS: dict[str, tuple[type, Callable[[Any], str]]] = {
+    "ListRooms": (list[RoomLine], rooms),
+    "ListTournaments": (list[TournamentListing], tournaments),
+    "ListPlayers": (list[PlayerLine], players),
+    "ListBans": (list[Ban], bans),
+    "ListChat": (list[KeptChat], chat),
+    "ListRoster": (list[str], roster),
+}
 
 
 def entry_codes(codes: dict[str, str]) -> str:

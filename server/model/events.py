@@ -65,7 +65,7 @@ class Muted(ServerEvent, frozen=True):
 
 
 class PlayerRemoved(ServerEvent, frozen=True):
-    """A player has been banned or deleted."""
+    """A player has been banned, renamed or deleted, so their lobby chat is not shown again."""
 
     player: int
 

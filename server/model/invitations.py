@@ -35,10 +35,14 @@ def withdraw(who: Occupant, name: str, room: Room, now: float) -> Room:
 
 
 def decline(who: Occupant, room: Room, now: float) -> Room:
-    after = _without(room, lambda invitation: invitation.who.id == who.id)
+    after = uninvite(who.id, room, now)
     if after is room:
         raise Refused("not_found", "You have no invitation to this room. It may have lapsed.")
     return after.amend(declined=who.id)
+
+
+def uninvite(player: int, room: Room, now: float) -> Room:
+    return _without(room, lambda invitation: invitation.who.id == player)
 
 
 def has_lapsed(invitation: Invitation, now: float) -> bool:

@@ -9,7 +9,7 @@ from pencilgames.protocol.errors import Refused, quote
 from pencilgames.protocol.messages import Start
 from pencilgames.protocol.text import name_key
 from pencilgames.server.model.commands import retire, seat_of
-from pencilgames.server.model.room import Occupant, Room, afresh, put, start_game
+from pencilgames.server.model.room import Invitation, Occupant, Room, afresh, put, start_game
 
 _MOST_BARRED = 100
 
@@ -127,15 +127,24 @@ def remove(host: Occupant | None, name: str, player: int | None, room: Room, now
     return room.amend(barred=(*room.table.barred[-_MOST_BARRED:], player)) if player else room
 
 
-def rename(player: int, name: str, room: Room, now: float) -> Room:
-    def renamed(who: Occupant) -> Occupant:
-        return replace(who, name=name) if who.id == player else who
+def rename(player: Occupant, name: str, room: Room, now: float) -> Room:
+    """Give a player another name in the seats, the invitations and the latest game."""
 
-    room = room.amend(players=tuple(who and renamed(who) for who in room.table.players))
+    def renamed(who: Occupant) -> Occupant:
+        return replace(who, name=name) if who.id == player.id else who
+
+    def renamed_in(invitation: Invitation) -> Invitation:
+        by = name if invitation.by == player.name else invitation.by
+        return replace(invitation, who=renamed(invitation.who), by=by)
+
+    after = room.amend(
+        players=tuple(who and renamed(who) for who in room.table.players),
+        invited=tuple(each and renamed_in(each) for each in room.table.invited),
+    )
     if play := room.play:
         deal = replace(play.deal, players=tuple(map(renamed, play.deal.players)))
-        room = replace(room, play=replace(play, deal=deal))
-    return room
+        after = replace(after, play=replace(play, deal=deal))
+    return after
 
 
 def _free(seat: int, reason: str, room: Room, now: float) -> Room:

@@ -5,6 +5,7 @@ from msgspec import Struct
 
 from pencilgames.protocol.messages import Listing
 from pencilgames.protocol.text import name_key
+from pencilgames.server.model.room import Occupant
 from pencilgames.server.store.sql import Sql
 
 PAGE = 500
@@ -44,6 +45,17 @@ def rooms(db: Sql, after: str) -> list[RoomLine]:
     return lines
 
 
+def rooms_naming(db: Sql, player: Occupant) -> list[str]:
+    """The rooms that hold a player's id or name anywhere, and perhaps a few that only seem to.
+
+    No table lists the games that a player has left or the invitations that they have sent. So this
+    searches the first entry of each room's log, which is its snapshot.
+    """
+    marks = [msgspec.msgpack.encode(mark) for mark in (player.id, player.name)]
+    query = "SELECT code, (SELECT entry FROM log WHERE room = code ORDER BY seq LIMIT 1) FROM rooms"
+    return [code for code, entry in db.rows(query) if entry and any(m in entry for m in marks)]
+
+
 def connected(db: Sql) -> list[PlayerLine]:
     return _players(db, "server IS NOT NULL")
 
@@ -52,8 +64,8 @@ def connected_from(db: Sql, address: str) -> list[PlayerLine]:
     return _players(db, "server IS NOT NULL AND address = ?", address)
 
 
-def named(db: Sql, name: str) -> list[PlayerLine]:
-    return _players(db, "claim = ?", name_key(name))
+def named(db: Sql, name: str) -> PlayerLine | None:
+    return next(iter(_players(db, "claim = ?", name_key(name))), None)
 
 
 def count_connected(db: Sql) -> int:

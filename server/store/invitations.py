@@ -15,26 +15,31 @@ _MOST_SENT_AT_HELLO = 50
 def update(db: Sql, before: list[Invitation], room: Room, now: float) -> None:
     """An invitation from someone whom the player has blocked holds its seat, but is not sent."""
     table, after = room.table, [] if room.table.closed else room.invitations()
-    for ended in before:
-        if ended not in after:
-            who = ended.who
-            db.run("DELETE FROM invitations WHERE player = ? AND room = ?", who.id, table.code)
-            if room.seat_of(who.id) is None:
-                why: InvitationEnd = "lapsed" if has_lapsed(ended, now) else "withdrawn"
-                push = Uninvited(
-                    table.code, who.name, "declined" if table.declined == who.id else why
-                )
-                told = [other.id for other in room.people().values()] + [who.id] * ended.is_sent
-                emit(db, Delivery(told, frame(push)))
-    everyone = [who for who in table.players if who] + [each.who for each in after]
-    for new in after:
-        if new not in before and new.is_sent:
-            others = tuple(who.name for who in everyone if who.id != new.who.id)
+    expected = [who for who in table.players if who] + [each.who for each in after]
+    if before:  # all are written again, since each has the names of the others
+        db.run("DELETE FROM invitations WHERE room = ?", table.code)
+    for old in before:
+        if all(who.id != old.who.id for who in expected):
+            emit(db, _ending(old, room, now))
+    for invitation in after:
+        if invitation.is_sent:
+            player, until = invitation.who.id, invitation.until
+            others = tuple(who.name for who in expected if who.id != player)
             terms = table.game, table.options, table.clock
-            invited = Invited(table.code, new.by, *terms, others, round(new.until - now, 1))
-            data = msgspec.msgpack.encode(invited)
-            db.insert("invitations", [(new.who.id, table.code, new.until, data)])
-            emit(db, Delivery([new.who.id], frame(invited)))
+            push = Invited(table.code, invitation.by, *terms, others, round(until - now, 1))
+            db.insert("invitations", [(player, table.code, until, msgspec.msgpack.encode(push))])
+            if invitation not in before:
+                emit(db, Delivery([player], frame(push)))
+
+
+def _ending(invitation: Invitation, room: Room, now: float) -> Delivery:
+    who = invitation.who
+    why: InvitationEnd = "lapsed" if has_lapsed(invitation, now) else "withdrawn"
+    if room.table.declined == who.id:
+        why = "declined"
+    push = Uninvited(room.table.code, who.name, why)
+    told = [other.id for other in room.people().values()]
+    return Delivery([*told, who.id] if invitation.is_sent else told, frame(push))
 
 
 def open_for(db: Sql, player: int, now: float) -> list[Invited]:

@@ -15,8 +15,13 @@ from pencilgames.server.store import bans, codes, invitations, lobby
 from pencilgames.server.store.sql import Sql, emit
 
 _IS_ENTRANT = "EXISTS (SELECT 1 FROM entrants WHERE entrants.player = players.id AND held = 1)"
+#: Whether a player keeps their name while they are away. One who does not is a guest.
 _HAS_STAKE = f"""(pinned <> 0 OR EXISTS (SELECT 1 FROM seats WHERE seats.player = players.id)
     OR EXISTS (SELECT 1 FROM ratings WHERE ratings.player = players.id) OR {_IS_ENTRANT})"""
+_TABLES_BY_PLAYER = (
+    *("seats", "ratings", "meetings", "codes"),
+    *("blocks", "invitations", "chat", "entrants"),
+)
 
 
 class Visit(Struct, frozen=True):
@@ -220,16 +225,7 @@ def delete(db: Sql, player: int) -> None:
     query = "SELECT name FROM players WHERE id = ? AND claim IS NOT NULL"
     emit(db, LobbyChanged([], [name for (name,) in db.rows(query, player)]))
     db.run("DELETE FROM players WHERE id = ?", player)
-    for table in (
-        "seats",
-        "ratings",
-        "meetings",
-        "codes",
-        "blocks",
-        "invitations",
-        "chat",
-        "entrants",
-    ):
+    for table in _TABLES_BY_PLAYER:
         db.run(f"DELETE FROM {table} WHERE player = ?", player)
     db.run("DELETE FROM blocks WHERE other = ?", player)
     db.run("DELETE FROM bans WHERE target = ?", bans.of_player(player))
@@ -246,6 +242,7 @@ def rename(db: Sql, player: int, name: str) -> None:
     statement = "UPDATE players SET name = ?, claim = ?, pinned = 1 WHERE id = ?"
     db.run(statement, name, name_key(name), player)
     db.run("UPDATE chat SET name = ? WHERE player = ?", name, player)
+    db.run("UPDATE bans SET name = ? WHERE target = ?", name, bans.of_player(player))
     emit(db, LobbyChanged([player], [old]))
 
 

@@ -1,7 +1,7 @@
 """`pencilgames admin`: looking into a running server, and acting on it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 from typer.core import TyperGroup
@@ -10,10 +10,8 @@ from pencilgames.cli.app import app
 from pencilgames.protocol.errors import Failure
 
 if TYPE_CHECKING:
-    from pencilgames.server.admin.messages import AnyAdminRequest
+    from pencilgames.server.admin.client import AdminClient
     from pencilgames.server.settings.keys import Settings
-
-T = TypeVar("T")
 
 
 class _Group(TyperGroup):
@@ -80,10 +78,24 @@ def _pick(
     ctx.obj = _Target(config, data, port)
 
 
-def ask(target: _Target, request: "AnyAdminRequest", result: type[T]) -> T:
+def connect(ctx: typer.Context) -> "AdminClient":
     from pencilgames.server.admin.client import find_service
 
-    return find_service(target.folder(), target.port).ask(request, result)
+    return find_service(ctx.obj.folder(), ctx.obj.port)
+
+
+def act(ctx: typer.Context, request: str, **arguments: object) -> None:
+    """Have the server carry out one of `admin.commands.COMMANDS`, and print its report."""
+    print(connect(ctx).ask(request, str, **arguments))
+
+
+def show(ctx: typer.Context, request: str, as_json: bool, **arguments: object) -> None:
+    """Ask the server for one of `admin.reports.LISTS`, and print it."""
+    from pencilgames.server.admin import reports
+
+    kind, report = reports.LISTS[request]
+    found: object = connect(ctx).ask(request, kind, **arguments)
+    print(reports.as_json(found) if as_json else report(found))
 
 
 @command
@@ -92,7 +104,7 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
     from pencilgames.server.admin import client, messages, reports
 
     servers = client.find_servers(ctx.obj.folder(), ctx.obj.port)
-    found = [server.ask(messages.GetStatus(), messages.ServerStatus) for server in servers]
+    found = [server.ask("GetStatus", messages.ServerStatus) for server in servers]
     print(reports.as_json(found) if as_json else "\n\n".join(map(reports.status, found)))
     if not all(each.healthy for each in found):
         raise Failure("The store is failing, so moves are refused. See the server's log.")
@@ -101,11 +113,7 @@ def status(ctx: typer.Context, as_json: Json = False) -> None:
 @command
 def rooms(ctx: typer.Context, as_json: Json = False) -> None:
     """List every room, private ones too."""
-    from pencilgames.server.admin import messages, reports
-    from pencilgames.server.store.inspection import RoomLine
-
-    found = ask(ctx.obj, messages.ListRooms(), list[RoomLine])
-    print(reports.as_json(found) if as_json else reports.rooms(found))
+    show(ctx, "ListRooms", as_json)
 
 
 @command
@@ -117,11 +125,7 @@ def players(
     as_json: Json = False,
 ) -> None:
     """List the connected players, with their addresses."""
-    from pencilgames.server.admin import messages, reports
-    from pencilgames.server.store.inspection import PlayerLine
-
-    found = ask(ctx.obj, messages.ListPlayers(name), list[PlayerLine])
-    print(reports.as_json(found) if as_json else reports.players(found))
+    show(ctx, "ListPlayers", as_json, name=name)
 
 
 @command
@@ -129,19 +133,13 @@ def close(
     ctx: typer.Context, room: Annotated[str, typer.Argument(metavar="ROOM")], reason: Reason = ""
 ) -> None:
     """Close a room. A game in play there counts for nobody."""
-    from pencilgames.server.admin.messages import CloseRoom
-
-    print(ask(ctx.obj, CloseRoom(room, reason), str))
+    act(ctx, "Close", room=room, reason=reason)
 
 
 @command
 def tournaments(ctx: typer.Context, as_json: Json = False) -> None:
     """List the tournaments that are not over."""
-    from pencilgames.protocol.messages import TournamentListing
-    from pencilgames.server.admin import messages, reports
-
-    found = ask(ctx.obj, messages.GetTournaments(), list[TournamentListing])
-    print(reports.as_json(found) if as_json else reports.tournaments(found))
+    show(ctx, "ListTournaments", as_json)
 
 
 @command
@@ -151,17 +149,13 @@ def cancel(
     reason: Reason = "",
 ) -> None:
     """End a tournament now. Its finished games count."""
-    from pencilgames.server.admin.messages import EndTournament
-
-    print(ask(ctx.obj, EndTournament(code, reason), str))
+    act(ctx, "Cancel", tournament=code, reason=reason)
 
 
 @command
 def kick(ctx: typer.Context, who: Who, reason: Reason = "", player: IsName = False) -> None:
     """Disconnect a player or an address. They may come back."""
-    from pencilgames.server.admin.messages import KickTarget
-
-    print(ask(ctx.obj, KickTarget(who, player, reason), str))
+    act(ctx, "Kick", who=who, player=player, reason=reason)
 
 
 @command
@@ -176,27 +170,20 @@ def ban(
 ) -> None:
     """Keep a player or an address out for a time."""
     from pencilgames.server.admin.durations import read_span
-    from pencilgames.server.admin.messages import AddBan
 
-    print(ask(ctx.obj, AddBan(who, player, read_span(span), reason), str))
+    act(ctx, "Ban", who=who, player=player, seconds=read_span(span), reason=reason)
 
 
 @command
 def bans(ctx: typer.Context, as_json: Json = False) -> None:
     """List the bans in force."""
-    from pencilgames.server.admin import messages, reports
-    from pencilgames.server.store.bans import Ban
-
-    found = ask(ctx.obj, messages.ListBans(), list[Ban])
-    print(reports.as_json(found) if as_json else reports.bans(found))
+    show(ctx, "ListBans", as_json)
 
 
 @command
 def unban(ctx: typer.Context, who: Who, player: IsName = False) -> None:
     """Lift a ban."""
-    from pencilgames.server.admin.messages import Unban
-
-    print(ask(ctx.obj, Unban(who, player), str))
+    act(ctx, "Unban", who=who, player=player)
 
 
 @command
@@ -204,17 +191,13 @@ def announce(
     ctx: typer.Context, text: Annotated[list[str], typer.Argument(metavar="TEXT")]
 ) -> None:
     """Show a line to every connected player."""
-    from pencilgames.server.admin.messages import Announce
-
-    print(ask(ctx.obj, Announce(" ".join(text)), str))
+    act(ctx, "Announce", text=" ".join(text))
 
 
 @command
 def reload(ctx: typer.Context) -> None:
     """Apply the config file again, without ending a connection."""
-    from pencilgames.server.admin.messages import Reload
-
-    print(ask(ctx.obj, Reload(), str))
+    act(ctx, "Reload")
 
 
 @command
@@ -230,14 +213,13 @@ def backup(
     """Copy the database while play goes on."""
     from pencilgames.protocol.text import printable
     from pencilgames.server.admin.backup import back_up
-    from pencilgames.server.admin.client import NoServer, find_service
+    from pencilgames.server.admin.client import NoServer
 
-    folder = ctx.obj.folder()
     try:
-        database = find_service(folder, ctx.obj.port).greeting.database
+        database = connect(ctx).greeting.database
     except NoServer:
         database = ctx.obj.settings().database
-    print(printable(back_up(folder, database, to)))
+    print(printable(back_up(ctx.obj.folder(), database, to)))
 
 
 @command

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from pencilgames.cli.admin import Json, ask, command
+from pencilgames.cli.admin import Json, act, command, connect, show
 from pencilgames.protocol.errors import Failure
 
 Name = Annotated[str, typer.Argument(metavar="NAME", help="A player's name.")]
@@ -17,9 +17,7 @@ def rename(
     ctx: typer.Context, name: Name, new_name: Annotated[str, typer.Argument(metavar="NEW_NAME")]
 ) -> None:
     """Give a player another name, which they cannot change."""
-    from pencilgames.server.admin.messages import Rename
-
-    print(ask(ctx.obj, Rename(name, new_name), str))
+    act(ctx, "Rename", name=name, new_name=new_name)
 
 
 @command
@@ -30,17 +28,14 @@ def mute(
 ) -> None:
     """Keep a player from chatting and inviting, for a time."""
     from pencilgames.server.admin.durations import read_span
-    from pencilgames.server.admin.messages import Mute
 
-    print(ask(ctx.obj, Mute(name, read_span(span)), str))
+    act(ctx, "Mute", name=name, seconds=read_span(span))
 
 
 @command
 def unmute(ctx: typer.Context, name: Name) -> None:
     """Let a muted player chat again."""
-    from pencilgames.server.admin.messages import Mute
-
-    print(ask(ctx.obj, Mute(name, 0), str))
+    act(ctx, "Mute", name=name, seconds=0)
 
 
 @command
@@ -50,22 +45,21 @@ def delete(
     yes: Annotated[bool, typer.Option("--yes", help="Confirm. It cannot be undone.")] = False,
 ) -> None:
     """Delete a player, with their seats, ratings, history and chat."""
-    from pencilgames.server.admin.messages import DeletePlayer
-
     if not yes:
         raise Failure("This cannot be undone. Add --yes, after `admin export` if you want a copy.")
-    print(ask(ctx.obj, DeletePlayer(name), str))
+    act(ctx, "Delete", name=name)
 
 
 @command
 def export(ctx: typer.Context, name: Name) -> None:
     """Print all that is held on a player, as JSON."""
     from pencilgames.server.admin import reports
-    from pencilgames.server.admin.messages import ExportPlayer, PlayerExport
+    from pencilgames.server.admin.messages import PlayerExport
 
-    first = page = ask(ctx.obj, ExportPlayer(name), PlayerExport)
+    server = connect(ctx)
+    first = page = server.ask("Export", PlayerExport, name=name, before=None)
     while page.next is not None:
-        page = ask(ctx.obj, ExportPlayer(name, page.next), PlayerExport)
+        page = server.ask("Export", PlayerExport, name=name, before=page.next)
         first.games.extend(page.games)
     print(reports.as_json({"version": 1, **first.facts, "games": first.games}))
 
@@ -79,17 +73,13 @@ def reset_rating(
     ] = None,
 ) -> None:
     """Start a player's rating afresh."""
-    from pencilgames.server.admin.messages import ResetRating
-
-    print(ask(ctx.obj, ResetRating(name, game), str))
+    act(ctx, "ResetRating", name=name, game=game)
 
 
 @command
 def code(ctx: typer.Context, name: Name) -> None:
     """Make a one-time code for a player who has lost their token."""
-    from pencilgames.server.admin.messages import IssueCode
-
-    print(ask(ctx.obj, IssueCode(name), str))
+    act(ctx, "IssueCode", name=name)
 
 
 @command
@@ -105,12 +95,7 @@ def chat(
     as_json: Json = False,
 ) -> None:
     """Show recent chat, if keep_chat_days keeps it."""
-    from pencilgames.server.admin import reports
-    from pencilgames.server.admin.messages import ListChat
-    from pencilgames.server.store.lobby import KeptChat
-
-    found = ask(ctx.obj, ListChat(lines, name, room), list[KeptChat])
-    print(reports.as_json(found) if as_json else reports.chat(found))
+    show(ctx, "ListChat", as_json, most=lines, name=name, room=room)
 
 
 @command
@@ -127,29 +112,23 @@ def enrol(
 ) -> None:
     """Put players on the roster, and print each one's new entry code."""
     from pencilgames.server.admin import name_list, reports
-    from pencilgames.server.admin.messages import Enrol
 
-    codes = {}
-    for name in name_list.checked([*(names or ()), *(name_list.read(file) if file else ())]):
-        _, codes[name], *notes = ask(ctx.obj, Enrol(name), str).split("\n")
-        for note in notes:
-            print(note, file=sys.stderr)
+    names = name_list.checked([*(names or ()), *(name_list.read(file) if file else ())])
+    server, codes = connect(ctx), {}
+    for name in names:
+        _, codes[name], *warnings = server.ask("Enrol", str, name=name).split("\n")
+        for warning in warnings:
+            print(warning, file=sys.stderr)
     print(reports.as_json(codes) if as_json else reports.entry_codes(codes))
 
 
 @command
 def unenrol(ctx: typer.Context, name: Name) -> None:
     """Take a player off the roster."""
-    from pencilgames.server.admin.messages import Unenrol
-
-    print(ask(ctx.obj, Unenrol(name), str))
+    act(ctx, "Unenrol", name=name)
 
 
 @command
 def roster(ctx: typer.Context, as_json: Json = False) -> None:
     """List the names on the roster."""
-    from pencilgames.server.admin import reports
-    from pencilgames.server.admin.messages import ListRoster
-
-    names = ask(ctx.obj, ListRoster(), list[str])
-    print(reports.as_json(names) if as_json else "\n".join(names) or "The roster is empty.")
+    show(ctx, "ListRoster", as_json)

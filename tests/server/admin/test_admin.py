@@ -191,14 +191,27 @@ async def test_the_socket_is_its_owners_alone_whatever_the_umask_and_goes_with_t
     assert "No server is running" in await daemon.refusal("status")
 
 
-async def test_nonsense_on_the_socket_harms_nobody(daemon):
-    ada = await daemon.player("Ada")
-    for nonsense in (b"\xff\n", b'{"type": "Novelty"}\n', b"[" * 10_000 + b"\n"):
-        with endpoint.connect(endpoint.sockets_in(daemon.data)[0], 5) as sock:
-            sock.sendall(nonsense)
-            stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock.dup()))
-            async with stream:
-                assert b"lacks that command" in b"".join([data async for data in stream])
+async def on_the_socket(daemon, line):
+    with endpoint.connect(endpoint.sockets_in(daemon.data)[0], 5) as sock:
+        sock.sendall(line + b"\n")
+        async with trio.SocketStream(trio.socket.from_stdlib_socket(sock.dup())) as stream:
+            return json.loads(b"".join([data async for data in stream]).splitlines()[1])
+
+
+async def test_requests_are_spelt_as_in_1_0_0_and_nonsense_harms_nobody(daemon):
+    room, ada, _ = await daemon.table()
+    for request in [
+        {"type": "Close", "room": room, "reason": ""},
+        {"type": "Kick", "who": "Sam", "player": False, "reason": ""},
+        {"type": "Ban", "who": "Sam", "player": False, "seconds": 60.0, "reason": ""},
+        {"type": "Unban", "who": "Sam", "player": False},
+        {"type": "Announce", "text": "Hello"},
+        {"type": "ListPlayers", "name": None},
+        *({"type": name} for name in ("GetStatus", "ListRooms", "ListBans", "Reload")),
+    ]:
+        assert (await on_the_socket(daemon, json.dumps(request).encode()))["failure"] is None
+    for nonsense in (b"\xff", b'{"type": "Novelty"}', b'{"type": []}', b'{"a":' + b"[" * 10_000):
+        assert "lacks that command" in (await on_the_socket(daemon, nonsense))["failure"]
     await ada.do("ping")
 
 

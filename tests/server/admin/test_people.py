@@ -77,6 +77,40 @@ async def test_export_has_everything_and_delete_leaves_nothing(daemon, rivals, m
     assert "anyone?" not in str(late.heard)
 
 
+async def test_an_old_name_stays_in_no_invitation_game_or_lobby_chat(daemon, store):
+    def stored():
+        return str([daemon.rows(store, f"SELECT * FROM {table}") for table in schema.TABLES])
+
+    rude, ada, sam, kim = [await daemon.player(name) for name in ("=Rude", "Ada", "Sam", "Kim")]
+    await rude.do("lobby_chat", text="hi")
+    await rude.do("block", name="Kim")
+    unsent = (await kim.do("create", game="morris", invite=["=Rude"]))["room"]
+    invited = (await ada.do("create", game="boxes", invite=["=Rude", "Sam"]))["room"]
+    inviting = (await rude.do("create", game="boxes", invite=["Ada", "Sam"]))["room"]
+    await ada.do("join", room=inviting)
+    left = await seat([rude, ada, kim], "boxes")
+    for room in inviting, left:
+        await rude.do("leave", room=room)
+    await daemon.admin("ban", "=Rude")
+
+    await daemon.admin("rename", "=Rude", "=Polite")
+    await sam.push("invited", room=inviting, by="=Polite")
+    await ada.push("room", room=invited, invited=[None, "=Polite", "Sam"])
+    assert "=Rude" not in stored()
+    await daemon.admin("unban", "=Polite")
+    sam = await daemon.back(sam)
+    await sam.do("lobby"), await sam.do("ping")
+    assert "=Polite" in str(sam.heard) and "=Rude" not in str(sam.heard)
+    assert "uninvited" not in str(ada.heard)
+
+    await daemon.admin("delete", "=Polite", "--yes")
+    await kim.push("uninvited", room=unsent, name="(deleted)", reason="withdrawn")
+    await kim.do("resign", room=left)
+    assert "=Polite" not in stored()
+    await kim.do("join", room=invited)
+    await sam.do("join", room=inviting)
+
+
 async def test_mute_chat_and_ratings(daemon, rivals):
     room, ada, sam = rivals
     await daemon.admin("mute", "=Sam", "--for", "1h")
