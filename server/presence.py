@@ -68,7 +68,7 @@ class Presence:
 
     @asynccontextmanager
     async def signing_in(self) -> AsyncIterator[None]:
-        """Surrounds a sign-in, from its write to `arrive`."""
+        """Keep `_reconcile` from running during a sign-in, from its write to `arrive`."""
         while self._reconciling is not None:
             await self._reconciling.wait()
         self._signing_in += 1
@@ -104,7 +104,7 @@ class Presence:
         now = self._scheduler.now()
 
         def then(done: bool | Refused) -> None:
-            if done is False:  # after a refusal, `_reconcile` sees to it
+            if done is False:  # after a refusal, `_reconcile` signs them out
                 self._scheduler.at(now + 1, partial(self.sign_out, player, visit))
 
         self._store.send(lambda db: players.sign_out(db, player, visit, now), then)

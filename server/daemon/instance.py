@@ -63,7 +63,7 @@ class Instance:
             tls=bool(self.settings.tls_certificate),
             password=bool(self.settings.password),
             connections=len(server.listener.connections),
-            capacity=self.server.listener.admission.capacity,
+            capacity=server.listener.admission.capacity,
             players=len(server.presence.here),
             games=server.games_in_play(),
             moves=server.rooms.moves,

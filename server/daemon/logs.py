@@ -49,9 +49,9 @@ class Log(logging.Handler):
             self._missed += 1
             return
         if self._missed:
-            apology = f"{self._missed} lines are missing here, since the log was not being read"
+            gap = f"{self._missed} lines are missing here, since the log was not being read"
             self._missed = 0
-            self._put(record.created, "warning", apology, [])
+            self._put(record.created, "warning", gap, [])
         error = record.exc_info[1] if record.exc_info else None
         if error and isinstance(record.args, tuple):
             record.args = tuple(_named(error) if arg is error else arg for arg in record.args)

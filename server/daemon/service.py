@@ -67,10 +67,10 @@ async def _serve(
     settings = reading.settings
     with ExitStack() as stack:
         async with open_server(settings, computer) as server, trio.open_nursery() as nursery:
-            watchers = _bind_metrics(settings, stack)
+            metrics_listeners = _bind_metrics(settings, stack)
             instance = Instance(server, reading, flags, log)
             server.store.events.subscribe(ReloadAsked, lambda _: instance.reload_and_log())
-            for listener in watchers:
+            for listener in metrics_listeners:
                 from pencilgames.server.daemon import metrics
 
                 nursery.start_soon(serve_clients, listener, partial(metrics.answer, instance))

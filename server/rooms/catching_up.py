@@ -46,7 +46,10 @@ class Backlog:
         return not self._has_gap
 
     async def catch_up(self, live: Follower, store: Store, overtaken: bool) -> bool:
-        """Apply all that is committed so far. `overtaken` says that there must be something."""
+        """Apply all that is committed so far, and return whether that worked.
+
+        `overtaken` says that another server is known to have logged an entry.
+        """
         code, seq = live.room.table.code, live.seq
         try:
             await store.catch_up()

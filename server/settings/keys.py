@@ -1,7 +1,6 @@
 """A dedicated server's settings, by key: `port`, `limits.connections` and so on."""
 
 import json
-from collections.abc import Iterator
 from operator import attrgetter
 from pathlib import Path
 from typing import Annotated, Any, Literal, get_args
@@ -51,13 +50,9 @@ class Settings(Config, frozen=True, kw_only=True):
     ] = ()
 
 
-def _keys() -> Iterator[tuple[str, Any]]:
-    yield from ((f.name, f.type) for f in structs.fields(Settings) if f.type is not Limits)
-    yield from ((f"limits.{f.name}", f.type) for f in structs.fields(Limits))
-
-
 #: Each key's annotated type.
-KEYS = dict(_keys())
+KEYS = {f.name: f.type for f in structs.fields(Settings) if f.type is not Limits}
+KEYS |= {f"limits.{f.name}": f.type for f in structs.fields(Limits)}
 
 
 def description(key: str) -> str:

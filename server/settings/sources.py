@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -47,8 +48,9 @@ def read(file: Path | None, flags: Mapping[str, object]) -> Reading:
     """A flag that is None was not given. Only the usual file may be missing."""
     file = chosen_file(file) or (usual_file() if os.path.lexists(usual_file()) else None)
     values = _read_file(file) if file else {}
-    warnings = list(_exposure(file, values)) if file else []
-    variables = {}
+    variables, warnings = {}, []
+    if file and _exposes_password(file, values):
+        warnings.append(f"{file} holds a password, and every user here can read it. Use chmod o-r.")
     for name, text in sorted(os.environ.items()):
         if not name.startswith(_PREFIX) or _SERVICE_LINK.match(f"{name}={text}"):
             continue
@@ -83,7 +85,7 @@ def _read_file(file: Path) -> dict[str, Any]:
         if key in KEYS:
             values[key] = read_value(key, given, str(file), file.parent)
         elif key != "version":
-            raise Failure(f"{file}: {_set_right(key)}")
+            raise Failure(f"{file}: {_explain_unknown(key)}")
     return values
 
 
@@ -96,7 +98,7 @@ def _entries(table: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, Any
             yield key, value
 
 
-def _set_right(key: str) -> str:
+def _explain_unknown(key: str) -> str:
     section, _, word = key.rpartition(".")
     if section not in ("", "limits") and word in _BY_LAST_WORD:
         place = "under [limits]" if "." in _BY_LAST_WORD[word] else "above every section"
@@ -114,8 +116,7 @@ def _set_right(key: str) -> str:
     return f"there is no setting {quote(key)}. Did you mean {guess}{where}?"
 
 
-def _exposure(file: Path, values: Mapping[str, Any]) -> Iterator[str]:
+def _exposes_password(file: Path, values: Mapping[str, Any]) -> bool:
     url = values.get("database", "")
-    has_secret = values.get("password") or urls.without_passwords(url) != url
-    if has_secret and os.name == "posix" and file.stat().st_mode & 0o004:
-        yield f"{file} holds a password, and every user here can read it. Use chmod o-r."
+    has_password = values.get("password") or urls.without_passwords(url) != url
+    return bool(has_password and os.name == "posix" and file.stat().st_mode & stat.S_IROTH)

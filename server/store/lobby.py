@@ -36,20 +36,16 @@ def _person(row: Sequence[Any]) -> Person:
     _, _, name, bot, playing, private, listing = row
     if listing is None:
         return Person(name, bool(bot))
-    room, activity = _decode_listing(listing), _activity(playing)
+    room = _decode_listing(listing)
+    activity: Activity = "playing" if playing else "watching"
     return Person(name, bool(bot), activity, room.game, None if private else room.room)
-
-
-def _activity(playing: str | None) -> Activity:
-    return "playing" if playing else "watching"
 
 
 def page(db: Sql, after: str) -> Players:
     connected = "server IS NOT NULL AND claim > ? ORDER BY claim LIMIT ?"
     rows = db.rows(_PEOPLE.format(connected), after, PAGE + 1)
-    return Players(
-        tuple(map(_person, rows[:PAGE])), rows[PAGE - 1][1] if len(rows) > PAGE else None
-    )
+    last_claim = rows[PAGE - 1][1] if len(rows) > PAGE else None
+    return Players(tuple(map(_person, rows[:PAGE])), last_claim)
 
 
 def people(db: Sql, players: Sequence[int]) -> tuple[list[Person], list[str]]:

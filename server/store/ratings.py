@@ -29,6 +29,9 @@ _NEWCOMER_SECONDS = 7 * _DAY
 _FREE_LEAVES, _FIRST_WAIT, _LONGEST_WAIT = 2, 60, 3600
 _LEAVES_FORGOTTEN_SECONDS = 2 * _LONGEST_WAIT
 
+_FIRST_RATING = (
+    "INSERT INTO ratings VALUES (?, ?, ?, ?, 1000, 0, 0, 0, 0, 0) ON CONFLICT DO NOTHING"
+)
 _STANDINGS = """SELECT name, bot, rating, wins, ties, losses, established
     FROM ratings JOIN players ON players.id = ratings.player WHERE game = ?"""
 _NOT_BANNED = "NOT EXISTS (SELECT 1 FROM bans WHERE target = 'player ' || id AND until > ?)"
@@ -48,10 +51,7 @@ def rate_games(db: Sql, ended: Sequence[EndedGame]) -> None:
 def _rate(db: Sql, game: str, play: Play, outcome: Outcome) -> tuple[RatingChange, ...]:
     model, players, before = PlackettLuce(), play.deal.players, {}
     for player in sorted(who.id for who in players):
-        first = (
-            "INSERT INTO ratings VALUES (?, ?, ?, ?, 1000, 0, 0, 0, 0, 0) ON CONFLICT DO NOTHING"
-        )
-        db.run(first, player, game, model.mu, model.sigma)
+        db.run(_FIRST_RATING, player, game, model.mu, model.sigma)
         query = f"""SELECT mu, sigma, rating, evidence, wins + ties + losses FROM ratings
             WHERE player = ? AND game = ?{db.for_update}"""
         before[player] = db.rows(query, player, game)[0]
@@ -64,10 +64,8 @@ def _rate(db: Sql, game: str, play: Play, outcome: Outcome) -> tuple[RatingChang
         others = {other: row[-1] for other, row in before.items() if other != who.id}
         weight = min(_weight(db, who.id, *pair, game, play.since) for pair in others.items())
         mu, sigma = mu + weight * (full.mu - mu), sigma + weight * (full.sigma - sigma)
-        rating, established = (
-            round(1000 + 40 * (mu - 3 * sigma)),
-            evidence + weight >= ESTABLISHED_GAMES,
-        )
+        rating = round(1000 + 40 * (mu - 3 * sigma))
+        established = evidence + weight >= ESTABLISHED_GAMES
         db.run(
             """UPDATE ratings SET mu = ?, sigma = ?, rating = ?, evidence = ?, established = ?,
             wins = wins + ?, ties = ties + ?, losses = losses + ? WHERE player = ? AND game = ?""",
@@ -99,7 +97,7 @@ def _meet(db: Sql, player: int, other: int, game: str, now: float, seconds: floa
 
 
 def _count_leaves(db: Sql, play: Play, outcome: Outcome) -> None:
-    """Whoever has lost a rated game before it began has, in one way or another, left it."""
+    """Losing a rated game before each side has moved counts as leaving it."""
     statement = """UPDATE players SET left_at = ?,
         leaves = CASE WHEN left_at > ? THEN leaves + 1 ELSE 1 END WHERE id = ?"""
     for seat, who in enumerate(play.deal.players):
@@ -140,9 +138,7 @@ def of_player(db: Sql, player: int) -> dict[str, Standing]:
 
 
 def reset(db: Sql, player: int, game: str | None) -> int:
-    """Returns how many ratings there were."""
-    where, values = (
-        ("player = ? AND game = ?", (player, game)) if game else ("player = ?", (player,))
-    )
-    db.run(f"DELETE FROM meetings WHERE {where}", *values)
-    return db.run(f"DELETE FROM ratings WHERE {where}", *values)
+    """Delete a player's rating in one game, or with None in all. Returns how many there were."""
+    where = "player = ? AND game = coalesce(?, game)"
+    db.run(f"DELETE FROM meetings WHERE {where}", player, game)
+    return db.run(f"DELETE FROM ratings WHERE {where}", player, game)

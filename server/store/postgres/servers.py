@@ -17,9 +17,9 @@ def session_name(server: int) -> str:
 
 
 def shared_time(db: Sql) -> float:
-    """Servers charge clocks by one another's times, so all keep the first one's.
+    """The time on the running servers, or on the database's machine if there is none.
 
-    That began as the database's, whose clock may have been set since.
+    Servers charge clocks by one another's times, so they must agree even if a system clock is set.
     """
     query = f"""SELECT own_time + extract(epoch FROM clock_timestamp() - seen)::float8
         FROM servers WHERE alive AND own_time IS NOT NULL AND NOT {_DEAD} ORDER BY seen DESC"""

@@ -31,7 +31,7 @@ class PostgresStore(Store):
     shared = True
 
     def __init__(self, url: str, durable: bool, scheduler: Scheduler) -> None:
-        """This blocks."""
+        """Connects and migrates, which blocks: call it on a thread."""
         self._server = secrets.randbits(62)
         name = servers.session_name(self._server)
         self._arguments: dict[str, Any] = setup.read_url(url) | {"application_name": name}
@@ -102,18 +102,19 @@ class PostgresStore(Store):
             await self._beat()
 
     async def _beat(self) -> None:
-        """Any commit is a sign of life, so tidying up serves as one."""
+        """Commit once a second to show that this server is alive, and tidy up in that commit."""
         buried, started = 0, self.resumed
         for beat in count(1):
             # After an outage, the others need time to come back too.
-            calm = self.resumed == started or self.now() > self.resumed + servers.SILENCE_SECONDS
+            since_outage = self.now() - self.resumed
+            settled = self.resumed == started or since_outage > servers.SILENCE_SECONDS
             with suppress(Refused):
-                if calm and not self.failing and beat % _BEATS_BETWEEN_PRUNES:
+                if settled and not self.failing and beat % _BEATS_BETWEEN_PRUNES:
                     for departure in await self.write(servers.sign_out_dead, self.now()):
                         self.events.dispatch(departure)
                 else:
                     await self.write(servers.prune)
-            if buried != self._buried:
+            if buried != self._buried:  # the others took this server for dead
                 buried = self._buried
                 self.events.dispatch(Resync())
             await trio.sleep(_BEAT_SECONDS)
