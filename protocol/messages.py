@@ -1,4 +1,4 @@
-"""Every message on the wire. A class's tag is its `type`.
+"""Every message on the wire, by subject. A class's tag is its `type`.
 
 Each request gets one reply, in order and ahead of the pushes that it causes.
 """
@@ -12,21 +12,11 @@ from pencilgames.protocol.game import AnyGame, Outcome
 VERSION = 1
 DEFAULT_PORT = 7414
 
-Status = Literal["waiting", "playing", "over"]
-OfferKind = Literal["draw", "take_back"]
 OptionValue = bool | int | float | str | None
 Seconds = Annotated[float, Meta(ge=0, le=30 * 86400)]  # the bounds keep NaN out
 RowId = Annotated[int, Meta(ge=0, le=2**63 - 1)]
 Short = Annotated[str, Meta(max_length=256)]
 Names = Annotated[tuple[Short, ...], Meta(max_length=16)]
-TokenHint = Annotated[str, Meta(pattern="^[0-9a-f]{16}$")]
-Activity = Literal["free", "playing", "watching"]
-InvitationEnd = Literal["declined", "withdrawn", "lapsed"]
-TournamentStatus = Literal["waiting", "playing", "paused", "over"]
-#: Who won one game of a pairing, by their place in the pairing, whoever opened that game.
-PairingResult = Literal[
-    "first", "second", "tie", "first_by_forfeit", "second_by_forfeit", "both_absent"
-]
 
 
 class Clock(Struct, frozen=True, omit_defaults=True):
@@ -37,11 +27,32 @@ class Clock(Struct, frozen=True, omit_defaults=True):
     per_move: Seconds | None = None
 
 
-# Requests
-
-
 class Request(Struct, frozen=True, kw_only=True, omit_defaults=True):
     id: int | None = None
+
+
+class InRoom(Request, frozen=True):
+    room: str
+
+
+class Reply(Struct, frozen=True, kw_only=True):
+    id: int | UnsetType = UNSET
+
+
+class Ok(Reply, frozen=True, tag="ok"):
+    """The request was carried out, and is on disk if it changed anything."""
+
+
+class Error(Reply, frozen=True, tag="error"):
+    """A refusal. Without an `id` it may be the server's last word before it closes."""
+
+    code: str
+    message: str
+
+
+# The connection: who is at each end, and whether it still stands
+
+TokenHint = Annotated[str, Meta(pattern="^[0-9a-f]{16}$")]
 
 
 class Identify(Request, frozen=True, tag="identify"):
@@ -50,6 +61,17 @@ class Identify(Request, frozen=True, tag="identify"):
     nonce: Annotated[str, Meta(min_length=16, max_length=64)]
     address: Short
     hints: Annotated[tuple[TokenHint, ...], Meta(max_length=64)]
+
+
+class Identity(Reply, frozen=True, tag="identity"):
+    """A signature for each of `hints`, or nil. `own` says whether `address` is this server's.
+
+    `server` is a random name that the server keeps for good. It proves nothing.
+    """
+
+    signatures: tuple[str | None, ...]
+    own: bool
+    server: str
 
 
 class Hello(Request, frozen=True, tag="hello"):
@@ -63,8 +85,45 @@ class Hello(Request, frozen=True, tag="hello"):
     code: Short | None = None
 
 
+class Welcome(Reply, frozen=True, tag="welcome"):
+    """You are in. A `room` push, and an `update` if play has begun, follows for each of `rooms`."""
+
+    version: int
+    name: str
+    token: str
+    rooms: tuple[str, ...]
+    games: tuple[str, ...]
+    levels: tuple[str, ...] = ()
+    absence: float = 60
+    features: tuple[str, ...] = ()
+    blocked: tuple[str, ...] = ()
+
+
 class GetDeviceCode(Request, frozen=True, tag="device_code"):
     """Ask for a one-time `code` for `hello`, which moves you to another device."""
+
+
+class DeviceCode(Reply, frozen=True, tag="device_code"):
+    """A code that works once, within `seconds`. Using it ends the old token."""
+
+    code: str
+    seconds: float
+
+
+class Ping(Request, frozen=True, tag="ping"):
+    """Ask for an `ok`."""
+
+
+class Notice(Struct, frozen=True, tag="notice"):
+    """A word from whoever runs the server."""
+
+    text: str
+
+
+# People: who is here, the lobby's chat, and invitations
+
+Activity = Literal["free", "playing", "watching"]
+InvitationEnd = Literal["declined", "withdrawn", "lapsed"]
 
 
 class GetPlayers(Request, frozen=True, tag="players"):
@@ -73,15 +132,51 @@ class GetPlayers(Request, frozen=True, tag="players"):
     after: Short | None = None
 
 
+class Person(Struct, frozen=True):
+    """A connected player. `game` is what they play or watch, and `room` where, if it is listed."""
+
+    name: str
+    bot: bool = False
+    activity: Activity = "free"
+    game: str | None = None
+    room: str | None = None
+
+
+class Players(Reply, frozen=True, tag="players"):
+    """A page of those who are connected, by name. `next` is nil on the last."""
+
+    players: tuple[Person, ...]
+    next: str | None
+
+
 class FollowLobby(Request, frozen=True, tag="lobby"):
     """Start or stop being sent `presence` and `lobby_chat`, on this connection."""
 
     on: bool = True
 
 
+class LobbyUpdate(Struct, frozen=True, tag="presence"):
+    """Who has come or changed, and who has gone. `rooms` says that the list of rooms may differ.
+
+    With `reset`, too much has changed to list: ask for `players` again.
+    """
+
+    players: tuple[Person, ...]
+    gone: tuple[str, ...]
+    rooms: bool = False
+    reset: bool = False
+
+
 class SayInLobby(Request, frozen=True, tag="lobby_chat"):
     """Send a line to everyone who follows the lobby."""
 
+    text: str
+
+
+class LobbyChat(Struct, frozen=True, tag="lobby_chat"):
+    """A line of the lobby's chat."""
+
+    name: str
     text: str
 
 
@@ -98,10 +193,185 @@ class Kick(Request, frozen=True, tag="kick"):
     name: Short
 
 
+class Invite(InRoom, frozen=True, tag="invite"):
+    """As the host, reserve free seats for these players. They accept with `join`."""
+
+    names: Names
+
+
+class Invited(Struct, frozen=True, tag="invited"):
+    """A seat is reserved for you for `seconds`. `players` has the others, seated or invited."""
+
+    room: str
+    by: str
+    game: str
+    options: dict[str, OptionValue]
+    clock: Clock | None
+    players: tuple[str, ...]
+    seconds: float
+
+
+class Withdraw(InRoom, frozen=True, tag="withdraw"):
+    """As the host, take back an invitation."""
+
+    name: Short
+
+
+class Decline(InRoom, frozen=True, tag="decline"):
+    """Turn down an invitation."""
+
+
+class Uninvited(Struct, frozen=True, tag="uninvited"):
+    """An invitation has ended without being accepted. The player and the room are both told."""
+
+    room: str
+    name: str
+    reason: InvitationEnd
+
+
+class NextRoom(Struct, frozen=True, tag="next_room"):
+    """A player in `room` has opened the room `next`, for another game with the same people."""
+
+    room: str
+    next: str
+    by: str
+    game: str
+
+
+# A game in play: moves, updates, offers and hints
+
+OfferKind = Literal["draw", "take_back"]
+
+
+class Move(InRoom, frozen=True, tag="move"):
+    """Make a move, echoing the `turn` of the latest `update`. Sending it again is safe."""
+
+    turn: int
+    move: str
+    number: int | None = None
+
+
+class Last(Struct, frozen=True):
+    """A move and its game's result. `move` is nil where it is secret from you."""
+
+    seat: int
+    move: str | None
+    result: Any
+
+
+def hide_secret_move(game: AnyGame, last: Last, seat: int | None) -> Last:
+    """`last` as `seat` may see it: without its move, if that is another seat's secret."""
+    if last.seat != seat and last.move is not None and game.is_secret(last.move):
+        return Last(last.seat, None, last.result)
+    return last
+
+
+class Update(Struct, frozen=True, tag="update"):
+    """The whole of a game as you may see it.
+
+    `ply` counts this game's moves, and goes down on a take-back. `clocks` holds the seconds left
+    by seat as the update was sent; those of `to_move` are running.
+    """
+
+    room: str
+    game: str
+    number: int
+    seat: int | None
+    turn: int | None
+    to_move: tuple[int, ...]
+    view: Any
+    last: Last | None
+    outcome: Outcome | None
+    ply: int = 0
+    clocks: tuple[float, ...] | None = None
+
+
+class GetMoves(InRoom, frozen=True, tag="moves"):
+    """Ask for the moves of the room's current game, as you were told them."""
+
+
+class Moves(Reply, frozen=True, tag="moves"):
+    """The moves of game `number`, in order."""
+
+    room: str
+    game: str
+    number: int
+    moves: tuple[Last, ...]
+
+
+class Resign(InRoom, frozen=True, tag="resign"):
+    """Give up the game and keep the seat."""
+
+    number: int | None = None
+
+
+class Offer(InRoom, frozen=True, tag="offer"):
+    """Offer a draw, or ask to take back your last move. It needs everyone else's consent."""
+
+    kind: OfferKind
+    number: int | None = None
+
+
+class OpenOffer(Struct, frozen=True):
+    """An offer made by `seat`. `accepted` lists who has agreed so far, that seat included."""
+
+    kind: OfferKind
+    seat: int
+    accepted: tuple[int, ...]
+
+
+class Answer(InRoom, frozen=True, tag="answer"):
+    """Accept or decline the open offer, which must be of this `kind`."""
+
+    kind: OfferKind
+    accept: bool
+    number: int | None = None
+
+
+class UseHint(InRoom, frozen=True, tag="hint"):
+    """Tell the room that you are taking a hint. It is refused where hints are off."""
+
+
+class Hinted(Struct, frozen=True, tag="hinted"):
+    """Someone in the room has taken a hint."""
+
+    room: str
+    name: str
+
+
+# Rooms: finding and making one, its seats, its chat, and its host's powers
+
+Status = Literal["waiting", "playing", "over"]
+
+
 class List(Request, frozen=True, tag="list"):
     """Ask for a page of public rooms, those `after` the last page's `next`."""
 
     after: Short | None = None
+
+
+class Listing(Struct, frozen=True):
+    """A room in the list. `players` holds names by seat, nil for one that is free or `reserved`.
+
+    `away` says that none of its people is connected.
+    """
+
+    room: str
+    game: str
+    status: Status
+    players: tuple[str | None, ...] = ()
+    bots: tuple[int, ...] = ()
+    rated: bool = False
+    clock: Clock | None = None
+    reserved: tuple[int, ...] = ()
+    away: bool = False
+
+
+class Rooms(Reply, frozen=True, tag="rooms"):
+    """A page of rooms. `next` is nil on the last."""
+
+    rooms: tuple[Listing, ...]
+    next: str | None
 
 
 class Create(Request, frozen=True, tag="create"):
@@ -127,10 +397,6 @@ class QuickMatch(Request, frozen=True, tag="quick_match"):
     game: str
 
 
-class InRoom(Request, frozen=True):
-    room: str
-
-
 class Join(InRoom, frozen=True, tag="join"):
     """Take a seat, or return to yours. Play starts when the seats are full."""
 
@@ -139,8 +405,81 @@ class Watch(InRoom, frozen=True, tag="watch"):
     """Follow a room as a spectator."""
 
 
+class Joined(Reply, frozen=True, tag="joined"):
+    """You are in the room. `seat` is nil for a spectator."""
+
+    room: str
+    seat: int | None
+
+
+class Player(Struct, frozen=True):
+    """Who holds a seat. `bot` marks a program, and `computer` one that the server runs."""
+
+    name: str
+    connected: bool
+    bot: bool = False
+    computer: bool = False
+
+
+class Tally(Struct, frozen=True):
+    """The games that this set of players has finished in the room."""
+
+    wins: tuple[int, ...]
+    ties: int
+
+
+class RoomInfo(Struct, frozen=True, tag="room"):
+    """Everything about a room but its board. `host` is the seat that may start it or add bots.
+
+    `invited` names, by seat, those for whom seats are reserved. It is empty if there are none.
+    """
+
+    room: str
+    game: str
+    options: dict[str, OptionValue]
+    status: Status
+    players: tuple[Player | None, ...]
+    tally: Tally
+    rematch: tuple[int, ...]
+    host: int | None = None
+    private: bool = False
+    rated: bool = False
+    clock: Clock | None = None
+    offer: OpenOffer | None = None
+    invited: tuple[str | None, ...] = ()
+    hints: bool = True
+    take_backs: bool = True
+    tournament: str | None = None
+
+
 class Leave(InRoom, frozen=True, tag="leave"):
     """Stop watching, or give up your seat, which resigns a game in play."""
+
+
+class CountOut(InRoom, frozen=True, tag="count_out"):
+    """Free the seat of a player who has been gone for `welcome`'s `absence`. They lose."""
+
+    seat: int
+
+
+class Rematch(InRoom, frozen=True, tag="rematch"):
+    """Ask for another game. It starts when every seat has asked."""
+
+    number: int | None = None
+
+
+class Say(InRoom, frozen=True, tag="chat"):
+    """Send a line to everyone in the room, yourself included."""
+
+    text: str
+
+
+class Chat(Struct, frozen=True, tag="chat"):
+    """A line of chat."""
+
+    room: str
+    name: str
+    text: str
 
 
 class AddBot(InRoom, frozen=True, tag="add_bot"):
@@ -153,22 +492,6 @@ class Start(InRoom, frozen=True, tag="start"):
     """As the host, start with the two or more who have come. They close up from seat 0."""
 
 
-class Invite(InRoom, frozen=True, tag="invite"):
-    """As the host, reserve free seats for these players. They accept with `join`."""
-
-    names: Names
-
-
-class Withdraw(InRoom, frozen=True, tag="withdraw"):
-    """As the host, take back an invitation."""
-
-    name: Short
-
-
-class Decline(InRoom, frozen=True, tag="decline"):
-    """Turn down an invitation."""
-
-
 class Remove(InRoom, frozen=True, tag="remove"):
     """As the host, put a player, a spectator or the computer out of the room."""
 
@@ -179,59 +502,14 @@ class Close(InRoom, frozen=True, tag="close"):
     """As the host, close the room. A game in play counts for nobody."""
 
 
-class UseHint(InRoom, frozen=True, tag="hint"):
-    """Tell the room that you are taking a hint. It is refused where hints are off."""
+class Closed(Struct, frozen=True, tag="closed"):
+    """You are no longer in this room: it has closed, or you were counted out."""
+
+    room: str
+    message: str
 
 
-class Move(InRoom, frozen=True, tag="move"):
-    """Make a move, echoing the `turn` of the latest `update`. Sending it again is safe."""
-
-    turn: int
-    move: str
-    number: int | None = None
-
-
-class Resign(InRoom, frozen=True, tag="resign"):
-    """Give up the game and keep the seat."""
-
-    number: int | None = None
-
-
-class Rematch(InRoom, frozen=True, tag="rematch"):
-    """Ask for another game. It starts when every seat has asked."""
-
-    number: int | None = None
-
-
-class Offer(InRoom, frozen=True, tag="offer"):
-    """Offer a draw, or ask to take back your last move. It needs everyone else's consent."""
-
-    kind: OfferKind
-    number: int | None = None
-
-
-class Answer(InRoom, frozen=True, tag="answer"):
-    """Accept or decline the open offer, which must be of this `kind`."""
-
-    kind: OfferKind
-    accept: bool
-    number: int | None = None
-
-
-class CountOut(InRoom, frozen=True, tag="count_out"):
-    """Free the seat of a player who has been gone for `welcome`'s `absence`. They lose."""
-
-    seat: int
-
-
-class Say(InRoom, frozen=True, tag="chat"):
-    """Send a line to everyone in the room, yourself included."""
-
-    text: str
-
-
-class GetMoves(InRoom, frozen=True, tag="moves"):
-    """Ask for the moves of the room's current game, as you were told them."""
+# Finished games: histories, records and ratings
 
 
 class GetHistory(Request, frozen=True, tag="history"):
@@ -241,16 +519,88 @@ class GetHistory(Request, frozen=True, tag="history"):
     before: RowId | None = None
 
 
+class PastGame(Struct, frozen=True):
+    """A finished game. `ended` is in seconds since 1970, and `record` fetches its moves."""
+
+    record: int
+    game: str
+    players: tuple[str, ...]
+    bots: tuple[int, ...]
+    outcome: Outcome
+    rated: bool
+    ended: float
+
+
+class History(Reply, frozen=True, tag="history"):
+    """A page of finished games. Pass `next` as `before`; it is nil on the last page."""
+
+    name: str
+    games: tuple[PastGame, ...]
+    next: int | None
+
+
 class GetRecord(Request, frozen=True, tag="record"):
     """Ask for a finished game as a text record."""
 
     record: RowId
 
 
+class RecordText(Reply, frozen=True, tag="record"):
+    """A finished game, as `pencilgames replay` reads it."""
+
+    text: str
+
+
 class GetLeaderboard(Request, frozen=True, tag="leaderboard"):
     """Ask for the best-rated players of a game."""
 
     game: str
+
+
+class Standing(Struct, frozen=True):
+    """A line of a leaderboard. `rating` is a cautious estimate that starts at 1000."""
+
+    name: str
+    bot: bool
+    rating: int
+    wins: int
+    ties: int
+    losses: int
+    provisional: bool = False
+
+
+class Leaderboard(Reply, frozen=True, tag="leaderboard"):
+    """The best first. `you` is your own line, if you have a rating."""
+
+    game: str
+    players: tuple[Standing, ...]
+    you: Standing | None
+
+
+class RatingChange(Struct, frozen=True):
+    """One player's rating, before and after a game."""
+
+    name: str
+    before: int
+    after: int
+    provisional: bool
+
+
+class Rated(Struct, frozen=True, tag="rated"):
+    """What game `number` did to its players' ratings. `changes` is empty if it did not count."""
+
+    room: str
+    number: int
+    changes: tuple[RatingChange, ...]
+
+
+# Tournaments: following one, entering it, and organising it
+
+TournamentStatus = Literal["waiting", "playing", "paused", "over"]
+#: Who won one game of a pairing, by their place in the pairing, whoever opened that game.
+PairingResult = Literal[
+    "first", "second", "tie", "first_by_forfeit", "second_by_forfeit", "both_absent"
+]
 
 
 class CreateTournament(Request, frozen=True, tag="create_tournament"):
@@ -278,6 +628,28 @@ class ListTournaments(Request, frozen=True, tag="tournaments"):
     after: RowId = 0
 
 
+class TournamentListing(Struct, frozen=True):
+    """A tournament in the list. `winner` names whoever came first, if just one did."""
+
+    tournament: str
+    title: str
+    games: tuple[str, ...]
+    format: str
+    status: TournamentStatus
+    organiser: str
+    entrants: int
+    round: int
+    created: float
+    winner: str | None = None
+
+
+class Tournaments(Reply, frozen=True, tag="tournaments"):
+    """A page of tournaments. Pass `next` as `after`; it is nil on the last."""
+
+    tournaments: tuple[TournamentListing, ...]
+    next: int | None
+
+
 class InTournament(Request, frozen=True):
     tournament: Short
 
@@ -288,10 +660,86 @@ class GetTournament(InTournament, frozen=True, tag="tournament"):
     follow: bool = False
 
 
+class EntrantLine(Struct, frozen=True):
+    """A line of a tournament's standings. `entrant` is their number, from 0 in order of seeding."""
+
+    name: str
+    points: float
+    rank: int
+    entrant: int
+    bot: bool
+    computer: bool
+    wins: int
+    ties: int
+    losses: int
+    byes: int
+    direct: float
+    buchholz: float
+    sonneborn_berger: float
+    withdrawn: bool
+
+
+class TournamentBoard(Struct, frozen=True):
+    """A pairing of two entrants, by number, or a bye. `first` opens its first game.
+
+    `room` is where a game is under way. `records` goes with `results`, in `tournament_rounds` only,
+    and has nil for a game that was not played out.
+    """
+
+    first: int
+    second: int | None
+    results: tuple[PairingResult, ...]
+    room: str | None = None
+    records: tuple[int | None, ...] = ()
+
+
+class TournamentInfo(Reply, frozen=True, tag="tournament"):
+    """How a tournament stands in `round` of the `rounds` planned, with that round's `boards`.
+
+    `standings` has the best first. `you` is your number as an entrant. The next round is
+    `next_round_in` seconds away. `note` is the latest news, such as why it ended early.
+    """
+
+    tournament: str
+    status: TournamentStatus
+    standings: tuple[EntrantLine, ...]
+    title: str
+    organiser: str
+    game: str
+    rotation: tuple[str, ...]
+    format: str
+    games: int
+    clock: Clock
+    options: dict[str, OptionValue]
+    pause: float
+    play_offs: int
+    tie_rule: str
+    round: int
+    rounds: int
+    boards: tuple[TournamentBoard, ...]
+    note: str
+    next_round_in: float | None = None
+    you: int | None = None
+    organising: bool = False
+
+
+class TournamentChanged(Struct, frozen=True, tag="tournament_changed"):
+    """A tournament that you asked to `follow` has changed, or one that you are in has ended."""
+
+    tournament: str
+
+
 class GetRounds(InTournament, frozen=True, tag="tournament_rounds"):
     """Ask for a page of the rounds that follow round `after`."""
 
     after: RowId = 0
+
+
+class TournamentRounds(Reply, frozen=True, tag="tournament_rounds"):
+    """A page of rounds, each with its boards. Pass `next` as `after`; it is nil on the last."""
+
+    rounds: tuple[tuple[TournamentBoard, ...], ...]
+    next: int | None
 
 
 class EnterTournament(InTournament, frozen=True, tag="enter_tournament"):
@@ -338,9 +786,7 @@ class CancelTournament(InTournament, frozen=True, tag="cancel_tournament"):
     """As the organiser, end it now. Finished games count, and those under way do not."""
 
 
-class Ping(Request, frozen=True, tag="ping"):
-    """Ask for an `ok`."""
-
+# Every message, in the order of the reference in docs/protocol.md
 
 AnyRequest = (
     Identify
@@ -391,303 +837,6 @@ AnyRequest = (
     | Ping
 )
 
-
-# Parts of replies and pushes
-
-
-class Last(Struct, frozen=True):
-    """A move and its game's result. `move` is nil where it is secret from you."""
-
-    seat: int
-    move: str | None
-    result: Any
-
-
-def hide_secret_move(game: AnyGame, last: Last, seat: int | None) -> Last:
-    """`last` as `seat` may see it: without its move, if that is another seat's secret."""
-    if last.seat != seat and last.move is not None and game.is_secret(last.move):
-        return Last(last.seat, None, last.result)
-    return last
-
-
-class Player(Struct, frozen=True):
-    """Who holds a seat. `bot` marks a program, and `computer` one that the server runs."""
-
-    name: str
-    connected: bool
-    bot: bool = False
-    computer: bool = False
-
-
-class Tally(Struct, frozen=True):
-    """The games that this set of players has finished in the room."""
-
-    wins: tuple[int, ...]
-    ties: int
-
-
-class OpenOffer(Struct, frozen=True):
-    """An offer made by `seat`. `accepted` lists who has agreed so far, that seat included."""
-
-    kind: OfferKind
-    seat: int
-    accepted: tuple[int, ...]
-
-
-class Listing(Struct, frozen=True):
-    """A room in the list. `players` holds names by seat, nil for one that is free or `reserved`.
-
-    `away` says that none of its people is connected.
-    """
-
-    room: str
-    game: str
-    status: Status
-    players: tuple[str | None, ...] = ()
-    bots: tuple[int, ...] = ()
-    rated: bool = False
-    clock: Clock | None = None
-    reserved: tuple[int, ...] = ()
-    away: bool = False
-
-
-class Person(Struct, frozen=True):
-    """A connected player. `game` is what they play or watch, and `room` where, if it is listed."""
-
-    name: str
-    bot: bool = False
-    activity: Activity = "free"
-    game: str | None = None
-    room: str | None = None
-
-
-class RatingChange(Struct, frozen=True):
-    """One player's rating, before and after a game."""
-
-    name: str
-    before: int
-    after: int
-    provisional: bool
-
-
-class PastGame(Struct, frozen=True):
-    """A finished game. `ended` is in seconds since 1970, and `record` fetches its moves."""
-
-    record: int
-    game: str
-    players: tuple[str, ...]
-    bots: tuple[int, ...]
-    outcome: Outcome
-    rated: bool
-    ended: float
-
-
-class Standing(Struct, frozen=True):
-    """A line of a leaderboard. `rating` is a cautious estimate that starts at 1000."""
-
-    name: str
-    bot: bool
-    rating: int
-    wins: int
-    ties: int
-    losses: int
-    provisional: bool = False
-
-
-class EntrantLine(Struct, frozen=True):
-    """A line of a tournament's standings. `entrant` is their number, from 0 in order of seeding."""
-
-    name: str
-    points: float
-    rank: int
-    entrant: int
-    bot: bool
-    computer: bool
-    wins: int
-    ties: int
-    losses: int
-    byes: int
-    direct: float
-    buchholz: float
-    sonneborn_berger: float
-    withdrawn: bool
-
-
-class TournamentBoard(Struct, frozen=True):
-    """A pairing of two entrants, by number, or a bye. `first` opens its first game.
-
-    `room` is where a game is under way. `records` goes with `results`, in `tournament_rounds` only,
-    and has nil for a game that was not played out.
-    """
-
-    first: int
-    second: int | None
-    results: tuple[PairingResult, ...]
-    room: str | None = None
-    records: tuple[int | None, ...] = ()
-
-
-class TournamentListing(Struct, frozen=True):
-    """A tournament in the list. `winner` names whoever came first, if just one did."""
-
-    tournament: str
-    title: str
-    games: tuple[str, ...]
-    format: str
-    status: TournamentStatus
-    organiser: str
-    entrants: int
-    round: int
-    created: float
-    winner: str | None = None
-
-
-# Replies
-
-
-class Reply(Struct, frozen=True, kw_only=True):
-    id: int | UnsetType = UNSET
-
-
-class Ok(Reply, frozen=True, tag="ok"):
-    """The request was carried out, and is on disk if it changed anything."""
-
-
-class Error(Reply, frozen=True, tag="error"):
-    """A refusal. Without an `id` it may be the server's last word before it closes."""
-
-    code: str
-    message: str
-
-
-class Welcome(Reply, frozen=True, tag="welcome"):
-    """You are in. A `room` push, and an `update` if play has begun, follows for each of `rooms`."""
-
-    version: int
-    name: str
-    token: str
-    rooms: tuple[str, ...]
-    games: tuple[str, ...]
-    levels: tuple[str, ...] = ()
-    absence: float = 60
-    features: tuple[str, ...] = ()
-    blocked: tuple[str, ...] = ()
-
-
-class Identity(Reply, frozen=True, tag="identity"):
-    """A signature for each of `hints`, or nil. `own` says whether `address` is this server's.
-
-    `server` is a random name that the server keeps for good. It proves nothing.
-    """
-
-    signatures: tuple[str | None, ...]
-    own: bool
-    server: str
-
-
-class DeviceCode(Reply, frozen=True, tag="device_code"):
-    """A code that works once, within `seconds`. Using it ends the old token."""
-
-    code: str
-    seconds: float
-
-
-class Players(Reply, frozen=True, tag="players"):
-    """A page of those who are connected, by name. `next` is nil on the last."""
-
-    players: tuple[Person, ...]
-    next: str | None
-
-
-class Rooms(Reply, frozen=True, tag="rooms"):
-    """A page of rooms. `next` is nil on the last."""
-
-    rooms: tuple[Listing, ...]
-    next: str | None
-
-
-class Joined(Reply, frozen=True, tag="joined"):
-    """You are in the room. `seat` is nil for a spectator."""
-
-    room: str
-    seat: int | None
-
-
-class Moves(Reply, frozen=True, tag="moves"):
-    """The moves of game `number`, in order."""
-
-    room: str
-    game: str
-    number: int
-    moves: tuple[Last, ...]
-
-
-class History(Reply, frozen=True, tag="history"):
-    """A page of finished games. Pass `next` as `before`; it is nil on the last page."""
-
-    name: str
-    games: tuple[PastGame, ...]
-    next: int | None
-
-
-class RecordText(Reply, frozen=True, tag="record"):
-    """A finished game, as `pencilgames replay` reads it."""
-
-    text: str
-
-
-class Leaderboard(Reply, frozen=True, tag="leaderboard"):
-    """The best first. `you` is your own line, if you have a rating."""
-
-    game: str
-    players: tuple[Standing, ...]
-    you: Standing | None
-
-
-class TournamentInfo(Reply, frozen=True, tag="tournament"):
-    """How a tournament stands in `round` of the `rounds` planned, with that round's `boards`.
-
-    `standings` has the best first. `you` is your number as an entrant. The next round is
-    `next_round_in` seconds away. `note` is the latest news, such as why it ended early.
-    """
-
-    tournament: str
-    status: TournamentStatus
-    standings: tuple[EntrantLine, ...]
-    title: str
-    organiser: str
-    game: str
-    rotation: tuple[str, ...]
-    format: str
-    games: int
-    clock: Clock
-    options: dict[str, OptionValue]
-    pause: float
-    play_offs: int
-    tie_rule: str
-    round: int
-    rounds: int
-    boards: tuple[TournamentBoard, ...]
-    note: str
-    next_round_in: float | None = None
-    you: int | None = None
-    organising: bool = False
-
-
-class TournamentRounds(Reply, frozen=True, tag="tournament_rounds"):
-    """A page of rounds, each with its boards. Pass `next` as `after`; it is nil on the last."""
-
-    rounds: tuple[tuple[TournamentBoard, ...], ...]
-    next: int | None
-
-
-class Tournaments(Reply, frozen=True, tag="tournaments"):
-    """A page of tournaments. Pass `next` as `after`; it is nil on the last."""
-
-    tournaments: tuple[TournamentListing, ...]
-    next: int | None
-
-
 AnyReply = (
     Ok
     | Error
@@ -705,144 +854,6 @@ AnyReply = (
     | TournamentRounds
     | Tournaments
 )
-
-
-# Pushes
-
-
-class RoomInfo(Struct, frozen=True, tag="room"):
-    """Everything about a room but its board. `host` is the seat that may start it or add bots.
-
-    `invited` names, by seat, those for whom seats are reserved. It is empty if there are none.
-    """
-
-    room: str
-    game: str
-    options: dict[str, OptionValue]
-    status: Status
-    players: tuple[Player | None, ...]
-    tally: Tally
-    rematch: tuple[int, ...]
-    host: int | None = None
-    private: bool = False
-    rated: bool = False
-    clock: Clock | None = None
-    offer: OpenOffer | None = None
-    invited: tuple[str | None, ...] = ()
-    hints: bool = True
-    take_backs: bool = True
-    tournament: str | None = None
-
-
-class Update(Struct, frozen=True, tag="update"):
-    """The whole of a game as you may see it.
-
-    `ply` counts this game's moves, and goes down on a take-back. `clocks` holds the seconds left
-    by seat as the update was sent; those of `to_move` are running.
-    """
-
-    room: str
-    game: str
-    number: int
-    seat: int | None
-    turn: int | None
-    to_move: tuple[int, ...]
-    view: Any
-    last: Last | None
-    outcome: Outcome | None
-    ply: int = 0
-    clocks: tuple[float, ...] | None = None
-
-
-class Chat(Struct, frozen=True, tag="chat"):
-    """A line of chat."""
-
-    room: str
-    name: str
-    text: str
-
-
-class Closed(Struct, frozen=True, tag="closed"):
-    """You are no longer in this room: it has closed, or you were counted out."""
-
-    room: str
-    message: str
-
-
-class Notice(Struct, frozen=True, tag="notice"):
-    """A word from whoever runs the server."""
-
-    text: str
-
-
-class Invited(Struct, frozen=True, tag="invited"):
-    """A seat is reserved for you for `seconds`. `players` has the others, seated or invited."""
-
-    room: str
-    by: str
-    game: str
-    options: dict[str, OptionValue]
-    clock: Clock | None
-    players: tuple[str, ...]
-    seconds: float
-
-
-class Uninvited(Struct, frozen=True, tag="uninvited"):
-    """An invitation has ended without being accepted. The player and the room are both told."""
-
-    room: str
-    name: str
-    reason: InvitationEnd
-
-
-class NextRoom(Struct, frozen=True, tag="next_room"):
-    """A player in `room` has opened the room `next`, for another game with the same people."""
-
-    room: str
-    next: str
-    by: str
-    game: str
-
-
-class Hinted(Struct, frozen=True, tag="hinted"):
-    """Someone in the room has taken a hint."""
-
-    room: str
-    name: str
-
-
-class Rated(Struct, frozen=True, tag="rated"):
-    """What game `number` did to its players' ratings. `changes` is empty if it did not count."""
-
-    room: str
-    number: int
-    changes: tuple[RatingChange, ...]
-
-
-class LobbyUpdate(Struct, frozen=True, tag="presence"):
-    """Who has come or changed, and who has gone. `rooms` says that the list of rooms may differ.
-
-    With `reset`, too much has changed to list: ask for `players` again.
-    """
-
-    players: tuple[Person, ...]
-    gone: tuple[str, ...]
-    rooms: bool = False
-    reset: bool = False
-
-
-class LobbyChat(Struct, frozen=True, tag="lobby_chat"):
-    """A line of the lobby's chat."""
-
-    name: str
-    text: str
-
-
-class TournamentChanged(Struct, frozen=True, tag="tournament_changed"):
-    """A tournament that you asked to `follow` has changed, or one that you are in has ended."""
-
-    tournament: str
-
 
 AnyPush = (
     RoomInfo
