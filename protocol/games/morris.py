@@ -10,7 +10,7 @@ a1 ------- d1 ------- g1
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -55,8 +55,6 @@ QUIET_LIMIT = 100
 
 _TAKES = re.compile(r"[- ]?(?:x|\*|takes?)[- ]?")
 
-Men = frozenset[str]
-
 
 class MorrisMove(NamedTuple):
     source: str | None
@@ -71,10 +69,6 @@ class Quiet(Struct, frozen=True):
     #: Seat 0's bits, seat 1's bits and the mover, 24 bits apart in one number.
     keys: tuple[int, ...] = ()
 
-    @property
-    def positions(self) -> tuple[tuple[Men, Men, int], ...]:
-        return tuple((_men(key), _men(key >> 24), key >> 48) for key in self.keys)
-
 
 _NOT_QUIET = Quiet()
 
@@ -87,15 +81,8 @@ class MorrisState(State, frozen=True):
     safe_mills: bool
     quiet: Quiet = _NOT_QUIET
 
-    @property
-    def men(self) -> tuple[Men, Men]:
-        return _men(self.bits[0]), _men(self.bits[1])
-
-    def count(self, seat: int) -> int:
-        return self.bits[seat].bit_count() + self.in_hand[seat]
-
     def flies(self, seat: int) -> bool:
-        return not self.no_flying and self.count(seat) == 3
+        return not self.no_flying and self.bits[seat].bit_count() + self.in_hand[seat] == 3
 
 
 class MorrisView(GameView, frozen=True):
@@ -121,11 +108,7 @@ _NO_MILL = MorrisResult(False, None)
 _SPELT: dict[str, MorrisMove] = {}
 
 
-def _men(bits: int) -> Men:
-    return frozenset(points_of(bits))
-
-
-def makes_mill(men: Men, point: str) -> bool:
+def makes_mill(men: Iterable[str], point: str) -> bool:
     """Whether a man on `point` stands in a mill with two of `men`."""
     return bool(mill_points(sum(BIT[man] for man in men)) & BIT[point])
 

@@ -5,10 +5,12 @@ Call `next_round`. For each pairing of the last round, play `next_game` and pass
 gives None. Nothing but pairings and results is stored, so a corrected result needs no more work.
 """
 
-from pencilgames.protocol.tournaments.knockout import BracketPlace, bracket
+from pencilgames.protocol.tournaments.knockout import BracketPlace, bracket, winner_of
 from pencilgames.protocol.tournaments.model import (
     FORMATS,
     MOST_ENTRANTS,
+    PLAYED,
+    POINTS,
     Format,
     Matchup,
     PairingResult,
@@ -21,7 +23,6 @@ from pencilgames.protocol.tournaments.model import (
 from pencilgames.protocol.tournaments.progress import (
     add_entrant,
     check_tournament,
-    most_rounds,
     next_round,
     pair_round,
     planned_rounds,
@@ -30,11 +31,13 @@ from pencilgames.protocol.tournaments.progress import (
     with_result,
     withdraw,
 )
+from pencilgames.protocol.tournaments.round_robin import most_rounds
 from pencilgames.protocol.tournaments.tables import EntrantScore, Meeting, crosstable, standings
 
 __all__ = [
-    "FORMATS", "MOST_ENTRANTS", "BracketPlace", "EntrantScore", "Format", "Matchup",
-    "Meeting", "PairingResult", "Round", "Tournament", "add_entrant", "bracket", "check_tournament",
-    "crosstable", "most_rounds", "next_game", "next_round", "pair_round", "planned_rounds",
-    "points_in", "readmit", "round_over", "standings", "tie_rule", "with_result", "withdraw",
+    "FORMATS", "MOST_ENTRANTS", "PLAYED", "POINTS", "BracketPlace", "EntrantScore", "Format",
+    "Matchup", "Meeting", "PairingResult", "Round", "Tournament", "add_entrant", "bracket",
+    "check_tournament", "crosstable", "most_rounds", "next_game", "next_round", "pair_round",
+    "planned_rounds", "points_in", "readmit", "round_over", "standings", "tie_rule", "winner_of",
+    "with_result", "withdraw",
 ]  # fmt: skip

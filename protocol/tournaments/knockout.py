@@ -67,12 +67,12 @@ def bracket(tournament: Tournament) -> list[list[BracketPlace]]:
 
 
 def pair_knockout(tournament: Tournament) -> Round:
+    to_come = bracket(tournament)[len(tournament.rounds) :]
     balance, pairings = opening_balance(tournament), []
-    for places in bracket(tournament)[len(tournament.rounds) :][:1]:
-        for place in places:
-            # Other things being equal the worse seed opens, since the better one wins a deadlock.
-            present = [entrant for entrant in place.entrants if entrant is not None]
-            present.sort(key=lambda entrant: (balance[entrant], -entrant))
-            if present:
-                pairings.append(Matchup(present[0], present[1] if present[1:] else None))
+    for place in to_come[0] if to_come else ():
+        # Other things being equal the worse seed opens, since the better one wins a deadlock.
+        present = [entrant for entrant in place.entrants if entrant is not None]
+        present.sort(key=lambda entrant: (balance[entrant], -entrant))
+        if present:
+            pairings.append(Matchup(present[0], present[1] if present[1:] else None))
     return tuple(pairings)

@@ -22,6 +22,8 @@ POINTS: dict[PairingResult, tuple[float, float]] = {
     "second_by_forfeit": (0, 1),
     "both_absent": (0, 0),
 }
+#: The results of games that were played, as against forfeited.
+PLAYED: frozenset[PairingResult] = frozenset({"first", "second", "tie"})
 
 
 class Matchup(Struct, frozen=True, array_like=True):
@@ -55,6 +57,9 @@ class Tournament(Struct, frozen=True, omit_defaults=True):
     def starters(self) -> list[int]:
         """The entrants of the first round, by seed."""
         return entrants_of(self.rounds[0]) if self.rounds else self.active()
+
+    def latest_round(self) -> Round:
+        return self.rounds[-1] if self.rounds else ()
 
     def pairings(self) -> Iterator[Matchup]:
         return (pairing for pairings in self.rounds for pairing in pairings)
@@ -92,7 +97,7 @@ def next_game(tournament: Tournament, pairing: Matchup) -> tuple[int, int] | Non
 
 def round_over(tournament: Tournament) -> bool:
     """Whether no game is left to play in the latest round. It is true before the first, too."""
-    return not any(next_game(tournament, p) for last in tournament.rounds[-1:] for p in last)
+    return not any(next_game(tournament, pairing) for pairing in tournament.latest_round())
 
 
 def opening_balance(tournament: Tournament) -> list[int]:

@@ -16,15 +16,10 @@ from pencilgames.protocol.tournaments.model import (
     next_game,
     round_over,
 )
-from pencilgames.protocol.tournaments.round_robin import circle_rounds, pair_round_robin
+from pencilgames.protocol.tournaments.round_robin import most_rounds, pair_round_robin
 from pencilgames.protocol.tournaments.swiss import pair_swiss
 
 _PAIR = {"round_robin": pair_round_robin, "knockout": pair_knockout, "swiss": pair_swiss}
-
-
-def most_rounds(entrants: int) -> int:
-    """The most rounds that a Swiss can ask for. Beyond half of them, it may have to end early."""
-    return circle_rounds(entrants)
 
 
 def check_tournament(tournament: Tournament) -> None:
@@ -50,7 +45,7 @@ def planned_rounds(tournament: Tournament) -> int:
     """How many rounds it should take. A late entrant can add some to a round robin."""
     count = len(tournament.starters())
     if tournament.format == "round_robin":
-        return max(circle_rounds(count), len(tournament.rounds))
+        return max(most_rounds(count), len(tournament.rounds))
     if tournament.format == "swiss" and tournament.swiss_rounds is not None:
         return tournament.swiss_rounds
     return knockout_rounds(count)
@@ -128,23 +123,14 @@ def withdraw(tournament: Tournament, entrant: int) -> Tournament:
 
 def readmit(tournament: Tournament, entrant: int) -> Tournament:
     """The entrant is paired again from the next round, with nothing for those that they missed."""
-    _check_open(tournament)
     return replace(tournament, withdrawn=tuple(e for e in tournament.withdrawn if e != entrant))
 
 
 def add_entrant(tournament: Tournament) -> Tournament:
     """One more entrant, whose number is the old `entrants`. They start with no points."""
-    _check_open(tournament)
     if tournament.entrants >= MOST_ENTRANTS:
         raise Refused("limit", f"A tournament has at most {MOST_ENTRANTS} entrants.")
     return replace(tournament, entrants=tournament.entrants + 1)
-
-
-def _check_open(tournament: Tournament) -> None:
-    if tournament.format == "knockout" and tournament.rounds:
-        raise Refused(
-            "not_allowed", "Nobody can enter a knockout that has begun. Watch it instead."
-        )
 
 
 def _with_forfeits(tournament: Tournament) -> Tournament:

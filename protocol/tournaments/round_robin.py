@@ -9,15 +9,15 @@ from pencilgames.protocol.tournaments.model import (
 )
 
 
-def circle_rounds(entrants: int) -> int:
-    """The rounds in which everyone meets everyone once, which no format can go beyond."""
+def most_rounds(entrants: int) -> int:
+    """The rounds in which everyone meets everyone once, and so the most that a Swiss can have."""
     return entrants - 1 + entrants % 2 if entrants > 1 else 0
 
 
 def pair_round_robin(tournament: Tournament) -> Round:
     """A withdrawn entrant stays in the schedule, so that all their opponents gain alike."""
     starters, number = tournament.starters(), len(tournament.rounds)
-    scheduled = _circle(starters, number) if number < circle_rounds(len(starters)) else []
+    scheduled = _circle(starters, number) if number < most_rounds(len(starters)) else []
     pairings = [pairing for pairing in scheduled if pairing.second is not None]
     late = set(range(tournament.entrants)).difference(starters, tournament.withdrawn)
     if not late:
@@ -29,17 +29,14 @@ def pair_round_robin(tournament: Tournament) -> Round:
         if entrant in idle and (unmet := idle - met[entrant] - {entrant}):
             other = min(unmet, key=lambda each: (len(met[each]), each))
             idle -= {entrant, other}
-            pairings.append(Matchup(*_by_balance(entrant, other, balance)))
+            first, second = sorted((entrant, other), key=balance.__getitem__)
+            pairings.append(Matchup(first, second))
     return tuple(pairings)
-
-
-def _by_balance(one: int, other: int, balance: list[int]) -> tuple[int, int]:
-    return (other, one) if balance[other] < balance[one] else (one, other)
 
 
 def _circle(entrants: list[int], number: int) -> list[Matchup]:
     """All but the last turn round a circle. The one left over meets the last, or has the bye."""
-    size = circle_rounds(len(entrants))
+    size = most_rounds(len(entrants))
     pairings = []
     for step in range(1, size // 2 + 1):
         one, other = entrants[(number + step) % size], entrants[(number - step) % size]

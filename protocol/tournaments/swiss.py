@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from itertools import groupby, islice
 
 from pencilgames.protocol.tournaments.model import (
+    PLAYED,
     Matchup,
     Round,
     Tournament,
@@ -55,7 +56,7 @@ class _SwissField:
         self._unplayed = [len(tournament.rounds)] * tournament.entrants
         for pairing in tournament.pairings():
             self._byes[pairing.first] += pairing.second is None
-            played = not {"first", "second", "tie"}.isdisjoint(pairing.results)
+            played = not PLAYED.isdisjoint(pairing.results)
             sides = (pairing.first, pairing.second), points_in(tournament, pairing), (1, -1)
             for entrant, points, opened in zip(*sides, strict=True):
                 if entrant is not None:

@@ -92,9 +92,9 @@ def standings(tournament: Tournament) -> list[EntrantScore]:
             )
         )
     reached = [0] * tournament.entrants
-    if tournament.format == "knockout" and tournament.rounds:
+    if tournament.format == "knockout":
         reached = [len(meetings) for meetings in table]
-        for pairing in tournament.rounds[-1]:
+        for pairing in tournament.latest_round():
             if (winner := winner_of(tournament, pairing)) is not None:
                 reached[winner] += 1
 

@@ -63,15 +63,28 @@ class TournamentHandlers:
         rooms = {game.board: room for room, game in cup.under_way.items()}
         boards = tuple(
             m.TournamentBoard(pairing.first, pairing.second, pairing.results, rooms.get(board))
-            for pairings in state.rounds[-1:]
-            for board, pairing in enumerate(pairings)
+            for board, pairing in enumerate(state.latest_round())
         )
         due = cup.next_round_at()
         return m.TournamentInfo(
-            *(cup.code, cup.status, lines, terms.title, cup.organiser.name),
-            *(terms.games[0], terms.games[1:], state.format, state.games, terms.clock),
-            *(terms.options, terms.pause, state.play_offs, pure.tie_rule(state)),
-            *(len(state.rounds), pure.planned_rounds(state), boards, cup.note),
+            tournament=cup.code,
+            status=cup.status,
+            standings=lines,
+            title=terms.title,
+            organiser=cup.organiser.name,
+            game=terms.games[0],
+            rotation=terms.games[1:],
+            format=state.format,
+            games=state.games,
+            clock=terms.clock,
+            options=terms.options,
+            pause=terms.pause,
+            play_offs=state.play_offs,
+            tie_rule=pure.tie_rule(state),
+            round=len(state.rounds),
+            rounds=pure.planned_rounds(state),
+            boards=boards,
+            note=cup.note,
             next_round_in=None if due is None else max(0.0, due - self._store.now()),
             you=cup.number_of(player.who.id),
             organising=player.who.id in (cup.organiser.id, self._hosts.owner),

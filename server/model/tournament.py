@@ -4,7 +4,7 @@ It is an immutable value, like a room. The steps here need nobody's permission; 
 in `tournament_commands`. These structs are stored as they stand: add fields only with defaults.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from msgspec import Struct
@@ -22,6 +22,11 @@ _LONGEST_BREAK = 5
 #: A finished game's room stays this long, so that its result can be seen, also after reconnecting.
 _LINGER_SECONDS = 60
 _LINGERING_PER_ENTRANT = 4
+#: The time to close a room that is not to stay.
+AT_ONCE = 0.0
+
+#: The board, the game and the record's number of each game of a round that was played out.
+RoundRecords = tuple[tuple[int, int, int], ...]
 
 
 class TournamentTerms(Struct, frozen=True):
@@ -69,8 +74,7 @@ class Competition(Struct, frozen=True):
     entrants: tuple[Occupant, ...] = ()
     status: TournamentStatus = "waiting"
     note: str = ""
-    #: For each round, the board, the game and the record of each game that was played out.
-    records: tuple[tuple[tuple[int, int, int], ...], ...] = ()
+    records: tuple[RoundRecords, ...] = ()
     under_way: dict[str, BoardGame] = {}
     #: When each board of the latest round last finished a game.
     rested: dict[int, float] = {}
@@ -98,15 +102,14 @@ class Competition(Struct, frozen=True):
         """The entrants in a game, the opener first."""
         pairing = self.state.rounds[-1][game.board]
         assert pairing.second is not None
-        both = pairing.first, pairing.second
-        return (both[1], both[0]) if game.game % 2 else both
+        return (pairing.second, pairing.first) if game.game % 2 else (pairing.first, pairing.second)
 
     def unopened(self) -> Iterator[tuple[BoardGame, float]]:
         """The games that have no room yet, and when each may begin."""
         busy = {game.board for game in self.under_way.values()}
         rest = min(self.terms.pause, _LONGEST_BREAK)
-        for pairings in self.state.rounds[-1:] if self.status == "playing" else ():
-            for board, pairing in enumerate(pairings):
+        if self.status == "playing":
+            for board, pairing in enumerate(self.state.latest_round()):
                 if board not in busy and pure.next_game(self.state, pairing):
                     yield BoardGame(board, len(pairing.results)), self.rested.get(board, 0) + rest
 
@@ -117,13 +120,16 @@ class Competition(Struct, frozen=True):
         return max(self.rested.values(), default=0) + self.terms.pause
 
 
-def ending_of(room: str, play: Play, record: int | None, gone: set[int]) -> GameEnding:
-    """`gone` holds the seats of those who are not connected."""
+def ending_of(
+    room: str, play: Play, record: int | None, is_connected: Callable[[int], bool]
+) -> GameEnding:
     outcome = play.state.outcome
     assert outcome
     winner = outcome.winners[0] if len(outcome.winners) == 1 else None
     if outcome.reason not in ("timeout", "abandoned"):
         return GameEnding(room, winner, record=record)
+    people = ((seat, who) for seat, who in enumerate(play.deal.players) if not who.level)
+    gone = {seat for seat, who in people if not is_connected(who.id)}
     idle = {0, 1}.difference(act.seat for act in play.acts if act.move)
     # The winner may only have been spared by not having to move first.
     absent = tuple(s for s in (0, 1) if s in (idle & gone if s == winner else idle | gone))
@@ -148,7 +154,7 @@ def with_ending(cup: Competition, ending: GameEnding, now: float) -> Competition
         records = put(records, -1, (*records[-1], (game.board, game.game, ending.record)))
     to_close = cup.to_close | {ending.room: now + _LINGER_SECONDS + cup.terms.pause}
     for room in list(to_close)[: -_LINGERING_PER_ENTRANT * len(cup.entrants)]:
-        to_close[room] = 0
+        to_close[room] = AT_ONCE
     cup = replace(
         cup,
         state=pure.with_result(cup.state, game.board, result),
@@ -171,7 +177,7 @@ def with_rooms_lost(cup: Competition, rooms: list[str], now: float) -> Competiti
         if room in cup.under_way:
             cup = with_ending(cup, GameEnding(room, None), now)
             note = f"Room {room} was closed in mid-game, so that game counts as a tie."
-            cup = replace(cup, note=note, to_close=cup.to_close | {room: 0})
+            cup = replace(cup, note=note, to_close=cup.to_close | {room: AT_ONCE})
     return cup
 
 
@@ -210,7 +216,7 @@ def with_state(cup: Competition, state: pure.Tournament) -> Competition:
     for room, game in cup.under_way.items():
         pairing = state.rounds[-1][game.board]
         if len(pairing.results) != game.game or not pure.next_game(state, pairing):
-            needless[room] = 0.0
+            needless[room] = AT_ONCE
     under_way = {room: game for room, game in cup.under_way.items() if room not in needless}
     return replace(cup, state=state, under_way=under_way, to_close=cup.to_close | needless)
 
@@ -221,11 +227,11 @@ def with_round(cup: Competition, state: pure.Tournament | None) -> Competition:
         return replace(cup, state=state, records=(*cup.records, ()), rested={})
     if len(cup.state.rounds) >= pure.planned_rounds(cup.state):
         return ended(cup, "")
-    if len(cup.state.active()) < 2:
+    if cup.state.format != "swiss" or len(cup.state.active()) < 2:
         return ended(cup, "It ended early: too few entrants were left.")
     return ended(cup, "It ended early: no further round can be paired without a repeat.")
 
 
 def ended(cup: Competition, note: str) -> Competition:
-    to_close = cup.to_close | dict.fromkeys(cup.under_way, 0.0)
+    to_close = cup.to_close | dict.fromkeys(cup.under_way, AT_ONCE)
     return replace(cup, status="over", note=note, under_way={}, to_close=to_close, rested={})

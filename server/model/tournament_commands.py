@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import count
+from typing import cast
 
 from msgspec.structs import replace
 
@@ -32,10 +33,9 @@ def create(who: Occupant, asked: m.CreateTournament, usual: m.Clock, now: float)
     """It has no code yet. `usual` is the clock if none is asked for."""
     games = [find_game(name) for name in (asked.game, *asked.rotation)]
     title, options = printable(asked.title).strip(), dict(asked.options or {})
-    formats = [each for each in pure.FORMATS if each == asked.format]
-    if not formats:
-        raise Refused("bad_options", f"Set format to one of: {', '.join(pure.FORMATS)}.")
-    if asked.rounds is not None and formats != ["swiss"]:
+    state = pure.Tournament(cast(pure.Format, asked.format), 0, asked.games, None, asked.play_offs)
+    pure.check_tournament(replace(state, entrants=pure.MOST_ENTRANTS))
+    if asked.rounds is not None and state.format != "swiss":
         raise Refused("bad_options", "Only a Swiss has a choice of rounds. Leave them out.")
     if len(title) > _LONGEST_TITLE:
         raise Refused("bad_options", f"Keep the title to {_LONGEST_TITLE} characters.")
@@ -44,8 +44,6 @@ def create(who: Occupant, asked: m.CreateTournament, usual: m.Clock, now: float)
     most = pure.most_rounds(pure.MOST_ENTRANTS)
     if asked.rounds is not None and not 1 <= asked.rounds <= most:
         raise Refused("bad_options", f"Set rounds from 1 to {most}.")
-    state = pure.Tournament(formats[0], 0, asked.games, asked.rounds, asked.play_offs)
-    pure.check_tournament(replace(state, entrants=pure.MOST_ENTRANTS))
     options.pop("first", None)  # the pairing says who opens
     clock = check_clock(asked.clock) if asked.clock else usual
     terms = TournamentTerms(title, tuple(game.name for game in games), options, clock, asked.pause)
@@ -53,13 +51,13 @@ def create(who: Occupant, asked: m.CreateTournament, usual: m.Clock, now: float)
     unknown = {name: value for name, value in options.items() if name not in known}
     for round, game in enumerate(games):
         game.resolve(terms.game_of(round)[1] | unknown, 2)
-    return Competition("", who, now, terms, state)
+    return Competition("", who, now, terms, replace(state, swiss_rounds=asked.rounds))
 
 
 def enter(who: Occupant, cup: Competition) -> Competition:
     if who.id in cup.removed:
         raise Refused("not_allowed", "The organiser has removed you. Ask them to add you again.")
-    return _admit(who, replace(cup, left=cup.left - {who.id}) if who.id in cup.left else cup)
+    return _admit(who, replace(cup, left=cup.left - {who.id}))
 
 
 def add_player(who: Occupant, other: Occupant, cup: Competition) -> Competition:
@@ -84,12 +82,13 @@ def _free_name(level: str, cup: Competition) -> str:
 
 def _admit(who: Occupant, cup: Competition) -> Competition:
     _check_not_over(cup)
-    if not who.level and (number := cup.number_of(who.id)) is not None:
-        if number not in cup.state.withdrawn:
-            return cup
-        _check_late(cup)
+    number = None if who.level else cup.number_of(who.id)
+    if number is not None and number not in cup.state.withdrawn:
+        return cup
+    if cup.state.format == "knockout" and cup.status != "waiting":
+        raise Refused("not_allowed", "This knockout has begun. Watch it instead.")
+    if number is not None:
         return replace(cup, state=pure.readmit(cup.state, number))
-    _check_late(cup)
     state, entrants = pure.add_entrant(cup.state), list(cup.entrants)
     _check_size(state)
     for at, other in enumerate(entrants):  # the computer makes way for a person of its name
@@ -98,16 +97,10 @@ def _admit(who: Occupant, cup: Competition) -> Competition:
     return replace(cup, state=state, entrants=(*entrants, who))
 
 
-def _check_late(cup: Competition) -> None:
-    if cup.state.format == "knockout" and cup.status != "waiting":
-        raise Refused("not_allowed", "This knockout has begun. Watch it instead.")
-
-
 def _check_size(state: pure.Tournament) -> None:
-    pairings = state.entrants // 2 * pure.planned_rounds(replace(state, rounds=(), withdrawn=()))
-    if (state.entrants if state.format == "knockout" else pairings) * state.games > (
-        MOST_GAMES_IN_ALL
-    ):
+    rounds = pure.planned_rounds(replace(state, rounds=(), withdrawn=()))
+    pairings = state.entrants if state.format == "knockout" else state.entrants // 2 * rounds
+    if pairings * state.games > MOST_GAMES_IN_ALL:
         raise Refused(
             "limit",
             f"This tournament is full: with one more it would pass {MOST_GAMES_IN_ALL:,} games.",
@@ -145,7 +138,12 @@ def start(
     cup = without_players(cup, [player for player in banned if player != who.id])
     if len(cup.entrants) < 2:
         raise Refused("not_allowed", "A tournament needs two entrants. Wait, or add the computer.")
-    pure.check_tournament(cup.state)
+    if (rounds := cup.state.swiss_rounds or 0) > pure.most_rounds(len(cup.entrants)):
+        raise Refused(
+            "bad_options",
+            f"{rounds} rounds need {rounds // 2 * 2 + 1} entrants, or two would meet twice, and "
+            f"there are {len(cup.entrants)}. Wait, add the computer, or create a shorter one.",
+        )
     seeded = sorted(cup.entrants, key=lambda each: -ratings.get(each.id, _UNRATED))
     return replace(cup, entrants=tuple(seeded), status="playing")
 
@@ -167,8 +165,10 @@ def correct(who: Occupant, asked: m.CorrectResult, cup: Competition) -> Competit
     )
     if cup.status == "over" and pure.round_over(cup.state) and not pure.round_over(state):
         raise Refused("not_allowed", "That would call for a play-off, and the tournament is over.")
+    if cup.status == "over" and cup.note:  # it says why the tournament ended early
+        return with_state(cup, state)
     note = f"The organiser has set a result on board {asked.board} of round {asked.round}."
-    return replace(with_state(cup, state), note=cup.status == "over" and cup.note or note)
+    return replace(with_state(cup, state), note=note)
 
 
 def cancel(who: Occupant, cup: Competition) -> Competition:

@@ -6,6 +6,7 @@ and another server reads only what differs. A game's end does not touch them: it
 """
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import count
 
 import msgspec
@@ -20,7 +21,13 @@ from pencilgames.protocol.wire import frame
 from pencilgames.server.model.codes import new_tournament_code
 from pencilgames.server.model.events import Delivery, LobbyChanged, TournamentStored
 from pencilgames.server.model.room import Occupant, Terms
-from pencilgames.server.model.tournament import BoardGame, Competition, GameEnding, ending_of
+from pencilgames.server.model.tournament import (
+    BoardGame,
+    Competition,
+    GameEnding,
+    RoundRecords,
+    ending_of,
+)
 from pencilgames.server.store import lobby, players, rooms
 from pencilgames.server.store.sql import Sql, emit
 
@@ -31,7 +38,7 @@ _HEAD = -1
 
 _encode = msgspec.msgpack.Encoder().encode
 _decode_head = msgspec.msgpack.Decoder(Competition).decode
-_decode_round = msgspec.msgpack.Decoder(tuple[pure.Round, tuple[tuple[int, int, int], ...]]).decode
+_decode_round = msgspec.msgpack.Decoder(tuple[pure.Round, RoundRecords]).decode
 _decode_ending = msgspec.msgpack.Decoder(GameEnding).decode
 _decode_listing = msgspec.msgpack.Decoder(TournamentListing).decode
 
@@ -93,7 +100,7 @@ def load(db: Sql, code: str, known: Versioned | None) -> tuple[Versioned, list[G
     return known, [_decode_ending(data) for (data,) in db.rows(query, code)]
 
 
-def _parts(cup: Competition) -> list[tuple[pure.Round, tuple[tuple[int, int, int], ...]]]:
+def _parts(cup: Competition) -> list[tuple[pure.Round, RoundRecords]]:
     return list(zip(cup.state.rounds, cup.records, strict=True))
 
 
@@ -174,19 +181,17 @@ def note_endings(db: Sql, games: Sequence[rooms.EndedGame]) -> None:
     for game in games:
         table, play = game.room.table, game.room.play
         if table.tournament and play and play.state.outcome:
-            gone = set()
-            for seat, who in enumerate(play.deal.players):
-                query = "SELECT 1 FROM players WHERE id = ? AND server IS NOT NULL"
-                on_time = play.state.outcome.reason in ("timeout", "abandoned")
-                if on_time and not who.level and not db.rows(query, who.id):
-                    gone.add(seat)
-            ending = ending_of(table.code, play, game.record, gone)
+            ending = ending_of(table.code, play, game.record, partial(_is_connected, db))
             rows.append((table.tournament, table.code, _encode(ending)))
     if rows:
         db.insert("endings", rows)
         db.each("UPDATE rooms SET private = 1 WHERE code = ANY(?)", keys=[row[1] for row in rows])
         for code in {row[0] for row in rows}:
             emit(db, TournamentStored(code, changed=False, active=True))
+
+
+def _is_connected(db: Sql, player: int) -> bool:
+    return bool(db.rows("SELECT 1 FROM players WHERE id = ? AND server IS NOT NULL", player))
 
 
 def _listing(cup: Competition, winner: str | None) -> bytes:

@@ -5,6 +5,7 @@ from contextlib import asynccontextmanager
 from random import random
 
 import trio
+from msgspec.structs import asdict
 
 from pencilgames.protocol import messages as m
 from pencilgames.protocol import tournaments as pure
@@ -111,7 +112,7 @@ class TournamentRegistry:
         """Give a player another name in all their tournaments. One who is deleted is withdrawn."""
 
         def command(cup: Competition) -> Competition:
-            return renamed(without_players(cup, [player] * is_deleted), player, name)
+            return renamed(without_players(cup, [player]) if is_deleted else cup, player, name)
 
         for code in await self.store.read(stored.of_player, player):
             await self.change(code, command)
@@ -156,8 +157,4 @@ class TournamentRegistry:
 
 def _line(cup: Competition, line: pure.EntrantScore) -> m.EntrantLine:
     who = cup.entrants[line.entrant]
-    return m.EntrantLine(
-        *(who.name, line.points, line.rank, line.entrant, who.bot, bool(who.level)),
-        *(line.wins, line.ties, line.losses, line.byes, line.direct, line.buchholz),
-        *(line.sonneborn_berger, line.withdrawn),
-    )
+    return m.EntrantLine(name=who.name, bot=who.bot, computer=bool(who.level), **asdict(line))

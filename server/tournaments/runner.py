@@ -189,7 +189,7 @@ class TournamentRunner:
 
     def _ready_games(self, cup: Competition) -> list[BoardGame]:
         """A game that was stopped loses its room first, so that nobody is in two at once."""
-        if 0 in cup.to_close.values():
+        if steps.AT_ONCE in cup.to_close.values():
             return []
         now = self._store.now()
         return list(islice((game for game, due in cup.unopened() if due <= now), _ROOMS_AT_ONCE))
