@@ -6,7 +6,8 @@ import time
 import pytest
 from trio.testing import MockClock
 
-from tests.postgres import find_programs, running_postgres
+from pencilgames.server.store import schema
+from tests.postgres import find_programs, running_postgres, sql
 from tests.server.daemon.harness import open_daemon
 from tests.server.harness import Process, open_site
 
@@ -30,11 +31,34 @@ def database(postgres):
     return postgres.new_database()
 
 
+@pytest.fixture(scope="session")
+def kept_database(postgres):
+    from pencilgames.server.store.postgres import setup
+
+    with setup.prepared(setup.read_url(url := postgres.new_database())):
+        return url
+
+
+@pytest.fixture
+def tables(kept_database):
+    """The URL of a database with empty tables. It costs a third of `database` and a migration."""
+    others = """SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+        WHERE datname = current_database() AND pid <> pg_backend_pid()"""
+    emptying = [f"DELETE FROM {table}" for table in (*schema.TABLES, "servers", "bulletins")]
+    sql(kept_database, "; ".join([others, *emptying, "SELECT setval('game_ids', 1, false)"]))
+    return kept_database
+
+
 @pytest.fixture
 def store(request):
-    """The `database` setting: empty, and with the mark `both_stores` a URL as well."""
-    on_postgres = getattr(request, "param", None) == "postgres"
-    return request.getfixturevalue("database") if on_postgres else ""
+    """The `database` setting: empty, and with the mark `both_stores` a URL as well.
+
+    A test that starts its servers itself gets a database without tables.
+    """
+    if getattr(request, "param", None) != "postgres":
+        return ""
+    is_served = {"site", "daemon"}.intersection(request.fixturenames)
+    return request.getfixturevalue("tables" if is_served else "database")
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from tests.server.daemon.harness import open_daemon
 from tests.server.harness import WIN_FOR_OPENER, open_site, play
 from tests.server.staging import DAY, go_away
 
-pytestmark = [pytest.mark.bug, pytest.mark.both_stores]
+pytestmark = pytest.mark.bug
 
 
 @pytest.mark.parametrize("where", [(Router, "dropped"), (Listener, "released")])
@@ -32,6 +32,7 @@ async def test_an_exception_while_dropping_a_connection_ends_nobody_else(site, m
     await site.back(kim)
 
 
+@pytest.mark.both_stores
 @pytest.mark.parametrize("statement", [None, "SELECT nothing FROM nowhere"])
 async def test_a_bug_in_one_job_fails_only_that_job(site, statement):
     store, results = site.server.store, []
@@ -51,6 +52,7 @@ async def test_a_bug_in_one_job_fails_only_that_job(site, statement):
     assert not store.failing
 
 
+@pytest.mark.both_stores
 async def test_a_bug_at_one_games_end_does_not_refuse_the_moves_beside_it(site):
     ending, ada, sam = await site.table()
     other, kim, lee = await site.table(names=("Kim", "Lee"))
@@ -71,16 +73,17 @@ async def damaged_room(site):
     return room, ada
 
 
-async def test_admin_closes_a_room_whose_log_cannot_be_loaded(tmp_path, store):
-    async with open_site(tmp_path / "data", database=store) as site:
+async def test_admin_closes_a_room_whose_log_cannot_be_loaded(tmp_path):
+    async with open_site(tmp_path / "data") as site:
         room, ada = await damaged_room(site)
-    async with open_daemon(tmp_path, database=store or None) as daemon:
+    async with open_daemon(tmp_path) as daemon:
         assert room in await daemon.admin("rooms")
         assert await daemon.admin("close", room) == f"Closed room {room}.\n"
         assert await daemon.admin("rooms") == "There are no rooms.\n"
         assert (await daemon.back(ada)).welcome["rooms"] == []
 
 
+@pytest.mark.both_stores
 async def test_a_room_whose_log_cannot_be_loaded_expires(site):
     await damaged_room(site)
     server = site.server

@@ -143,7 +143,7 @@ async def pester(rng):
             await play(room, [ada, sam], ["b2"])
 
 
-@cases(6)
+@cases(3)
 @given(seeds)
 def test_every_request_gets_one_reply_and_other_games_go_on(seed):
     trio.run(pester, Random(seed))

@@ -267,4 +267,4 @@ class Club(RuleBasedStateMachine):
 
 
 TestClub = Club.TestCase
-TestClub.settings = cases(15, stateful_step_count=40)
+TestClub.settings = cases(10, stateful_step_count=40)

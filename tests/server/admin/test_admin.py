@@ -262,10 +262,10 @@ async def test_from_sqlite_to_postgresql_and_through_its_backup(tmp_path, postgr
         assert await turned_away(await site.connect(ELSEWHERE)) == "banned"
 
 
-async def test_orders_given_at_one_server_reach_the_players_of_another(tmp_path, database):
+async def test_orders_given_at_one_server_reach_the_players_of_another(tmp_path, tables):
     async with (
-        open_daemon(tmp_path / "near", database=database) as near,
-        open_daemon(tmp_path / "far", database=database) as far,
+        open_daemon(tmp_path / "near", database=tables) as near,
+        open_daemon(tmp_path / "far", database=tables) as far,
     ):
         room, ada, sam = await far.table()
         kim = await far.player("Kim", ELSEWHERE)
@@ -292,19 +292,19 @@ async def test_orders_given_at_one_server_reach_the_players_of_another(tmp_path,
         await near.back(sam)
 
 
-async def test_a_ban_that_a_server_did_not_hear_of_is_found(tmp_path, database, monkeypatch):
+async def test_a_ban_that_a_server_did_not_hear_of_is_found(tmp_path, tables, monkeypatch):
     monkeypatch.setattr(moderation, "_CHECK_SECONDS", 0.05)
-    async with open_daemon(tmp_path, database=database) as daemon:
+    async with open_daemon(tmp_path, database=tables) as daemon:
         ada = await daemon.player("Ada", ELSEWHERE)
         row = bans.of_address(ELSEWHERE), ELSEWHERE, time.time() + 600, ""
-        sql(database, "INSERT INTO bans VALUES (%s, %s, %s, %s)", *row)
+        sql(tables, "INSERT INTO bans VALUES (%s, %s, %s, %s)", *row)
         assert (await last_error(ada))[0] == "banned"
 
 
-async def test_servers_in_one_folder_are_told_apart_by_their_ports(tmp_path, database):
+async def test_servers_in_one_folder_are_told_apart_by_their_ports(tmp_path, tables):
     async with (
         open_daemon(tmp_path) as lone,
-        open_daemon(tmp_path, database=database) as shared,
+        open_daemon(tmp_path, database=tables) as shared,
     ):
         await lone.player("Ada")
         either = Daemon(tmp_path)

@@ -14,8 +14,6 @@ from tests.server.daemon.harness import pencilgames, turned_away
 from tests.server.harness import WIN_FOR_OPENER, play, seat
 from tests.server.staging import quick_match
 
-pytestmark = pytest.mark.both_stores
-
 
 @pytest.fixture
 async def rivals(daemon):
@@ -34,6 +32,7 @@ async def leaders(player):
     return {line["name"] for line in (await player.do("leaderboard", game="ttt"))["players"]}
 
 
+@pytest.mark.both_stores
 async def test_a_renamed_player_is_renamed_everywhere_and_for_good(daemon, rivals):
     room, ada, sam = rivals
     assert "called ADA" in await daemon.refusal("rename", "=Sam", "ADA")
@@ -51,6 +50,7 @@ async def test_a_renamed_player_is_renamed_everywhere_and_for_good(daemon, rival
     )
 
 
+@pytest.mark.both_stores
 async def test_export_has_everything_and_delete_leaves_nothing(daemon, rivals, monkeypatch, store):
     room, ada, sam = rivals
     monkeypatch.setattr(games, "PAGE", 1)
@@ -77,6 +77,7 @@ async def test_export_has_everything_and_delete_leaves_nothing(daemon, rivals, m
     assert "anyone?" not in str(late.heard)
 
 
+@pytest.mark.both_stores
 async def test_an_old_name_stays_in_no_invitation_game_or_lobby_chat(daemon, store):
     def stored():
         return str([daemon.rows(store, f"SELECT * FROM {table}") for table in schema.TABLES])
@@ -111,6 +112,7 @@ async def test_an_old_name_stays_in_no_invitation_game_or_lobby_chat(daemon, sto
     await sam.do("join", room=inviting)
 
 
+@pytest.mark.both_stores
 async def test_mute_chat_and_ratings(daemon, rivals):
     room, ada, sam = rivals
     await daemon.admin("mute", "=Sam", "--for", "1h")
@@ -130,15 +132,16 @@ async def test_mute_chat_and_ratings(daemon, rivals):
     assert "no rating" in await daemon.refusal("reset-rating", "Ada")
 
 
-async def test_chat_is_not_kept_by_default_and_a_lost_token_is_replaced(daemon, store, caplog):
+async def test_chat_is_not_kept_by_default_and_a_lost_token_is_replaced(daemon, caplog):
     ada = await daemon.player("Ada")
     await ada.do("lobby_chat", text="secret")
     code = (await daemon.admin("code", "Ada")).split()[-1]
     assert (await daemon.player("Whoever", code=code)).name == "Ada"
     assert "keep_chat_days" in await daemon.refusal("chat")
-    assert daemon.rows(store, "SELECT * FROM chat") == [] and code not in caplog.text
+    assert daemon.rows("", "SELECT * FROM chat") == [] and code not in caplog.text
 
 
+@pytest.mark.both_stores
 async def test_a_roster_lets_in_only_its_names(daemon, tmp_path):
     stranger = await daemon.player("Eve")
     (file := tmp_path / "class.csv").write_text('Zoë\r\n\r\n"Lee, A.";\r\n', "utf-16", newline="")

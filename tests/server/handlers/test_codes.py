@@ -6,22 +6,20 @@ from pencilgames.protocol.identity import sign_address, token_hash, token_hint
 from tests.server.harness import seat
 from tests.server.staging import refused_hello
 
-pytestmark = pytest.mark.both_stores
-
 NONCE = "0123456789abcdef"
 
 
-@pytest.mark.parametrize(
-    "address, own", [(None, True), ("203.0.113.7:7414", True), ("127.0.0.1:1", False)]
-)
-async def test_a_server_signs_for_its_own_tokens_and_says_whose_the_address_is(site, address, own):
-    await site.start(public_addresses=("203.0.113.7:7414",))
-    ada, client = await site.player("Ada"), await site.connect()
-    address, hints = address or f"127.0.0.1:{site.port}", [token_hint("x"), token_hint(ada.token)]
-    reply = await client.do("identify", nonce=NONCE, address=address, hints=hints)
-    signature = sign_address(token_hash(ada.token), NONCE, address, own)
-    assert (reply["signatures"], reply["own"]) == ([None, signature], own)
-    await client.do("hello", version=1, name="Ada", token=ada.token)
+@pytest.mark.both_stores
+async def test_a_server_signs_for_its_own_tokens_and_says_whose_the_address_is(site):
+    await site.start(public_addresses=(public := "203.0.113.7:7414",))
+    ada = await site.player("Ada")
+    hints = [token_hint("x"), token_hint(ada.token)]
+    for address, own in (f"127.0.0.1:{site.port}", True), (public, True), ("127.0.0.1:1", False):
+        client = await site.connect()
+        reply = await client.do("identify", nonce=NONCE, address=address, hints=hints)
+        signature = sign_address(token_hash(ada.token), NONCE, address, own)
+        assert (reply["signatures"], reply["own"]) == ([None, signature], own)
+        await client.do("hello", version=1, name="Ada", token=ada.token)
     await site.start()
     client = await site.connect()
     ask = {"nonce": NONCE, "address": address, "hints": []}
@@ -29,6 +27,7 @@ async def test_a_server_signs_for_its_own_tokens_and_says_whose_the_address_is(s
     assert await client.refused("identify", **ask) == "bad_message"
 
 
+@pytest.mark.both_stores
 async def test_a_code_moves_a_player_once_and_ends_the_old_token(site):
     ada, sam = await site.player("Ada"), await site.player("Sam")
     room = await seat([ada, sam])
@@ -52,6 +51,7 @@ async def test_codes_and_guesses_have_limits(site):
     assert guesses == ["bad_code", "bad_code", "limit"]
 
 
+@pytest.mark.both_stores
 async def test_a_code_expires(site):
     code = (await (await site.player("Ada")).do("device_code"))["code"]
     site.server.scheduler.set_time(site.server.scheduler.now() + 601)

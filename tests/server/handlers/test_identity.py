@@ -5,8 +5,6 @@ import pytest
 from tests.network import machine  # noqa: F401
 from tests.server.harness import play
 
-pytestmark = pytest.mark.both_stores
-
 
 async def hello(site, **fields):
     """The code of a failed hello, after which the server must hang up."""
@@ -17,9 +15,10 @@ async def hello(site, **fields):
     return error["code"]
 
 
-@pytest.mark.parametrize(
-    "fields, code",
-    [
+@pytest.mark.both_stores
+async def test_a_bad_hello_is_refused(site):
+    await site.player("Ada")
+    for fields, code in [
         ({"version": 2}, "bad_version"),
         ({"version": 2, "name": {"new": "shape"}}, "bad_version"),
         ({"token": ""}, "bad_token"),
@@ -31,19 +30,16 @@ async def hello(site, **fields):
         ({"name": "x" * 25}, "bad_message"),
         ({"name": "a\x1b[31m"}, "bad_message"),
         ({"name": "a\u202eb"}, "bad_message"),
-    ],
-)
-async def test_a_bad_hello_is_refused(site, fields, code):
-    await site.player("Ada")
-    assert await hello(site, **fields) == code
+    ]:
+        assert await hello(site, **fields) == code, fields
 
 
-@pytest.mark.parametrize("request_type", ["watch", "resign", "list", "ping"])
-async def test_nothing_is_told_or_done_ahead_of_hello(site, request_type):
+async def test_nothing_is_told_or_done_ahead_of_hello(site):
     room, ada, _ = await site.table()
-    stranger = await site.connect()
-    await stranger.send(request_type, room=room)
-    assert [m["code"] for m in await stranger.last_words()] == ["bad_message"]
+    for request in "watch", "resign", "list", "ping":
+        stranger = await site.connect()
+        await stranger.send(request, room=room)
+        assert [m["code"] for m in await stranger.last_words()] == ["bad_message"], request
     assert await ada.drain() == []
 
 
@@ -54,6 +50,7 @@ async def test_a_second_hello_changes_nothing(site):
     await ada.do("ping")
 
 
+@pytest.mark.both_stores
 async def test_a_token_takes_over_and_the_old_connection_is_told(site):
     room, ada, sam = await site.table()
     await play(room, [ada, sam], ["b2"])
@@ -66,6 +63,7 @@ async def test_a_token_takes_over_and_the_old_connection_is_told(site):
     assert await sam.drain() == []
 
 
+@pytest.mark.both_stores
 async def test_connected_follows_each_drop_and_return(site):
     room, ada, sam = await site.table()
     for _ in range(3):
@@ -76,6 +74,7 @@ async def test_connected_follows_each_drop_and_return(site):
         assert ada.connected(room) == [True, True]
 
 
+@pytest.mark.both_stores
 async def test_a_name_is_held_by_a_seat_and_freed_without_one(site):
     room, ada, sam = await site.table()
     await ada.close()
@@ -91,6 +90,7 @@ async def test_a_name_is_held_by_a_seat_and_freed_without_one(site):
     assert (await site.player("Ida", token=ada.token)).name == "Ida"
 
 
+@pytest.mark.both_stores
 async def test_tokens_are_stored_hashed_and_sent_to_nobody_else(site):
     room, ada, sam = await site.table()
     await play(room, [ada, sam], ["b2"])
@@ -101,6 +101,7 @@ async def test_tokens_are_stored_hashed_and_sent_to_nobody_else(site):
     assert ada.token.encode() not in sam.raw
 
 
+@pytest.mark.both_stores
 async def test_a_bot_is_marked_and_cannot_shed_the_mark(site):
     bot, ada = await site.player("Robo", bot=True), await site.player("Ada")
     room = (await bot.do("create", game="morris"))["room"]

@@ -2,10 +2,9 @@
 
 import pytest
 
+from pencilgames.server.handlers import lobby
 from tests.server.harness import open_site, play, seat
 from tests.server.staging import Puppet, go_away, quick_match, refused_hello
-
-pytestmark = pytest.mark.both_stores
 
 
 @pytest.fixture
@@ -13,6 +12,7 @@ async def friends(site):
     return [await site.player(name) for name in ("Ada", "Sam", "Kim", "Lee")]
 
 
+@pytest.mark.both_stores
 async def test_a_reserved_seat_is_only_its_players_and_outlives_a_restart(site, friends):
     ada, sam, kim, lee = friends
     terms = {"game": "boxes", "clock": {"per_move": 900}}
@@ -32,6 +32,7 @@ async def test_a_reserved_seat_is_only_its_players_and_outlives_a_restart(site, 
     assert not [push for push in (await site.back(sam)).heard if push["type"] == "invited"]
 
 
+@pytest.mark.both_stores
 @pytest.mark.parametrize("reason", ["declined", "withdrawn", "lapsed"])
 async def test_an_invitation_that_ends_is_told_of_and_frees_the_seat(site, reason):
     await site.start(invitation_seconds=0.3 if reason == "lapsed" else 120)
@@ -47,6 +48,7 @@ async def test_an_invitation_that_ends_is_told_of_and_frees_the_seat(site, reaso
     await kim.do("join", room=room)
 
 
+@pytest.mark.both_stores
 async def test_closing_or_starting_a_room_withdraws_its_invitations(friends):
     ada, sam, kim, _ = friends
     for request in "start", "close", "leave":
@@ -70,6 +72,7 @@ async def test_bad_invitations_make_no_room(site):
     assert (await ada.do("list"))["rooms"] == []
 
 
+@pytest.mark.both_stores
 async def test_a_blocked_player_reaches_nobody_who_has_blocked_them(site, friends):
     ada, sam, kim, _ = friends
     await sam.do("block", name="ada")
@@ -124,6 +127,7 @@ async def test_the_host_puts_out_a_player_a_spectator_and_the_computer(site):
     assert names == ["Ada", "Sam", None, None]
 
 
+@pytest.mark.both_stores
 async def test_the_owner_of_a_hosted_server_is_the_host_of_every_room(site, friends):
     ada, sam, kim, lee = friends
     await site.server.make_owner(lee.token)
@@ -137,8 +141,9 @@ async def test_the_owner_of_a_hosted_server_is_the_host_of_every_room(site, frie
     assert (await refused_hello(site, token=sam.token, name="Sam"))["code"] == "banned"
 
 
-async def test_hints_and_take_backs_can_be_off_and_a_hint_is_told_of(friends):
-    ada, sam, kim, lee = friends
+async def test_hints_and_take_backs_can_be_off_and_a_hint_is_told_of(site):
+    await site.start(limits={"chat_per_minute": 4})
+    ada, sam, kim, lee = [await site.player(name) for name in ("Ada", "Sam", "Kim", "Lee")]
     strict, easy = await seat([ada, sam], hints=False, take_backs=False), await seat([ada, sam])
     await play(strict, [ada, sam], ["b2"])
     assert (ada.rooms[strict]["hints"], ada.rooms[strict]["take_backs"]) == (False, False)
@@ -148,7 +153,7 @@ async def test_hints_and_take_backs_can_be_off_and_a_hint_is_told_of(friends):
     await sam.push("hinted", room=easy, name="Ada")
     await kim.do("watch", room=easy)
     await kim.do("hint", room=easy)
-    assert "limit" in [(await ada.ask("hint", room=easy)).get("code") for _ in range(40)]
+    assert "limit" in [(await ada.ask("hint", room=easy)).get("code") for _ in range(3)]
     await sam.do("ping")
     assert {push["name"] for push in sam.heard if push["type"] == "hinted"} == {"Ada"}
     rated, *_ = await quick_match([kim, lee])
@@ -157,8 +162,10 @@ async def test_hints_and_take_backs_can_be_off_and_a_hint_is_told_of(friends):
             assert await player.refused(request, room=rated) == "not_allowed"
 
 
-async def test_the_lobby_and_invitations_reach_across_servers(site, tmp_path):
+@pytest.mark.both_stores
+async def test_the_lobby_and_invitations_reach_across_servers(site, tmp_path, monkeypatch):
     """On SQLite, the other server is the same one."""
+    monkeypatch.setattr(lobby, "_BATCH_SECONDS", 0.05)
     if site.settings["database"]:
         async with open_site(tmp_path, **site.settings) as other:
             return await check_lobby(site, other)

@@ -161,22 +161,10 @@ async def test_new_players_and_new_rooms_for_each_address(clock, site):
 
 
 @linux
-async def test_connections_are_capped_below_the_limit_on_open_files(process):
-    process.command[:0] = ["sh", "-c", 'ulimit -n 100 && exec "$@"', "sh"]
-    await process.start()
-    room, ada, sam = await process.table()
-    for _ in range(40):
-        await process.connect()
-    assert "full" in await turned_away(process)
-    for _ in range(100):
-        await process.connect()
-    await play(room, [ada, sam], WIN_FOR_OPENER)
-
-
-@linux
-async def test_running_out_of_file_descriptors_stops_no_game(process):
+async def test_no_game_stops_when_files_run_out_and_connections_are_capped_below_that(process):
     import resource
 
+    process.command[:0] = ["sh", "-c", 'ulimit -n 100 && exec "$@"', "sh"]
     await process.start()
     room, *pair = await quick_match([await process.player(name) for name in ("Ada", "Sam")])
     pid = process.process.pid
@@ -192,3 +180,10 @@ async def test_running_out_of_file_descriptors_stops_no_game(process):
     assert len((await pair[0].do("leaderboard", game="tictactoe"))["players"]) == 2
     resource.prlimit(pid, resource.RLIMIT_NOFILE, usual)
     assert (await waiting.reply(hello))["type"] == "welcome"
+
+    for _ in range(40):
+        await process.connect()
+    assert "full" in await turned_away(process)
+    for _ in range(100):
+        await process.connect()
+    await play(await seat(pair), pair, WIN_FOR_OPENER)

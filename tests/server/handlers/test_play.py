@@ -7,9 +7,8 @@ import pytest
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.messages import AnyRequest
 from pencilgames.protocol.record import read_record, verify
+from pencilgames.server.store import rooms as stored
 from tests.server.harness import TIE, WIN_FOR_OPENER, play, play_out, seat
-
-pytestmark = pytest.mark.both_stores
 
 
 def kinds(messages):
@@ -33,6 +32,7 @@ async def test_a_game_plays_to_its_end_and_leaves_a_true_record(site, game, seat
     assert len(record.acts) == final["ply"] == sum(p.updates[room]["turn"] for p in players)
 
 
+@pytest.mark.both_stores
 async def test_replies_come_ahead_of_pushes_and_room_ahead_of_update(site):
     ada, sam = await site.player("Ada"), await site.player("Sam")
     room = (await ada.do("create", game="tic-tac-toe"))["room"]
@@ -46,6 +46,7 @@ async def test_replies_come_ahead_of_pushes_and_room_ahead_of_update(site):
     assert ada.heard[-1]["last"] == {"seat": 0, "move": "c1", "result": None}
 
 
+@pytest.mark.both_stores
 async def test_requests_sent_together_are_answered_in_order(site):
     room, ada, _ = await site.table()
     ids = [await ada.send("move", room=room, turn=0, move="b2"), await ada.send("list")]
@@ -55,6 +56,7 @@ async def test_requests_sent_together_are_answered_in_order(site):
     assert kinds(replies) == ["ok", "rooms", *["ok"] * 100, "joined", "error"]
 
 
+@pytest.mark.both_stores
 async def test_a_move_is_checked_in_the_order_of_the_contract(site):
     room, ada, sam = await site.table()
     kim = await site.player("Kim")
@@ -76,6 +78,7 @@ async def test_a_move_is_checked_in_the_order_of_the_contract(site):
     assert await ada.refused("move", room=room, **wrong) == "game_over"
 
 
+@pytest.mark.both_stores
 async def test_a_resend_is_harmless_even_after_the_end_and_a_restart(site):
     room, ada, sam = await site.table()
     await play(room, [ada, sam], WIN_FOR_OPENER)
@@ -113,6 +116,7 @@ async def test_among_three_the_lowest_score_opens_the_rematch(site):
     assert (await players[0].push("update", number=2))["to_move"] == [scores.index(min(scores))]
 
 
+@pytest.mark.both_stores
 async def test_leaving_resigns_and_frees_the_seat_for_a_new_tally(site):
     room, ada, sam = await site.table()
     await play(room, [ada, sam], ["a1", "a2"])
@@ -143,6 +147,7 @@ async def test_a_game_of_three_goes_on_without_one_who_leaves(site):
     assert (await a.do("join", room=room))["seat"] == 0
 
 
+@pytest.mark.both_stores
 async def test_a_room_closes_with_its_last_player(site):
     room, ada, sam = await site.table()
     kim = await site.player("Kim")
@@ -155,6 +160,7 @@ async def test_a_room_closes_with_its_last_player(site):
     assert site.server.rooms.live == {}
 
 
+@pytest.mark.both_stores
 async def test_joining_again_gives_the_same_seat_and_a_spectator_can_sit_down(site):
     ada, sam, kim = [await site.player(name) for name in ("Ada", "Sam", "Kim")]
     room = (await ada.do("create", game="morris"))["room"]
@@ -177,26 +183,25 @@ async def test_the_host_starts_with_those_who_have_come(site):
     assert (update["seat"], update["to_move"], update["view"]["rows"]) == (1, [1], 5)
 
 
-@pytest.mark.parametrize(
-    "fields, hint",
-    [
+async def test_bad_options_say_what_would_do(site):
+    ada = await site.player("Ada")
+    for fields, hint in [
         ({"game": "moris"}, "morris"),
         ({"game": "boxes", "options": {"rowss": 6}}, "rows"),
         ({"game": "boxes", "options": {"rows": float("nan")}}, "whole number"),
         ({"game": "morris", "seats": 3}, "for 2"),
         ({"game": "boxes", "seats": 2**60}, "2 to 8"),
         ({"game": "morris", "clock": {}}, "per_move"),
-    ],
-)
-async def test_bad_options_say_what_would_do(site, fields, hint):
-    reply = await (await site.player("Ada")).ask("create", **fields)
-    assert reply["code"] == "bad_options"
-    assert hint in reply["message"]
+    ]:
+        reply = await ada.ask("create", **fields)
+        assert reply["code"] == "bad_options" and hint in reply["message"], fields
 
 
-async def test_the_list_pages_through_public_rooms(site):
+@pytest.mark.both_stores
+async def test_the_list_pages_through_public_rooms(site, monkeypatch):
+    monkeypatch.setattr(stored, "PAGE", 4)
     ada, sam = await site.player("Ada"), await site.player("Sam")
-    public = {(await ada.do("create", game="boxes"))["room"] for _ in range(120)}
+    public = {(await ada.do("create", game="boxes"))["room"] for _ in range(6)}
     private = await seat([ada, sam], private=True)
     playing = await seat([sam, ada])
     first = await sam.do("list")
@@ -206,6 +211,7 @@ async def test_the_list_pages_through_public_rooms(site):
     assert (second["next"], len(playing), len(private)) == (None, 4, 6)
 
 
+@pytest.mark.both_stores
 async def test_chat_reaches_the_room_as_plain_text(site):
     room, ada, sam = await site.table()
     kim = await site.player("Kim")

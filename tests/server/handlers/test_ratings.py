@@ -16,17 +16,20 @@ async def beat(winner, loser, moves=2):
     return next((change for change in changes if change["name"] == winner.name), None)
 
 
-@pytest.mark.parametrize("moves", [0, 1, 2])
-async def test_forty_throwaway_opponents_lift_nobody_far(site, moves):
+async def test_a_game_is_not_rated_until_each_side_has_moved(site):
+    ada, sam = await site.player("Ada"), await site.player("Sam")
+    assert [await beat(ada, sam, moves) for moves in (0, 1)] == [None, None]
+    assert (await ada.do("leaderboard", game="tictactoe"))["you"] is None
+    assert [game["rated"] for game in (await ada.do("history"))["games"]] == [False, False]
+
+
+async def test_forty_throwaway_opponents_lift_nobody_far(site):
     ada = await site.player("Ada")
-    changes = [await beat(ada, await site.player(f"Pawn {n}"), moves) for n in range(40)]
+    changes = [await beat(ada, await site.player(f"Pawn {n}")) for n in range(40)]
     own = (await ada.do("leaderboard", game="tictactoe"))["you"]
-    assert {game["rated"] for game in (await ada.do("history"))["games"]} == {moves == 2}
-    if moves < 2:
-        assert own is None and not any(changes)
-    else:
-        assert changes[0]["before"] == 1000 < changes[0]["after"] < own["rating"] < 1200
-        assert own["provisional"] and changes[-1]["after"] == own["rating"]
+    assert {game["rated"] for game in (await ada.do("history"))["games"]} == {True}
+    assert changes[0]["before"] == 1000 < changes[0]["after"] < own["rating"] < 1200
+    assert own["provisional"] and changes[-1]["after"] == own["rating"]
 
 
 @pytest.mark.both_stores

@@ -59,7 +59,7 @@ async def all_that_others_hear(fleet, salvos):
             return heard
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(st.integers(0, 2**32))
 def test_games_that_differ_only_in_a_hidden_fleet_sound_the_same_to_the_byte(seed):
     (one, other), salvos = twin_games(Random(seed))

@@ -13,10 +13,10 @@ from tests.server.harness import WIN_FOR_OPENER, open_site, play, play_out, seat
 
 
 @pytest.fixture
-async def sites(tmp_path, database):
+async def sites(tmp_path, tables):
     async with (
-        open_site(tmp_path, database=database) as one,
-        open_site(tmp_path, database=database) as two,
+        open_site(tmp_path, database=tables) as one,
+        open_site(tmp_path, database=tables) as two,
     ):
         yield one, two
 
@@ -51,11 +51,12 @@ async def test_opponents_on_two_servers_play_chat_and_rematch(sites):
         assert len((await player.do("history"))["games"]) == 1
 
 
-async def test_without_notifications_nothing_is_refused_or_missed(tmp_path, database, monkeypatch):
+async def test_without_notifications_nothing_is_refused_or_missed(tmp_path, tables, monkeypatch):
     monkeypatch.setattr(feed.EventFeed, "listen", lambda *_: trio.sleep_forever())
+    monkeypatch.setattr(feed, "_POLL_SECONDS", 0.3)
     async with (
-        open_site(tmp_path, database=database) as one,
-        open_site(tmp_path, database=database) as two,
+        open_site(tmp_path, database=tables) as one,
+        open_site(tmp_path, database=tables) as two,
     ):
         room, ada, sam = await across([one, two])
         for ply, move in enumerate(WIN_FOR_OPENER):

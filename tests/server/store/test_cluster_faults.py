@@ -10,22 +10,27 @@ import pytest
 import trio
 
 from pencilgames.protocol.errors import Refused
-from pencilgames.server.store.postgres import feed, pool, servers
+from pencilgames.server.store.postgres import feed, pool, servers, store
 from tests.postgres import find_programs, running_postgres, sql
 from tests.relay import open_relay
 from tests.server.harness import TIE, WIN_FOR_OPENER, Process, open_site, play, seat
 from tests.server.staging import go_away
 
 
+@pytest.fixture(autouse=True)
+def quick_beat(monkeypatch):
+    monkeypatch.setattr(store, "_BEAT_SECONDS", 0.25)
+
+
 @pytest.fixture
-async def steady(tmp_path, database):
-    async with open_site(tmp_path, database=database) as site:
+async def steady(tmp_path, tables):
+    async with open_site(tmp_path, database=tables) as site:
         yield site
 
 
 @pytest.fixture
-async def doomed(tmp_path, database):
-    process = Process(tmp_path / "doomed", "--database", database)
+async def doomed(tmp_path, tables):
+    process = Process(tmp_path / "doomed", "--database", tables)
     try:
         yield await process.start()
     finally:
@@ -40,22 +45,25 @@ async def insist(client, **move):
     return reply
 
 
-async def test_a_game_outlives_a_killed_server(steady, doomed):
+async def test_a_game_outlives_a_killed_server_and_its_players_clocks_wait(steady, doomed):
     ada, sam = await doomed.player("Ada"), await steady.player("Sam")
     await doomed.player("Guest")
     room = await seat([ada, sam])
     await play(room, [ada, sam], WIN_FOR_OPENER[:2])
     await ada.do("move", room=room, turn=1, move="b1")
+    timed = await seat([ada, sam], clock={"per_move": 1})
     doomed.kill()
     await sam.until(lambda: sam.connected(room) == [False, True])
+    await trio.sleep(1.2)  # longer than her clock
     await steady.player("Guest")
     ada = await steady.back(ada)
+    await ada.do("move", room=timed, turn=0, move="b2")
     await ada.do("move", room=room, turn=1, move="b1")
     await play(room, [ada, sam], WIN_FOR_OPENER[3:])
     assert [m["move"] for m in (await sam.do("moves", room=room))["moves"]] == WIN_FOR_OPENER
 
 
-async def test_a_frozen_server_that_comes_back_overwrites_nothing(steady, doomed):
+async def test_a_frozen_server_that_comes_back_overwrites_nothing(steady, doomed, monkeypatch):
     ada, kim = await doomed.player("Ada"), await doomed.player("Kim")
     sam = await steady.player("Sam")
     room, other = await seat([ada, sam]), await seat([kim, sam])
@@ -63,7 +71,9 @@ async def test_a_frozen_server_that_comes_back_overwrites_nothing(steady, doomed
     await ada.send("move", room=room, turn=0, move="c3")
     moved = await steady.back(ada)
     await play(room, [moved, sam], WIN_FOR_OPENER[:2])
-    await sam.until(lambda: sam.connected(other) == [False, True])
+    with monkeypatch.context() as patch:
+        patch.setattr(servers, "SILENCE_SECONDS", 0.5)
+        await sam.until(lambda: sam.connected(other) == [False, True])
     doomed.process.send_signal(signal.SIGCONT)
     words = await ada.last_words()
     assert words[-1]["code"] == "replaced"
@@ -74,21 +84,25 @@ async def test_a_frozen_server_that_comes_back_overwrites_nothing(steady, doomed
     assert sam.connected(room) == [True, True]
 
 
-async def test_a_hello_that_waited_at_a_frozen_server_puts_nobody_out(steady, doomed):
-    room, ada, sam = await steady.table()
+async def test_a_short_freeze_fells_no_flag_and_a_hello_that_waited_puts_nobody_out(steady, doomed):
+    ada, sam = await doomed.player("Ada"), await steady.player("Sam")
+    room = await seat([ada, sam], clock={"per_move": 1})
     doomed.process.send_signal(signal.SIGSTOP)
+    moving = await ada.send("move", room=room, turn=0, move="b2")
     given_up = await doomed.connect()
-    await given_up.send("hello", version=1, name="Ada", token=ada.token)
+    await given_up.send("hello", version=1, name="Sam", token=sam.token)
     await given_up.stream.send_eof()
+    await trio.sleep(1.6)  # the length of the freeze
     doomed.process.send_signal(signal.SIGCONT)
+    assert (await ada.reply(moving))["type"] == "ok"
     assert [word["type"] for word in await given_up.last_words()] == ["error"]
-    await play(room, [ada, sam], WIN_FOR_OPENER)
+    assert (await sam.push("update", to_move=[]))["outcome"]["winners"] == [0]
 
 
-async def test_a_sign_out_holds_up_no_move_and_outlasts_a_sign_in_that_fails(steady, database):
+async def test_a_sign_out_holds_up_no_move_and_outlasts_a_sign_in_that_fails(steady, tables):
     room, ada, sam = await steady.table()
     kim = await steady.player("Kim")
-    with psycopg.connect(database) as other_server:
+    with psycopg.connect(tables) as other_server:
         other_server.execute("SELECT 1 FROM players WHERE name = 'Kim' FOR UPDATE")
         await go_away(kim)
         await play(room, [ada, sam], WIN_FOR_OPENER)
@@ -161,9 +175,9 @@ async def test_a_commit_whose_answer_is_lost_counts_once(steady, tmp_path, postg
             assert len((await ada.do("moves", room=room))["moves"]) == 2
 
 
-async def test_a_silent_database_is_given_up_on(steady, database, monkeypatch):
+async def test_a_silent_database_is_given_up_on(steady, tables, monkeypatch):
     room, ada, _ = await steady.table()
-    with psycopg.connect(database) as blocker:
+    with psycopg.connect(tables) as blocker:
         blocker.execute("LOCK TABLE log")
         monkeypatch.setattr(pool, "_DEADLINE_SECONDS", 0.2)
         assert await ada.refused("move", room=room, turn=0, move="b2") == "unavailable"
@@ -172,8 +186,11 @@ async def test_a_silent_database_is_given_up_on(steady, database, monkeypatch):
     assert (await ada.push("update"))["view"]["board"] == {"a1": 0}
 
 
-async def test_events_that_were_pruned_unread_are_made_up_for(steady, tmp_path, database):
-    async with open_site(tmp_path, database=database) as deaf:
+async def test_events_that_were_pruned_unread_are_made_up_for(tmp_path, database):
+    async with (
+        open_site(tmp_path, database=database) as steady,
+        open_site(tmp_path, database=database) as deaf,
+    ):
         ada, sam = await steady.player("Ada"), await deaf.player("Sam")
         room = await seat([ada, sam])
         sql(database, "ALTER TABLE bulletins RENAME TO sent")
@@ -182,31 +199,6 @@ async def test_events_that_were_pruned_unread_are_made_up_for(steady, tmp_path, 
         await ada.close()
         await sam.until(lambda: sam.updates[room]["ply"] and not sam.connected(room)[0])
         assert sam.updates[room]["view"]["board"] == {"b2": 0}
-
-
-@pytest.fixture(autouse=True)
-def short_silence(monkeypatch):
-    monkeypatch.setattr(servers, "SILENCE_SECONDS", 2)
-
-
-async def test_a_flag_is_not_judged_while_its_players_server_is_frozen(steady, doomed):
-    ada, sam = await doomed.player("Ada"), await steady.player("Sam")
-    room = await seat([ada, sam], clock={"per_move": 1})
-    doomed.process.send_signal(signal.SIGSTOP)
-    moving = await ada.send("move", room=room, turn=0, move="b2")
-    await trio.sleep(1.6)  # the length of the freeze
-    doomed.process.send_signal(signal.SIGCONT)
-    assert (await ada.reply(moving))["type"] == "ok"
-    assert (await sam.push("update", to_move=[]))["outcome"]["winners"] == [0]
-
-
-async def test_clocks_wait_for_the_players_of_a_server_that_has_died(steady, doomed):
-    ada, sam = await doomed.player("Ada"), await steady.player("Sam")
-    room = await seat([ada, sam], clock={"per_move": 1})
-    doomed.kill()
-    await sam.push("room", lambda info: not info["players"][0]["connected"])
-    await trio.sleep(1.2)  # longer than her clock
-    assert (await (await steady.back(ada)).move(room, "b2"))["type"] == "ok"
 
 
 async def until_writable(*sites):
@@ -220,30 +212,42 @@ async def until_writable(*sites):
             await trio.sleep(0.05)
 
 
-async def test_no_legal_move_is_refused_after_a_restart_or_a_failover(tmp_path, monkeypatch):
-    """The standby is listed first, and no server is told of another's moves by NOTIFY."""
-    monkeypatch.setattr(feed.EventFeed, "listen", lambda *_: trio.sleep_forever())
+@pytest.fixture
+def replicated():
+    """A primary and its standby, apart from the PostgreSQL that the other tests share."""
     if not find_programs():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("PostgreSQL is not installed")
-    with running_postgres() as primary, running_postgres(primary) as standby:
-        url = primary.new_database().replace("@", f"@127.0.0.1:{standby.port},")
-        async with (
-            open_site(tmp_path, database=url) as one,
-            open_site(tmp_path, database=url) as two,
-        ):
-            players = await one.player("Ada"), await two.player("Sam")
-            room = (await players[0].do("create", game="tictactoe"))["room"]
-            await players[1].do("join", room=room)
+    with running_postgres() as primary:
+        url = f"postgresql://tests@127.0.0.1:{primary.port}/postgres"
+        sql(url, "ALTER SYSTEM SET wal_retrieve_retry_interval = '100ms'")  # the standby copies it
+        with running_postgres(primary) as standby:
+            yield url, primary, standby
 
-            async def move(*plies):
-                await until_writable(one, two)
-                for ply in plies:
-                    await players[ply % 2].do("move", room=room, turn=ply // 2, move=TIE[ply])
 
-            await trio.to_thread.run_sync(lambda: (primary.crash(), primary.start()))
-            await move(0, 1, 2, 3)
-            on_standby = url.replace(f",127.0.0.1:{primary.port}", "")
-            while sql(on_standby, "SELECT max(seq) FROM log") != [(6,)]:
-                await trio.sleep(0.05)
-            await trio.to_thread.run_sync(lambda: (primary.crash(), standby.promote()))
-            await move(4, 5, 6, 7, 8)
+async def test_no_legal_move_is_refused_after_a_restart_or_a_failover(
+    tmp_path, replicated, monkeypatch
+):
+    """The standby is listed first, and no server is told of another's moves by NOTIFY."""
+    monkeypatch.setattr(feed.EventFeed, "listen", lambda *_: trio.sleep_forever())
+    url, primary, standby = replicated
+    url = url.replace("@", f"@127.0.0.1:{standby.port},")
+    async with (
+        open_site(tmp_path, database=url) as one,
+        open_site(tmp_path, database=url) as two,
+    ):
+        players = await one.player("Ada"), await two.player("Sam")
+        room = (await players[0].do("create", game="tictactoe"))["room"]
+        await players[1].do("join", room=room)
+
+        async def move(*plies):
+            await until_writable(one, two)
+            for ply in plies:
+                await players[ply % 2].do("move", room=room, turn=ply // 2, move=TIE[ply])
+
+        await trio.to_thread.run_sync(lambda: (primary.crash(), primary.start()))
+        await move(0, 1, 2, 3)
+        on_standby = url.replace(f",127.0.0.1:{primary.port}", "")
+        while sql(on_standby, "SELECT max(seq) FROM log") != [(6,)]:
+            await trio.sleep(0.05)
+        await trio.to_thread.run_sync(lambda: (primary.crash(), standby.promote()))
+        await move(4, 5, 6, 7, 8)

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 import trio
 
-from tests.server.harness import WIN_FOR_OPENER, play, seat
+from tests.server.harness import WIN_FOR_OPENER, open_site, play, seat
 from tests.server.staging import failing_store, go_away, refused_hello
 
 
@@ -97,7 +97,7 @@ async def test_a_seat_taken_as_a_new_connection_takes_over_is_the_new_ones(site,
             await ada.do("leave", room=listing["room"])
 
 
-async def test_every_acknowledged_change_outlives_kill_9(process):
+async def test_every_acknowledged_change_outlives_kill_9(process, tmp_path):
     await process.start()
     room, ada, sam = await process.table()
     await play(room, [ada, sam], WIN_FOR_OPENER)
@@ -109,14 +109,14 @@ async def test_every_acknowledged_change_outlives_kill_9(process):
     await play(room, [ada, sam], ["b2"])
     await ada.drain(), await sam.drain()
     await ada.do("move", room=room, turn=3, move="a1")
-    await process.start()
-    ada_again, sam_again = await process.back(ada), await process.back(sam)
-    await ada_again.do("move", room=room, turn=3, move="a1")
-    for old, new in (ada, ada_again), (sam, sam_again):
-        assert new.rooms == old.rooms
-        assert [new.updates[code] for code in (lucky, ships)] == [
-            old.updates[code] for code in (lucky, ships)
-        ]
-    moves = (await sam_again.do("moves", room=room))["moves"]
-    assert [last["move"] for last in moves] == ["b2", "a1"]
-    assert len((await sam_again.do("history"))["games"]) == 1
+    process.kill()
+    async with open_site(tmp_path / "server") as site:
+        ada_again, sam_again = await site.back(ada), await site.back(sam)
+        await ada_again.do("move", room=room, turn=3, move="a1")
+        for old, new in (ada, ada_again), (sam, sam_again):
+            assert new.rooms == old.rooms
+            for code in lucky, ships:
+                assert new.updates[code] == old.updates[code]
+        moves = (await sam_again.do("moves", room=room))["moves"]
+        assert [last["move"] for last in moves] == ["b2", "a1"]
+        assert len((await sam_again.do("history"))["games"]) == 1

@@ -12,7 +12,7 @@ from pencilgames.protocol.errors import Failure
 from pencilgames.server import Config, open_server
 from pencilgames.server.store import schema
 from pencilgames.server.store.sqlite import FILE_NAME
-from tests.server.harness import play
+from tests.server.harness import open_site, play
 
 
 def contents(folder):
@@ -107,17 +107,12 @@ async def test_nor_is_what_a_crash_left_beside_it_touched(site, tmp_path, harm):
     assert contents(copy) == before
 
 
-async def test_a_second_server_on_the_folder_is_refused_and_the_first_plays_on(process, tmp_path):
-    await process.start()
-    room, ada, sam = await process.table()
-    before = contents(tmp_path / "server")
-    assert "Another server" in await refusal(tmp_path / "server")
-    assert contents(tmp_path / "server") == before
-    await play(room, [ada, sam], ["b2"])
-
-
-async def test_so_is_one_in_the_same_process_and_a_folder_that_is_a_file(site):
+async def test_a_folder_that_is_in_use_or_is_a_file_is_refused(site):
+    room, ada, sam = await site.table()
+    before = contents(site.data)
     assert "Another server" in await refusal(site.data)
+    assert contents(site.data) == before
+    await play(room, [ada, sam], ["b2"])
     assert "Cannot use" in await refusal(site.data / FILE_NAME)
 
 
@@ -188,6 +183,7 @@ async def test_a_full_disk_refuses_moves_and_play_goes_on_when_there_is_room(pro
     await process.start()
     room, ada, sam = await process.table("boxes")
     await play(room, [ada, sam], ["a1-b1"])
+    assert "Another server" in await refusal(tmp_path / "server")  # the lock holds across processes
     pid, size = process.process.pid, (tmp_path / "server" / f"{FILE_NAME}-wal").stat().st_size
     usual = resource.prlimit(pid, resource.RLIMIT_FSIZE)
     resource.prlimit(pid, resource.RLIMIT_FSIZE, (size + 1000, usual[1]))  # part of a page fits
@@ -196,5 +192,6 @@ async def test_a_full_disk_refuses_moves_and_play_goes_on_when_there_is_room(pro
     assert await ada.drain() == []
     resource.prlimit(pid, resource.RLIMIT_FSIZE, usual)
     await play(room, [ada, sam], ["c1-d1"])
-    await process.start()
-    assert (await process.back(ada)).updates[room]["view"]["lines"] == ["a1-b1", "c1-d1"]
+    process.kill()
+    async with open_site(tmp_path / "server") as site:
+        assert (await site.back(ada)).updates[room]["view"]["lines"] == ["a1-b1", "c1-d1"]
