@@ -60,6 +60,7 @@ def start(
             await main(ui)
 
     gc.freeze()  # or a full collection, now and then, holds up a key while it walks the modules
+    gc.enable()
     try:
         ui.run(with_computer)
     finally:

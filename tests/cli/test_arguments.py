@@ -22,6 +22,14 @@ def test_no_help_names_a_python_type():
     assert not re.findall(r"<(?:str|int|float|path)[a-z ]*>|\{\w+\}", text)
 
 
+def test_the_list_of_commands_is_the_same_without_building_them():
+    command = typer.main.get_command(load_app())
+    whole = command.get_help(command.context_class(command, None, "pencilgames", terminal_width=78))
+    listed = pencilgames("--help").output.partition("Commands:")[2]
+    assert listed.split() == whole.partition("Commands:")[2].split()
+    assert "..." not in listed
+
+
 @pytest.mark.parametrize(
     ("flag", "told"),
     [
@@ -41,7 +49,7 @@ def test_windows_gets_no_wildcards_expanded_and_its_json_in_utf_8(monkeypatch):
     monkeypatch.setattr("pencilgames.cli.load_app", lambda command: run)
     for flag, printed in (("--json", "False Łukasz"), ("--plain", "False ?ukasz")):
         monkeypatch.setattr(sys, "stdout", pipe := io.TextIOWrapper(io.BytesIO(), "cp1252"))
-        monkeypatch.setattr(sys, "argv", ["pencilgames", flag])
+        monkeypatch.setattr(sys, "argv", ["pencilgames", "history", flag])
         with pytest.raises(SystemExit):
             main()
         assert pipe.buffer.getvalue().decode() == printed

@@ -3,6 +3,8 @@
 import gc
 import os
 import sys
+from collections.abc import Sequence
+from copy import copy
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Any, NoReturn
@@ -12,47 +14,52 @@ from typer import Typer
 from pencilgames.cli.app import app
 from pencilgames.protocol.errors import Failure
 
-#: The modules that add commands, in the order of `--help`.
-_COMMANDS = (
-    "play",
-    "rules",
-    "replay",
-    "history",
-    "leaderboard",
-    "tournament",
-    "bot",
-    "arena",
-    "serve",
-    "web",
-    "config",
-    "admin",
-    "admin_people",
+#: The modules that add commands, in the order of `--help`. All but the last are named after one.
+_MODULES = (
+    *("play", "rules", "replay", "history", "leaderboard", "tournament", "bot", "arena"),
+    *("serve", "web", "config", "admin", "admin_people"),
 )
+#: The commands that open a screen to play on. The empty one is the menu.
+_PLAYING = ("", "play", "host", "join", "watch")
 
 
 def load_app(command: str | None = None) -> Typer:
     """Building a command takes time, so given one, those that it does not need are left out."""
-    if command in ("", "play", "host", "join", "watch"):
+    modules: Sequence[str] = _MODULES
+    if command in _PLAYING:
         modules = ["play"]
-    elif command in ("--help", "-h"):
-        modules = [module for module in _COMMANDS if module != "admin_people"]
-    else:
-        is_alone = command in _COMMANDS and not command.startswith("admin")
-        modules = ["play", str(command)] if is_alone else list(_COMMANDS)
+    elif command in _MODULES and not command.startswith("admin"):
+        modules = ["play", command]
     for module in modules:
         import_module(f"{__name__}.{module}")
-    return app
+    return _only_summaries() if command in ("--help", "-h") else app
+
+
+def _only_summaries() -> Typer:
+    """The app without its commands' parameters and subcommands, which its help does not show."""
+    listing = copy(app)
+    listing.registered_commands, listing.registered_groups = [], []
+    for command in app.registered_commands:
+        assert command.callback
+        name, summary = command.callback.__name__, command.callback.__doc__
+        listing.command(command.name or name, help=command.help or summary)(lambda: None)
+    for group in app.registered_groups:
+        assert group.typer_instance
+        listing.command(group.name, help=group.typer_instance.info.help)(lambda: None)
+    return listing
 
 
 def main() -> NoReturn:
+    command = next((word for word in sys.argv[1:] if word not in ("--plain", "--ascii")), "")
     gc.set_threshold(10_000)  # importing makes many objects and no garbage
+    if command in _PLAYING:
+        gc.disable()  # until the client has been imported: see `terminal.start`
     if isinstance(sys.stdout, TextIOWrapper):  # a name may not fit the terminal's encoding
         # JSON is UTF-8 even where a pipe's text is not, as on Windows.
         sys.stdout.reconfigure(encoding="utf-8" if "--json" in sys.argv else None, errors="replace")
     try:
+        run = load_app(None if "_PENCILGAMES_COMPLETE" in os.environ else command)
         # On Windows, Typer would expand the * in a password or an announcement into file names.
-        completing = "_PENCILGAMES_COMPLETE" in os.environ
-        run = load_app(None if completing else "".join(sys.argv[1:2]))
         status = run(prog_name="pencilgames", standalone_mode=False, windows_expand_args=False)
     except Exception as error:
         while isinstance(error, ExceptionGroup):
@@ -61,9 +68,11 @@ def main() -> NoReturn:
             _fail(str(error), 1)
         # A mistake in the arguments. Typer has moved these classes between its releases.
         if hasattr(error, "format_message"):
-            command = getattr(getattr(error, "ctx", None), "command_path", "pencilgames")
-            _fail(f"{_explain(error)}. See `{command} --help`.", 2)
+            path = getattr(getattr(error, "ctx", None), "command_path", "pencilgames")
+            _fail(f"{_explain(error)}. See `{path} --help`.", 2)
         raise
+    finally:
+        gc.enable()
     sys.exit(status)
 
 

@@ -3,13 +3,11 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from pencilgames.cli.hosting import host_games
 from pencilgames.cli.solo import describe, play_solo, resume_solo
 from pencilgames.client.net.tasks import first_of, open_tasks
 from pencilgames.client.runner.precompile import compile_engines
 from pencilgames.client.state.setup import HUMAN
 from pencilgames.client.ui.interface import Item, Menu, UserInterface
-from pencilgames.client.ui.joining import join
 from pencilgames.client.ui.new_game import ask_name, choose_game, new_solo_game
 from pencilgames.client.ui.rules_page import rules_page
 from pencilgames.protocol.errors import Failure
@@ -44,8 +42,8 @@ def _items(ui: UserInterface) -> list[Item[Choice]]:
             "ten levels, or one that follows your results",
         ),
         Item("Share this keyboard", partial(_solo, ui, HUMAN), "take turns on one screen"),
-        Item("Host a game", partial(host_games, ui), "for friends on this network"),
-        Item("Join a game", partial(join, ui), "on this network, or at an address"),
+        Item("Host a game", partial(_host, ui), "for friends on this network"),
+        Item("Join a game", partial(_join, ui), "on this network, or at an address"),
         Item("How to play", partial(_rules, ui), "the rules of each game"),
         Item("Your name", partial(_rename, ui), ui.name),
         Item("Learn a game", partial(_learn, ui), "a guided first game, in two minutes"),
@@ -65,7 +63,23 @@ async def _rules(ui: UserInterface) -> None:
         await ui.choose(rules_page(GAMES[game]))
 
 
-# These three import what they need when they are chosen, so that the first board is no later.
+async def _rename(ui: UserInterface) -> None:
+    ui.rename(await ask_name(ui, f"You are {ui.name}. Type a new name.", ui.name))
+
+
+# These import what they need when they are chosen, so that the first board is no later.
+
+
+async def _host(ui: UserInterface) -> None:
+    from pencilgames.cli.hosting import host_games
+
+    await host_games(ui)
+
+
+async def _join(ui: UserInterface) -> None:
+    from pencilgames.client.ui.joining import join
+
+    await join(ui)
 
 
 async def _learn(ui: UserInterface) -> None:
@@ -85,7 +99,3 @@ async def _your_games(ui: UserInterface) -> None:
 
     if ui.profile:
         await your_games(ui, ui.profile)
-
-
-async def _rename(ui: UserInterface) -> None:
-    ui.rename(await ask_name(ui, f"You are {ui.name}. Type a new name.", ui.name))

@@ -11,7 +11,7 @@ from pencilgames.cli.app import app
 def rules(
     game: Annotated[str | None, typer.Argument(help="Without one, lists the games.")] = None,
 ) -> None:
-    """Show how a game is played, how to type its moves, and its options."""
+    """Show a game's rules, notation and options."""
     import shutil
     import textwrap
 
