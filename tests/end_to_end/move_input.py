@@ -1,6 +1,6 @@
-"""Making a move in a real client without typing it: by keys, or by the mouse.
+"""Making a move in a real client: by typing it, by keys, or by the mouse.
 
-Both go by what is on the screen, as a player does, and know nothing of how a board is drawn.
+All go by what is on the screen, as a player does, and know nothing of how a board is drawn.
 """
 
 import re
@@ -33,6 +33,15 @@ def locate(terminal, letter, number, grid=-1):
     column = [x for x, character in enumerate(letters) if character == letter][grid]
     label = rf" *{number}\b" if letter.islower() else rf".{{21}} ?{number}\b"
     return column, next(y for y, line in rows if re.match(label, line))
+
+
+class Typing:
+    def __init__(self, terminal):
+        self.terminal = terminal
+        self.tictactoe = self.boxes = self.morris = self.battleship = terminal.enter
+
+    def tap(self):
+        self.terminal.enter("8")
 
 
 class Keys:
@@ -68,7 +77,8 @@ class Keys:
     def shut_eyes(self):
         self.steer("ld", "space")
 
-    def put_pencil_down(self):
+    def tap(self):
+        self.shut_eyes()
         self.steer("r", "space")
 
 
@@ -94,7 +104,6 @@ class Mouse:
         self._click_names(move)
         self.terminal.click_on("[ Fire ]")
 
-    def shut_eyes(self):
+    def tap(self):
         self.terminal.click(33, 6)
-
-    put_pencil_down = shut_eyes
+        self.terminal.click(33, 6)

@@ -5,9 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
-from tests.end_to_end.test_typing import host, invitation, take_turns
+from pencilgames.cli.replay import load_record
+from tests.end_to_end.test_typing import take_turns
 from tests.relay import relayed_server
 from tests.terminal import Terminal
 
@@ -71,18 +70,6 @@ def test_a_quick_match_is_rated_listed_replayed_and_saved(tmp_path):
     assert b"Ada wins by resignation" in replay("--verify", tmp_path / "tictactoe-1.txt").stdout
 
 
-def test_a_private_room_is_unlisted_and_entered_by_its_code():
-    with host("tictactoe", "--private") as ada:
-        address, room = invitation(ada)
-        with Terminal("join", address, "--name", "Sam") as sam:
-            sam.wait_for("There are no rooms here yet.")
-            sam.click_on("Enter a room code")
-            sam.wait_for("Code>")
-            sam.enter(room.lower())
-            take_turns([ada, sam], ["a1", "b2"])
-            ada.wait_for("O b2")
-
-
 def test_a_review_leads_to_the_move_that_threw_the_game_away(tmp_path):
     (record := tmp_path / "game.txt").write_text(BLUNDER, encoding="utf-8")
     with Terminal("replay", record) as terminal:
@@ -104,9 +91,10 @@ def test_a_record_is_told_move_by_move_to_a_pipe():
     assert lines[-1].endswith("wins: the whole fleet is sunk.")
 
 
-@pytest.mark.parametrize("encoding", ["utf-16", "cp1252"])
-def test_a_record_is_verified_as_windows_saves_it_and_in_an_ascii_locale(tmp_path, encoding):
-    (record := tmp_path / "game.txt").write_text(BLUNDER, encoding=encoding, newline="\r\n")
+def test_a_record_is_verified_as_windows_saves_it_and_in_an_ascii_locale(tmp_path):
+    for encoding in ("utf-16", "cp1252"):
+        (record := tmp_path / "game.txt").write_text(BLUNDER, encoding=encoding, newline="\r\n")
+        assert load_record(record).players == ("Ada", "Zoë")
     ran = replay("--verify", record, PYTHONIOENCODING="ascii")
     assert ran.stdout.startswith(b"Verified: Tick-Tack-Toe between Ada and Zo? follows the rules.")
 

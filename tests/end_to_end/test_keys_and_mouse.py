@@ -1,22 +1,39 @@
-"""Every game, played to its end by keys and by mouse, between two real clients at 80 by 24."""
+"""Every game, played to its end by typing, keys and mouse in turn, in two clients at 80 by 24."""
+
+from itertools import cycle
+from random import Random
 
 import pytest
 
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.games.fleet import SQUARES
-from tests.end_to_end.move_input import Keys, Mouse, locate, names_in
-from tests.end_to_end.test_typing import short_game, two_players
+from tests.end_to_end.move_input import Keys, Mouse, Typing, locate, names_in
+from tests.end_to_end.test_typing import two_players
 from tests.terminal import Terminal
 
-both_ways = pytest.mark.parametrize("device", [Keys, Mouse])
+DEVICES = Typing, Keys, Mouse
 
 
-@both_ways
+def short_game(game):
+    """The moves and the outcome of the shortest of some random games."""
+    games = []
+    for seed in range(20):
+        rng, moves = Random(seed), []
+        state = game.start(game.resolve({}, 2), 2, 0, b"")
+        while not state.outcome:
+            seat = state.to_move[0]
+            move = game.random_move(game.view(state, seat), seat, rng)
+            state = game.play(state, seat, move).state
+            moves.append((seat, move, seat in state.to_move))
+        games.append((moves, state.outcome))
+    return min(games, key=lambda played: len(played[0]))
+
+
 @pytest.mark.parametrize("name", ["tictactoe", "boxes", "morris"])
-def test_an_open_game_is_played_to_its_end(name, device):
+def test_an_open_game_is_played_to_its_end(name):
     moves, outcome = short_game(GAMES[name])
     with two_players(name) as terminals:
-        for seat, move, again in moves:
+        for (seat, move, again), device in zip(moves, cycle(DEVICES)):
             terminal = terminals[seat]
             terminal.wait_for("Your turn")
             getattr(device(terminal), name)(move)
@@ -37,47 +54,41 @@ def fleet_on(terminal):
     return [square for square, (x, y) in cells.items() if lines[y][x] in "BCD"]
 
 
-@both_ways
-def test_battleship_is_played_to_its_end(device):
+def test_battleship_is_played_to_its_end():
     with two_players("battleship") as terminals:
         ada, sam = terminals
-        devices = [device(terminal) for terminal in terminals]
-        for each in devices:
-            each.terminal.wait_for("place your fleet")
-            each.place_fleet()
+        for device in (Keys(ada), Mouse(sam)):
+            device.terminal.wait_for("place your fleet")
+            device.place_fleet()
         fleets = [fleet_on(terminal) for terminal in terminals]
         assert list(map(len, fleets)) == [11, 11]
         # Ada sinks everything in three salvos, and Sam misses with whatever he has left.
         water = [[square for square in SQUARES if square not in fleet] for fleet in fleets]
-        targets = [iter(fleets[1] + water[1]), iter(water[0])]
-        for seat in (0, 1, 0, 1, 0):
-            shots = int(terminals[seat].wait_for_match(r"Your turn · (\d) shot")[1])
-            devices[seat].battleship(" ".join(next(targets[seat]) for _ in range(shots)))
-            terminals[seat].wait_until_gone("Your turn")
+        targets = {ada: iter(fleets[1] + water[1]), sam: iter(water[0])}
+        for device in (Keys(ada), Keys(sam), Mouse(ada), Mouse(sam), Typing(ada)):
+            terminal = device.terminal
+            shots = int(terminal.wait_for_match(r"Your turn · (\d) shot")[1])
+            device.battleship(" ".join(next(targets[terminal]) for _ in range(shots)))
+            terminal.wait_until_gone("Your turn")
         ada.wait_for("You win")
         sam.wait_for("the whole fleet is sunk")
 
 
-@both_ways
-def test_tip_tap_toe_is_played_to_its_end(device):
+def test_tip_tap_toe_is_played_to_its_end_and_the_pencil_can_come_down_by_itself():
     endings = GAMES["tiptaptoe"].reasons.values()
     with two_players("tiptaptoe", "--option", "rounds=3") as terminals:
-        for terminal in terminals * 3:
+        ada, sam = terminals
+        ada.wait_for("Your turn")
+        Keys(ada).shut_eyes()
+        ada.wait_for("Tip tap")
+        for terminal in terminals:
+            terminal.wait_for("●")
+        for terminal, device in zip((sam, ada) * 3, cycle(DEVICES)):
             if terminal.wait_for(*endings, "Your turn") in endings:
                 break
-            device(terminal).shut_eyes()
-            device(terminal).put_pencil_down()
+            device(terminal).tap()
             terminal.wait_until_gone("Your turn")
         assert len({terminal.wait_for(*endings) for terminal in terminals}) == 1
-
-
-def test_the_pencil_comes_down_by_itself_after_the_verse_and_both_see_where():
-    with two_players("tiptaptoe") as (ada, sam):
-        ada.wait_for("Your turn")
-        ada.press("space")
-        ada.wait_for("Tip tap")
-        for terminal in (ada, sam):
-            terminal.wait_for("●")
 
 
 def test_private_marks_are_there_after_a_restart():

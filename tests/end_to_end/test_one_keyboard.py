@@ -1,6 +1,17 @@
 """Games at one keyboard: handing it over, hints, and carrying on another day."""
 
+import pytest
+
 from tests.terminal import Terminal
+
+
+@pytest.mark.parametrize("flags", [[], ["--plain"]])
+def test_a_newcomer_reaches_a_first_game_in_three_key_presses(flags):
+    with Terminal(*flags) as terminal:
+        for shown in ("Play the computer", "Tick-Tack-Toe", "Start"):
+            terminal.wait_for_match(rf"1\.? +{shown}")
+            terminal.press("enter")
+        terminal.wait_for("Your turn")
 
 
 def test_the_hand_over_screen_hides_each_fleet_from_the_other_player():
@@ -56,11 +67,3 @@ def test_a_game_from_the_form_takes_a_hint_and_is_offered_again_until_it_is_over
         terminal.enter("back")
         terminal.wait_for("Host a game")
         assert "Carry on" not in terminal.text
-
-
-def test_a_second_enter_on_the_winning_move_leaves_the_result_on_show():
-    with Terminal("play", "tictactoe", "--vs", "human", "--name", "Ada") as terminal:
-        terminal.wait_for("Ada's turn")
-        terminal.enter("a1\ra2\rb1\rb2\rc1\r")
-        terminal.wait_for("Enter play again")
-        assert "Ada wins: three in a row" in terminal.lines[0]

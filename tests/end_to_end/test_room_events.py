@@ -1,7 +1,5 @@
 """What happens between people besides moves: offers, clocks, absences and broken connections."""
 
-from contextlib import contextmanager
-
 from tests.end_to_end.test_typing import host, invitation, take_turns, two_players
 from tests.relay import relayed_server
 from tests.terminal import Terminal
@@ -11,18 +9,18 @@ def joining(port, name, *room):
     return Terminal("join", f"127.0.0.1:{port}", *room, "--name", name)
 
 
-@contextmanager
-def relayed_game(folder, **settings):
-    """Ada comes through the relay, and Sam straight to the server."""
-    with relayed_server(folder, **settings) as relay, joining(relay.port, "Ada") as ada:
-        for label in ("New game", "Tick-Tack-Toe", "Open the room"):
+def test_a_move_that_is_cut_off_is_made_once_and_one_who_has_gone_is_counted_out(tmp_path):
+    with (
+        relayed_server(tmp_path / "server", absence_seconds=1e-6) as relay,
+        joining(relay.port, "Ada") as ada,
+        joining(relay.target, "Sam") as sam,
+    ):
+        for label in ("New game", "Tick-Tack-Toe", "Private", "Open the room"):
             ada.click_on(label)
-        with joining(relay.target, "Sam", invitation(ada)[1]) as sam:
-            yield relay, ada, sam
-
-
-def test_a_move_whose_connection_is_cut_is_made_once_when_it_is_back(tmp_path):
-    with relayed_game(tmp_path / "server") as (relay, ada, sam):
+        code = invitation(ada)[1]
+        sam.click_on("Enter a room code")
+        sam.wait_for("Code>")
+        sam.enter(code.lower())
         for lost, move, answer in (("requests", "a1", "a2"), ("replies", "b1", "b2")):
             ada.wait_for("Your turn")
             relay.swallow, relay.down = lost, True
@@ -34,25 +32,29 @@ def test_a_move_whose_connection_is_cut_is_made_once_when_it_is_back(tmp_path):
             relay.down = False
             take_turns([sam], [answer])
             ada.wait_for(f"O {answer}")
-        take_turns([ada], ["c1"])
         for terminal in (ada, sam):
-            terminal.wait_for("three in a row")
-            assert [terminal.text.count(f"X {move}") for move in ("a1", "b1", "c1")] == [1, 1, 1]
+            terminal.wait_for("O b2")
+            assert [terminal.text.count(f"X {move}") for move in ("a1", "b1")] == [1, 1]
         assert "Connected again." in ada.text
 
-
-def test_a_player_who_has_gone_is_counted_out(tmp_path):
-    with relayed_game(tmp_path / "server", absence_seconds=1e-6) as (_, ada, sam):
-        sam.wait_for("Ada's turn")
         ada.process.kill()
         sam.click_on("F9 count out")
         sam.wait_for("You win")
         sam.wait_for("Waiting for a new player")
 
 
-def test_take_backs_and_draws_need_consent():
+def test_a_turn_is_told_even_behind_the_rules_and_take_backs_and_draws_need_consent():
     with two_players("tictactoe") as (ada, sam):
+        sam.wait_for("Ada's turn")
+        sam.press("f1")
+        sam.wait_for("How to play")
+        assert (sam.bells, sam.screen.title[:10]) == (0, "Ada's turn")
         take_turns([ada], ["a1"])
+        sam.wait_for("Your turn")
+        assert (sam.bells, sam.screen.title[:9]) == (1, "Your turn")
+        assert "How to play" in sam.text
+        sam.press("enter")
+
         ada.click_on("F4 take back")
         sam.wait_for("Ada asks to take back a move.")
         sam.press("f8")
@@ -76,18 +78,6 @@ def test_take_backs_and_draws_need_consent():
         sam.click_on("F7 accept")
         for terminal in (ada, sam):
             terminal.wait_for("A tie by agreement")
-
-
-def test_the_bell_and_the_title_tell_of_a_turn_even_behind_the_rules():
-    with two_players("tictactoe") as (ada, sam):
-        sam.wait_for("Ada's turn")
-        sam.press("f1")
-        sam.wait_for("How to play")
-        assert (sam.bells, sam.screen.title[:10]) == (0, "Ada's turn")
-        take_turns([ada], ["a1"])
-        sam.wait_for("Your turn")
-        assert (sam.bells, sam.screen.title[:9]) == (1, "Your turn")
-        assert "How to play" in sam.text
 
 
 def test_a_clock_runs_down_on_the_screen_and_loses_the_game():

@@ -56,33 +56,16 @@ def test_without_colour_a_mill_and_the_men_to_take_can_still_be_told_apart():
         assert {(cell.fg, cell.bg) for cell in cells(terminal)} == {("default", "default")}
 
 
-@pytest.mark.parametrize(
-    "how", [{"flags": ["--ascii"]}, {"env": {"LC_ALL": "C"}}], ids=["flag", "locale"]
-)
-def test_in_ascii_no_other_byte_is_sent(how):
-    with Terminal(*SOLO, *how.get("flags", ()), env=how.get("env")) as terminal:
+def test_in_the_c_locale_only_ascii_is_sent_and_a_second_enter_leaves_the_result_on_show():
+    with Terminal(*SOLO, env={"LC_ALL": "C"}) as terminal:
         terminal.wait_for("Ada's turn")
-        terminal.enter("a1\ra2\rb1\rb2\rc1")
-        terminal.wait_for("Ada wins")
+        terminal.enter("a1\ra2\rb1\rb2\rc1\r")
+        terminal.wait_for("Enter play again")
+        assert "Ada wins: three in a row" in terminal.lines[0]
         terminal.press("f1")
         terminal.wait_for("has just typed")
         assert terminal.output.isascii()
         assert "?" not in terminal.text
-
-
-def test_wide_and_accented_names_keep_the_columns_straight():
-    names = "山田太郎" * 6, "Zoe\u0308 Ångström"
-    small = "--option", "practice", "--option", "rows=2", "--option", "cols=3", "--clock", "5+3"
-    people = "--vs", "human", "--name", names[0], "--name", names[1]
-    with Terminal("play", "boxes", *small, *people) as terminal:
-        terminal.wait_for("draw a line")
-        terminal.enter("a1-b1\ra2-b2\ra1-a2\rb1-c1\rb1-b2")
-        terminal.wait_for("b1-b2 +1")
-        rows = [terminal.screen.buffer[y] for y in range(2, 21)]
-        assert {row[53].data for row in rows} == {"│"}
-        assert [row[76].data for row in rows[:2]] == [":", ":"]  # the clocks
-        assert "山" in [row[x].data for row in rows for x in range(53)]
-        assert "Zoë" in terminal.text
 
 
 BUG_IN_DRAWING = """
@@ -99,7 +82,6 @@ rooms.ClientRoom.move = lambda *_: 1 / 0
     ("end", "bug"),
     [
         pytest.param(lambda terminal: terminal.enter("quit"), "", id="quit"),
-        pytest.param(lambda terminal: terminal.press("c-c"), "", id="Ctrl-C"),
         pytest.param(lambda terminal: terminal.process.send_signal(signal.SIGTERM), "", id="TERM"),
         pytest.param(lambda terminal: terminal.press("f1"), BUG_IN_DRAWING, id="bug in drawing"),
         pytest.param(lambda terminal: terminal.enter("b2"), BUG_IN_A_TASK, id="bug in a task"),
@@ -153,10 +135,11 @@ GAMES.plugins["tictactoe"] = GamePlugin(GAMES["tictactoe"], board="no_such_modul
 """
 
 
-def test_a_plug_in_that_fails_under_the_full_screen_is_named_after_it():
-    with Terminal("play", "tictactoe", "--vs", "random", first=BROKEN_BOARD) as terminal:
-        terminal.wait_for("Your turn")
+def test_a_plug_in_that_fails_under_the_full_screen_is_named_after_ctrl_c():
+    with Terminal(*SOLO, "--ascii", first=BROKEN_BOARD) as terminal:
+        terminal.wait_for("Ada's turn")
+        assert terminal.output.isascii()
         terminal.press("c-c")
-        assert terminal.wait_for_exit() == 0
+        assert terminal.wait_for_exit() == 0 and terminal.is_restored()
         during, _, after = terminal.output.rpartition(b"\x1b[?1049l")
         assert b"no_such_module" in after and b"no_such_module" not in during

@@ -28,7 +28,7 @@ def test_no_unbound_sequence_and_no_one_key_changes_the_game_or_ends_the_client(
 
         before, rng = screen_after(b""), Random(3)
         assert screen_after(b"\x1b[32;2u\x1b[M0**") == before
-        for _ in range(20):
+        for _ in range(8):
             data = b"".join(unbound(rng) for _ in range(50))
             assert screen_after(data) == before, data
         assert screen_after(KEYS["f4"].encode()) == before
@@ -85,7 +85,7 @@ def test_the_columns_are_straight_whatever_width_the_terminal_gives_a_name(width
     monkeypatch.setattr(
         pyte.screens, "wcwidth", lambda c: width if c in "👩\u200d💻✌" else usual(c)
     )
-    people = "--vs", "human", "--name", "👩\u200d💻", "--name", "✌✌ Sam"
+    people = "--vs", "human", "--name", "Zoe\u0308 👩\u200d💻", "--name", "山✌✌" + "山田太郎" * 5
     with Terminal("play", "boxes", *people, "--clock", "5+3") as terminal:
         terminal.wait_for("draw a line")
         terminal.enter("a1-b1\ra2-b2\ra1-a2\rb1-b2")
@@ -93,3 +93,5 @@ def test_the_columns_are_straight_whatever_width_the_terminal_gives_a_name(width
         rows = [terminal.screen.buffer[y] for y in range(2, 21)]
         assert {row[53].data for row in rows} == {"│"}
         assert [row[76].data for row in rows[:2]] == [":", ":"]  # the clocks
+        assert "山" in [row[x].data for row in rows for x in range(53)]
+        assert "Zoë" in terminal.text

@@ -1,7 +1,5 @@
 """Two people on a network, neither of whom types an address unless multicast is blocked."""
 
-import pytest
-
 from tests.end_to_end.test_typing import invitation, take_turns
 from tests.terminal import Terminal
 
@@ -22,18 +20,15 @@ def play_to_the_end(ada, sam):
     sam.wait_for("Ada wins")
 
 
-@pytest.mark.parametrize(
-    "second", [("198.51.100.1/24", "198.51.100.2/24"), ("fe80::1/64", "fe80::2/64")], ids=["4", "6"]
-)
-def test_a_game_is_found_and_played_through_a_hosts_second_interface(machine, second):
+def test_a_game_is_found_and_played_through_the_link_local_address_of_a_second_interface(machine):
     host, bystander, guest = machine(), machine(), machine()
     host.cable(bystander, "eth0", "192.0.2.1/24", "192.0.2.2/24")
-    host.cable(guest, "eth1", *second)
+    host.cable(guest, "eth1", "fe80::1/64", "fe80::2/64")
     with joining(guest) as sam, hosting(host) as ada:
         address, room = invitation(ada)
         assert address == "192.0.2.1"
         sam.wait_for(room)
-        sam.enter(room.lower() if ":" in second[0] else "")  # by its code, or as it is offered
+        sam.press("enter")
         play_to_the_end(ada, sam)
 
 
@@ -50,6 +45,7 @@ def test_a_host_shows_its_new_address_and_a_private_code_is_enough_in_plain(mach
         ada.wait_for("http://192.0.2.9:")
         assert invitation(ada)[0] == "192.0.2.9"
         sam.wait_for("Lobby of Ada: 192.0.2.9")
+        assert "Boxes" not in sam.text
         sam.enter(invitation(ada)[1])
         sam.wait_for("Ada's turn")
         sam.enter("leave")

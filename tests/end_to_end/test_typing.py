@@ -1,12 +1,8 @@
-"""Every game, played to its end by typing, between two real clients at 80 by 24."""
+"""Typing moves and chat, between real clients at 80 by 24."""
 
 from contextlib import contextmanager
 from itertools import cycle
-from random import Random
 
-import pytest
-
-from pencilgames.protocol.games import GAMES
 from tests.terminal import Terminal
 
 
@@ -33,49 +29,7 @@ def take_turns(terminals, moves):
         terminal.wait_until_gone("Your turn")
 
 
-def short_game(game):
-    """The moves and the outcome of the shortest of some random games."""
-    games = []
-    for seed in range(20):
-        rng, moves = Random(seed), []
-        state = game.start(game.resolve({}, 2), 2, 0, b"")
-        while not state.outcome:
-            seat = state.to_move[0]
-            move = game.random_move(game.view(state, seat), seat, rng)
-            state = game.play(state, seat, move).state
-            moves.append((seat, move, seat in state.to_move))
-        games.append((moves, state.outcome))
-    return min(games, key=lambda played: len(played[0]))
-
-
-@pytest.mark.parametrize("name", [name for name in GAMES if name != "tiptaptoe"])
-def test_a_game_is_typed_to_its_end(name):
-    game = GAMES[name]
-    moves, outcome = short_game(game)
-    with two_players(name) as terminals:
-        for seat, move, again in moves:
-            terminals[seat].wait_for("Your turn")
-            terminals[seat].enter(move)
-            if not again:
-                terminals[seat].wait_until_gone("Your turn")
-        for seat, terminal in enumerate(terminals):
-            terminal.wait_for(game.explain(outcome.reason))
-            winner = "You win" if seat in outcome.winners else "wins"
-            assert (winner if outcome.winners else "A tie") in terminal.lines[0]
-
-
-def test_a_game_of_luck_is_typed_to_its_end():
-    endings = GAMES["tiptaptoe"].reasons.values()
-    with two_players("tiptaptoe", "--option", "rounds=4") as terminals:
-        for terminal in terminals * 5:
-            if terminal.wait_for(*endings, "Your turn") in endings:
-                break
-            terminal.enter("8")
-            terminal.wait_until_gone("Your turn")
-        assert len({terminal.wait_for(*endings) for terminal in terminals}) == 1
-
-
-def test_chat_a_spectator_resigning_and_a_rematch():
+def test_chat_a_spectator_a_mended_move_resigning_and_a_rematch():
     with host("tictactoe") as ada:
         place = invitation(ada)
         with Terminal("join", *place, "--name", "Sam") as sam:
@@ -87,6 +41,15 @@ def test_chat_a_spectator_resigning_and_a_rematch():
                 kim.enter("b2")
                 kim.wait_for("You are only watching.")
 
+                ada.wait_for("Your turn")
+                ada.enter("b9")
+                ada.wait_for("is not a space")
+                assert "> b9" in ada.lines[-2]
+                ada.press("backspace")
+                ada.enter("2")
+                ada.wait_for("X b2")
+                assert "is not a space" not in ada.text
+
                 ada.enter("resign")
                 ada.click_on("Yes, resign")
                 kim.wait_for("Sam wins by resignation")
@@ -97,15 +60,3 @@ def test_chat_a_spectator_resigning_and_a_rematch():
             ada.press("enter")
             ada.wait_for("Your turn")
         ada.wait_for("away")
-
-
-def test_a_refused_move_stays_to_be_mended():
-    with Terminal("play", "tictactoe", "--vs", "random") as terminal:
-        terminal.wait_for("Your turn")
-        terminal.enter("b9")
-        terminal.wait_for("is not a space")
-        assert "> b9" in terminal.lines[-2]
-        terminal.press("backspace")
-        terminal.enter("2")
-        terminal.wait_for("X b2")
-        assert "is not a space" not in terminal.text

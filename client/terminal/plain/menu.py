@@ -41,7 +41,7 @@ class PlainMenu(Generic[T]):
                 continue
             if not item.step:
                 return item.result
-            self.menu.notice = _change_setting(item, rest) or self.menu.notice
+            self.menu.notice = change_setting(item, rest) or self.menu.notice
 
     def _print_changes(self) -> None:
         menu, panel, write = self.menu, self.panel, self.console.write
@@ -100,7 +100,7 @@ def _page(menu: Menu[T], items: Mapping[int, Item[T]]) -> list[str]:
     return list(filter(None, lines))
 
 
-def _change_setting(item: Item[T], typed: str) -> str:
+def change_setting(item: Item[T], typed: str) -> str:
     """Step to the one value that `typed` picks out, or else say what values there are."""
     assert item.step
     values, typed = list(item.values), typed.lower()

@@ -13,7 +13,14 @@ from pencilgames.client.net.discovery import NetworkLink, usable_addresses
 
 pytest_plugins = ["tests.network"]
 
-ANNOUNCE = """
+#: Shortens the waits for answers and for new addresses.
+HURRY = """
+from pencilgames.client.net import discovery
+discovery._ANSWER_SECONDS, discovery._RECHECK = 0.5, 0.1
+"""
+ANNOUNCE = (
+    HURRY
+    + """
 import sys, trio
 from pencilgames.client.net.discovery import announce, lan_addresses
 async def main():
@@ -24,7 +31,10 @@ async def main():
         nursery.cancel_scope.cancel()
 trio.run(main)
 """
-BROWSE = """
+)
+BROWSE = (
+    HURRY
+    + """
 import json, trio
 from pencilgames.client.net.discovery import browse
 def report(result):
@@ -32,6 +42,7 @@ def report(result):
     print(json.dumps(servers or result.problem))
 trio.run(browse, report)
 """
+)
 
 
 def announcing(machine, name="Ada", host=""):
@@ -58,20 +69,12 @@ def test_a_host_on_two_networks_is_found_on_each_by_the_address_that_works_there
         assert "multicast" in hear(browser, str)
 
 
-def test_a_network_that_comes_up_later_is_used(machine):
+def test_the_announcement_follows_a_late_network_and_then_a_new_address_under_one_key(machine):
     host, guest = machine(), machine()
-    announcing(host)
-    browser = guest.python(BROWSE)
-    assert "not on a network" in hear(browser, str)
-    host.cable(guest, "eth0", "192.0.2.1/24", "192.0.2.2/24")
-    assert hear(browser, dict) == {"Ada": ["192.0.2.1:7000"]}
-
-
-def test_the_announcement_follows_a_new_address_under_the_same_key(machine):
-    host, guest = machine(), machine()
-    host.cable(guest, "eth0", "192.0.2.1/24", "192.0.2.2/24")
     announcing(host)
     browser = guest.python(BROWSE.replace("found.name", "found.key"))
+    assert "not on a network" in hear(browser, str)
+    host.cable(guest, "eth0", "192.0.2.1/24", "192.0.2.2/24")
     ((key, addresses),) = hear(browser, dict).items()
     assert addresses == ["192.0.2.1:7000"]
     host.ip("address del 192.0.2.1/24 dev eth0", "address add 192.0.2.7/24 dev eth0")
@@ -122,10 +125,8 @@ async def test_a_mac_uses_one_family_and_no_usable_interface_is_no_crash(
 def test_a_server_on_loopback_announces_nothing(machine):
     alone = machine()
     announcing(alone, "Private", "127.0.0.1").stdout.readline()
-    browser = alone.python(BROWSE)
-    assert isinstance(json.loads(browser.stdout.readline()), str)
     announcing(alone, "Public")
-    assert hear(browser, dict) == {"Public": ["127.0.0.1:7000"]}
+    assert hear(alone.python(BROWSE), dict) == {"Public": ["127.0.0.1:7000"]}
 
 
 @pytest.mark.parametrize(

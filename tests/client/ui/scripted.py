@@ -139,9 +139,10 @@ class ScriptedInterface(UserInterface):
 
 
 @asynccontextmanager
-async def in_lobby(address, name, folder):
+async def in_lobby(address, name, folder, profile=None):
     """A person who is coming to a server's lobby, on a device whose memory is in `folder`."""
     ui = ScriptedInterface(Memory(folder), name)
+    ui.profile = profile
 
     async def visit():
         async with connect(ui, Login(read_addresses(address), name, numbered=True)) as client:

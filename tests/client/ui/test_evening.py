@@ -7,12 +7,16 @@ import pytest
 import trio
 
 from pencilgames.client import connect
+from pencilgames.client.net.address import read_addresses
+from pencilgames.client.net.login import Login
 from pencilgames.client.runner.computer import Computer
+from pencilgames.client.state.memory import Memory
+from pencilgames.client.ui import joining
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import Refused
 from pencilgames.server import Config, open_server
-from tests.client.ui.scripted import in_lobby
+from tests.client.ui.scripted import ScriptedInterface, in_lobby
 from tests.server.daemon.harness import open_daemon, pencilgames
 from tests.server.harness import WIN_FOR_OPENER
 
@@ -22,8 +26,8 @@ class Evening:
         self.server, self.folder, self._stack = server, folder, stack
         self.address = f"127.0.0.1:{server.port}"
 
-    async def __call__(self, *names):
-        lobbies = (in_lobby(self.address, name, self.folder / name) for name in names)
+    async def __call__(self, *names, profile=None):
+        lobbies = (in_lobby(self.address, name, self.folder / name, profile) for name in names)
         return [await self._stack.enter_async_context(lobby) for lobby in lobbies]
 
 
@@ -167,6 +171,23 @@ async def test_a_code_moves_a_player_and_the_old_device_is_told_what_to_do(eveni
             await laptop.take("Play under another name")
             await laptop.type("Guest")
             await laptop.sees("You are Guest")
+
+
+async def test_a_guest_whose_name_is_taken_keeps_the_password_for_another_try(evening, tmp_path):
+    async def come_as_a_guest():
+        with pytest.raises(Refused) as refusal:
+            async with joining.connect(guest, login):
+                pass
+        assert refusal.value.code == "name_taken"
+
+    guest = ScriptedInterface(Memory(tmp_path / "guest"), "Ann")
+    guest.guest = True
+    async with evening(password="sesame") as come:
+        login = Login(read_addresses(come.address), "Ann", label="the server")
+        async with connect(come.address, "Ann", password="sesame"), trio.open_nursery() as nursery:
+            nursery.start_soon(come_as_a_guest)
+            await guest.type("sesame")
+    assert guest.memory.read().passwords == {"the server": "sesame"}
 
 
 async def test_a_roster_asks_once_for_an_entry_code(tmp_path, monkeypatch):

@@ -40,11 +40,6 @@ async def test_a_game_without_hints_holds_the_coach_back_and_is_kept_once_it_end
     evening, tmp_path, monkeypatch, start
 ):
     profile, offered = Profile(tmp_path / "kept"), []
-    begin = ScriptedInterface.__init__
-
-    def with_profile_for_ann(ui, memory, name):
-        begin(ui, memory, name)
-        ui.profile = profile if name == "Ann" else None
 
     async def show_replay(ui, playback):
         playback.go(4)
@@ -52,11 +47,10 @@ async def test_a_game_without_hints_holds_the_coach_back_and_is_kept_once_it_end
             await playback.review(lambda: None)
         offered.append((playback.can_play_on, bool(playback.ship_map()), playback.progress))
 
-    monkeypatch.setattr(ScriptedInterface, "__init__", with_profile_for_ann)
     monkeypatch.setattr(ScriptedInterface, "show_replay", show_replay)
     record = as_record(played("battleship", "random", 1, limit=6)[-1])
     async with evening() as come:
-        ann, bob = await come("Ann", "Bob")
+        ann, bob = *await come("Ann", profile=profile), *await come("Bob")
         await start(ann, bob)
         for ui in (ann, bob):
             await ui.until(
@@ -75,6 +69,30 @@ async def test_a_game_without_hints_holds_the_coach_back_and_is_kept_once_it_end
     assert (kept.players[kept.seat], kept.level) == ("Ann", None)
     assert kept.result == ("won" if opens else "lost")
     assert list(tmp_path.rglob("games.jsonl")) == [profile.games_path]
+
+
+async def test_a_game_is_kept_once_though_a_later_room_closes_and_is_reviewed_from_our_seat(
+    evening, tmp_path, monkeypatch
+):
+    async def show_replay(ui, playback):
+        seats.append(playback.seat)
+
+    profile, seats = Profile(tmp_path / "kept"), []
+    monkeypatch.setattr(ScriptedInterface, "show_replay", show_replay)
+    async with evening() as come:
+        ann, bob = *await come("Ann"), *await come("Bob", profile=profile)
+        await invite(ann, "Bob")
+        await bob.answer_alert("join")
+        await win(ann, bob)
+        await ann.take("another", "Tick-Tack-Toe", "Send")
+        await bob.answer_alert("join")
+        await bob.sees("Ann's turn")
+        await ann.take("close", "Yes")
+        await bob.sees("The room is closed")
+        await bob.take("back", "Your games", "20", "Review it")
+        await bob.until(lambda: seats)
+    assert [kept.result for kept in profile.games()] == ["lost"]
+    assert seats == [1]
 
 
 def test_playing_on_repeats_a_persons_error_and_follows_the_computers():
