@@ -45,7 +45,9 @@ def _only_summaries() -> Typer:
         listing.command(command.name or name, help=command.help or summary)(lambda: None)
     for group in app.registered_groups:
         assert group.typer_instance
-        listing.command(group.name, help=group.typer_instance.info.help)(lambda: None)
+        emptied = copy(group.typer_instance)
+        emptied.registered_commands = []
+        listing.add_typer(emptied, name=group.name)
     return listing
 
 
