@@ -24,8 +24,8 @@ async def rename(server: Server, name: str, new_name: str) -> str:
     await server.store.write(players.rename, player.id, new_name)
     server.store.publish(Delivery([player.id], b"", last=True))
     server.store.publish(PlayerRemoved(player.id))
+    await server.tournaments.rename(player.id, new_name)  # first, since they open rooms
     await _change_rooms(server, player, partial(seating.rename, player, new_name))
-    await server.tournaments.rename(player.id, new_name)
     await _rename_in_history(server, player.id, new_name)
     return f"Renamed {player.name} to {new_name}."
 

@@ -57,7 +57,7 @@ def rooms(lines: Sequence[RoomLine]) -> str:
         (
             *(line.room, line.game, line.status),
             "private" if line.private else "rated" if line.rated else "public",
-            ", ".join(name or "(free)" for name in line.players),
+            ", ".join(name or "(empty)" for name in line.players),
         )
         for line in lines
     ]
@@ -75,6 +75,8 @@ def tournaments(lines: Sequence[TournamentListing]) -> str:
 
 def players(lines: Sequence[PlayerLine]) -> str:
     def stay(line: PlayerLine) -> str:
+        if not line.address:  # they have only been enrolled
+            return "never"
         span = spell_span(time.time() - line.since)
         return span if line.connected else f"left {span} ago"
 

@@ -238,5 +238,6 @@ def copy(
     if not database:
         raise Failure("Give the postgresql:// URL to copy to, or set database in the config file.")
     counts = copy_to_postgres(ctx.obj.folder(), database)
-    print("Copied rows: " + ", ".join(f"{table} {count}" for table, count in counts.items()) + ".")
+    shown = (f"{table} {counts[table]}" for table in ("players", "rooms", "games", "tournaments"))
+    print(f"Copied everything, including: {', '.join(shown)}.")
     print("The SQLite file is unchanged. Start the server with database set to that URL.")

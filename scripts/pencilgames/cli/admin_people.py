@@ -44,7 +44,7 @@ def delete(
     name: Name,
     yes: Annotated[bool, typer.Option("--yes", help="Confirm. It cannot be undone.")] = False,
 ) -> None:
-    """Delete a player, with their seats, ratings, history and chat."""
+    """Delete a player. Their seats, ratings, history and chat go too."""
     if not yes:
         raise Failure("This cannot be undone. Add --yes, after `admin export` if you want a copy.")
     act(ctx, "Delete", name=name)
@@ -110,16 +110,19 @@ def enrol(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Put players on the roster, and print each one's new entry code."""
+    """Put players on the roster. Prints each one's new entry code."""
     from pencilgames.server.admin import name_list, reports
 
     names = name_list.checked([*(names or ()), *(name_list.read(file) if file else ())])
     server, codes = connect(ctx), {}
-    for name in names:
-        _, codes[name], *warnings = server.ask("Enrol", str, name=name).split("\n")
-        for warning in warnings:
-            print(warning, file=sys.stderr)
-    print(reports.as_json(codes) if as_json else reports.entry_codes(codes))
+    try:
+        for name in names:
+            _, codes[name], *warnings = server.ask("Enrol", str, name=name).split("\n")
+            for warning in warnings:
+                print(warning, file=sys.stderr)
+    finally:
+        if codes:  # even after a failure, since these have replaced the old ones
+            print(reports.as_json(codes) if as_json else reports.entry_codes(codes))
 
 
 @command

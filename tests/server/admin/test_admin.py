@@ -39,7 +39,7 @@ async def test_status_rooms_and_players(daemon):
     ) == sorted(
         [
             [room, "tictactoe", "playing", "public", "Ada,", "山田"],
-            [hidden, "boxes", "waiting", "private", "Bot,", "(free)"],
+            [hidden, "boxes", "waiting", "private", "Bot,", "(empty)"],
         ]
     )
     players = json.loads(await daemon.admin("players", "--json"))

@@ -2,8 +2,9 @@
 
 import pytest
 
-from pencilgames.protocol.errors import Failure
+from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.server.admin import name_list
+from pencilgames.server.store import players
 
 
 @pytest.mark.parametrize(
@@ -34,3 +35,17 @@ async def test_the_operator_is_warned_of_a_name_that_someone_holds_already(daemo
     assert ran.err.startswith("ann has played here before") and "Bob" not in ran.err
     assert ran.out.split()[::2] == ["NAME", "Ann", "Bob"]
     await daemon.admin("enrol", "Ann")
+    assert (await daemon.admin("players", "Bob")).split()[-3:] == ["Bob", "person", "never"]
+
+
+async def test_codes_made_before_a_failure_are_still_printed(daemon, monkeypatch):
+    def fail_at_bob(db, name, now):
+        if name == "Bob":
+            raise Refused("unavailable", "The disk is full.")
+        return reserve(db, name, now)
+
+    reserve = players.reserve
+    monkeypatch.setattr(players, "reserve", fail_at_bob)
+    ran = await daemon.run("enrol", "Ann", "Bob")
+    assert "disk is full" in ran.complaint
+    assert (await daemon.player("Anyone", code=ran.out.split()[-1])).name == "Ann"
