@@ -66,13 +66,15 @@ class TournamentRunners:
             self._look.set()
 
     def _on_player_removed(self, event: PlayerRemoved) -> None:
-        async def withdraw() -> None:
-            command = partial(steps.without_players, players=[event.player])
-            with suppress(Refused):  # a runner looks at the bans too
-                for code in await self._store.read(stored.of_player, event.player):
-                    await self._tournaments.change(code, command)
+        self._store.scheduler.spawn(self._withdraw_if_banned, event.player)
 
-        self._store.scheduler.spawn(withdraw)
+    async def _withdraw_if_banned(self, player: int) -> None:
+        store = self._store
+        with suppress(Refused):  # a runner looks at the bans too
+            for code in await store.read(stored.of_player, player):
+                if banned := await store.read(stored.banned_players, code, store.now()):
+                    command = partial(steps.without_players, players=banned)
+                    await self._tournaments.change(code, command)
 
     def _on_resync(self, _: Resync) -> None:
         self._look.set()
