@@ -104,6 +104,8 @@ def with_result(
     if not (-len(rounds) <= round < len(rounds) and 0 <= board < len(rounds[round])):
         raise Refused("not_allowed", "There is no such pairing. Check its round and board.")
     pairings, results = list(rounds[round]), list(rounds[round][board].results)
+    if pairings[board].second is None:
+        raise Refused("not_allowed", "That board is a bye, which has no game. Check its number.")
     if game is not None and 0 <= game < len(results):
         results[game] = result
     elif game in (None, len(results)) and next_game(tournament, pairings[board]):

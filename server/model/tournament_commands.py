@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from itertools import count
-from typing import cast
+from typing import Any, cast
 
 from msgspec.structs import replace
 
@@ -10,7 +10,9 @@ from pencilgames.protocol import messages as m
 from pencilgames.protocol import tournaments as pure
 from pencilgames.protocol.clock import check_clock
 from pencilgames.protocol.errors import Refused, quote
+from pencilgames.protocol.game import AnyGame
 from pencilgames.protocol.games import find_game
+from pencilgames.protocol.options import Options
 from pencilgames.protocol.text import name_key, printable
 from pencilgames.server.model.room import Occupant
 from pencilgames.server.model.tournament import (
@@ -32,7 +34,7 @@ _UNRATED = 1000
 def create(who: Occupant, asked: m.CreateTournament, usual: m.Clock, now: float) -> Competition:
     """It has no code yet. `usual` is the clock if none is asked for."""
     games = [find_game(name) for name in (asked.game, *asked.rotation)]
-    title, options = printable(asked.title).strip(), dict(asked.options or {})
+    title = printable(asked.title).strip()
     state = pure.Tournament(cast(pure.Format, asked.format), 0, asked.games, None, asked.play_offs)
     pure.check_tournament(replace(state, entrants=pure.MOST_ENTRANTS))
     if asked.rounds is not None and state.format != "swiss":
@@ -44,14 +46,24 @@ def create(who: Occupant, asked: m.CreateTournament, usual: m.Clock, now: float)
     most = pure.most_rounds(pure.MOST_ENTRANTS)
     if asked.rounds is not None and not 1 <= asked.rounds <= most:
         raise Refused("bad_options", f"Set rounds from 1 to {most}.")
-    options.pop("first", None)  # the pairing says who opens
     clock = check_clock(asked.clock) if asked.clock else usual
+    options = _house_rules(games, asked.options or {})
     terms = TournamentTerms(title, tuple(game.name for game in games), options, clock, asked.pause)
-    known = {option.name for game in games for option in game.options}
-    unknown = {name: value for name, value in options.items() if name not in known}
-    for round, game in enumerate(games):
-        game.resolve(terms.game_of(round)[1] | unknown, 2)
     return Competition("", who, now, terms, replace(state, swiss_rounds=asked.rounds))
+
+
+def _house_rules(games: list[AnyGame], asked: Options) -> dict[str, Any]:
+    """The options under their proper names, such as `rows` and `cols` for `size`."""
+    known = {option.name for game in games for option in game.options}
+    options = {}
+    for game in games:
+        # The pairing says who opens, and another game's options are not for this one.
+        unused = known.difference(option.name for option in game.options) | {"first"}
+        resolved = game.resolve({k: v for k, v in asked.items() if k not in unused}, 2)
+        for option in game.options:
+            if option.name in asked or resolved[option.name] != option.default(2):
+                options[option.name] = resolved[option.name]
+    return options
 
 
 def enter(who: Occupant, cup: Competition) -> Competition:

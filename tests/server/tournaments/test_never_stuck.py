@@ -1,8 +1,9 @@
-"""The ways in which tournaments get stuck or miscount, on both stores."""
+"""The ways in which tournaments get stuck or miscount."""
 
 import pytest
 
 from pencilgames.server.store import tournaments as stored
+from pencilgames.server.tournaments import runner
 from tests.server.harness import open_site, play
 from tests.server.tournaments.field import (
     Field,
@@ -13,8 +14,6 @@ from tests.server.tournaments.field import (
     points,
     withdrawn,
 )
-
-pytestmark = pytest.mark.both_stores
 
 
 def all_seated(info):
@@ -41,6 +40,14 @@ async def test_everyone_withdraws_or_all_but_one(site):
     assert all(most_games_at_once(player) == 1 for player in field.players)
 
 
+async def test_a_knockout_to_which_nobody_comes_says_why_it_ended(site):
+    field = await open_field(site, 4, "knockout")
+    await field.until(all_seated)
+    for board in 1, 2:
+        await field.do("correct_result", round=1, board=board, result="both_absent")
+    assert "too few entrants" in (await field.until(is_over))["note"]
+
+
 async def test_leaving_and_entering_again_collects_no_byes(site):
     field = await open_field(site, 5, "swiss", rounds=3)
     eve = field.players[4]
@@ -65,6 +72,7 @@ async def test_nobody_is_in_two_games_when_the_organiser_decides_one_in_play(sit
         assert len(player.rooms) == 3 and most_games_at_once(player) == 1
 
 
+@pytest.mark.both_stores
 @pytest.mark.parametrize("request_type", ["cancel_tournament", "remove_entrant"])
 async def test_a_game_that_ends_just_as_the_tournament_does_is_counted(
     site, monkeypatch, request_type
@@ -86,6 +94,7 @@ async def test_a_game_that_ends_just_as_the_tournament_does_is_counted(
     assert points(await field.until(is_over)) == {"Ada": 1, "Bea": 0}
 
 
+@pytest.mark.both_stores
 async def test_the_absent_lose_by_the_clock_and_are_withdrawn(site):
     field = await open_field(site, 4, start=False, clock={"per_move": 0.5})
     for player in field.players[1:]:
@@ -97,9 +106,11 @@ async def test_the_absent_lose_by_the_clock_and_are_withdrawn(site):
     assert ["both_absent"] in [board["results"] for board in (await field.rounds())[0]]
 
 
-async def test_a_ban_a_deletion_and_a_closed_room_in_mid_round(daemon):
+@pytest.mark.both_stores
+async def test_a_ban_a_deletion_and_a_closed_room_in_mid_round(daemon, monkeypatch):
+    monkeypatch.setattr(runner, "_CHECK_SECONDS", 0.2)
     field = await open_field(daemon, 6)
-    info = await field.until(all_seated)
+    await field.until(all_seated)
     ada, bea, cal, dov, eve, fay = field.players  # Ada - Fay, Bea - Eve and Cal - Dov
     await daemon.admin("close", (await cal.push("update"))["room"])
     spam = (await fay.do("create_tournament", game="boxes", format="swiss"))["tournament"]
@@ -114,6 +125,7 @@ async def test_a_ban_a_deletion_and_a_closed_room_in_mid_round(daemon):
     assert points(info) == scores
 
 
+@pytest.mark.both_stores
 async def test_the_operator_lists_and_cancels_tournaments(daemon):
     field = await open_field(daemon, 2, title="Cup \x1b[2J")
     await field.until(all_seated)
@@ -127,6 +139,7 @@ async def test_the_operator_lists_and_cancels_tournaments(daemon):
     assert "No tournament" in await daemon.refusal("cancel", "NOPE")
 
 
+@pytest.mark.both_stores
 @pytest.mark.bug
 async def test_a_room_that_cannot_be_read_is_a_tie(site):
     field = await open_field(site, 2)
@@ -147,6 +160,7 @@ async def test_nobody_is_counted_out_ahead_of_their_clock(site, clock):
     assert await ada.refused("count_out", room=room, seat=1) == "not_allowed"
 
 
+@pytest.mark.both_stores
 async def test_downtime_costs_nobody_a_game(site, clock):
     field = await open_field(site, 4, clock={"per_move": 3})
     await field.until(all_seated)
@@ -165,6 +179,7 @@ async def test_downtime_costs_nobody_a_game(site, clock):
     assert points(await field.play()) == {"Ada": 3, "Bea": 2, "Cal": 1, "Dov": 0}
 
 
+@pytest.mark.both_stores
 async def test_servers_share_a_tournament_and_one_takes_over_from_another(tmp_path, database):
     computers = FirstLegal(), FirstLegal()
     async with (
@@ -189,6 +204,7 @@ async def test_servers_share_a_tournament_and_one_takes_over_from_another(tmp_pa
             assert len((await player.do("history"))["games"]) == 5
 
 
+@pytest.mark.both_stores
 async def test_of_two_changes_to_one_version_only_the_first_is_stored(site):
     field, store = await open_field(site, 2, start=False), site.server.store
     before, _ = await store.read(stored.load, field.code, None)

@@ -47,6 +47,13 @@ async def test_a_swiss_is_paired_in_another_process_and_takes_turns_at_games(sit
     assert site.server.tournaments.worker._process
 
 
+async def test_an_option_counts_under_any_of_its_names(site):
+    field = await open_field(site, 2, game="boxes", options={"size": 6, "first": 1})
+    assert (await field.do("tournament"))["options"] == {"rows": 6, "cols": 6}
+    update = await field.players[0].push("update")
+    assert (update["view"]["rows"], update["view"]["cols"], update["to_move"]) == (6, 6, [0])
+
+
 async def test_pairing_goes_on_if_its_process_cannot_run(site, monkeypatch):
     monkeypatch.setattr(worker, "_PROGRAM", "raise SystemExit")
     monkeypatch.setattr(worker, "_SMALL", 0)
@@ -137,7 +144,8 @@ async def test_what_cannot_work_is_refused(site):
     assert await field.refused("add_entrant", level="best") == "bad_options"
     assert await field.refused("add_entrant", name="Nobody") == "not_found"
     assert await field.refused("correct_result", round=1, board=1, result="tie") == "not_allowed"
-    assert await field.refused("start_tournament") == "bad_options"  # four rounds for two
+    refusal = await org.ask("start_tournament", tournament=field.code)
+    assert refusal["code"] == "bad_options" and "4 rounds need 5 entrants" in refusal["message"]
     await field.do("leave_tournament", ada)
     assert await field.refused("add_entrant", name="Ada") == "not_allowed"
 
