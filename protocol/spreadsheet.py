@@ -22,6 +22,11 @@ def write_csv(rows: Iterable[Iterable[object]]) -> str:
     return out.getvalue()
 
 
+def for_excel(text: str) -> str:
+    """CSV to save in a file, which Excel reads as UTF-8 only after a byte-order mark."""
+    return text if text.isascii() else f"\ufeff{text}"
+
+
 def _as_cell(value: object) -> object:
     if isinstance(value, float) and value.is_integer():
         return int(value)

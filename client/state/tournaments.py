@@ -1,18 +1,24 @@
 """A tournament as the client knows it, kept up to date while it is on show."""
 
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
+from typing import TypeVar
 
 import trio
+from msgspec.structs import replace
 
 from pencilgames.client.net.session import Session
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.rooms import PlayerClient
 from pencilgames.protocol import messages as wire
+from pencilgames.protocol import tournaments as pure
 from pencilgames.protocol.errors import Refused
 
-Rounds = list[tuple[wire.TournamentBoard, ...]]
+T = TypeVar("T")
+
+Boards = tuple[wire.TournamentBoard, ...]
+Rounds = list[Boards]
 
 #: A busy tournament is asked for no more often than this, and a quiet one no less often.
 _LEAST_SECONDS, _MOST_SECONDS = 0.3, 10
@@ -38,15 +44,74 @@ async def unfinished_tournaments(session: Session) -> list[wire.TournamentListin
     return []
 
 
+def boards_of(info: wire.TournamentInfo, rounds: Rounds, number: int) -> Boards:
+    """A round's boards, counted from 1. Only `info` has the rooms of the latest."""
+    if number == info.round:
+        return info.boards
+    return rounds[number - 1] if number <= len(rounds) else ()
+
+
+def as_tournament(info: wire.TournamentInfo, rounds: Rounds) -> pure.Tournament:
+    """The rounds may have been fetched later, and have entrants that `info` lacks."""
+    entrants = {each for boards in rounds for b in boards for each in (b.first, b.second or 0)}
+    return replace(
+        _terms(info),
+        entrants=max(len(info.standings), max(entrants, default=-1) + 1),
+        withdrawn=tuple(line.entrant for line in info.standings if line.withdrawn),
+        rounds=tuple(tuple(map(_matchup, boards)) for boards in rounds),
+    )
+
+
+def _terms(info: wire.TournamentInfo) -> pure.Tournament:
+    format: pure.Format = next((each for each in pure.FORMATS if each == info.format), "swiss")
+    return pure.Tournament(format, 0, info.games, play_offs=info.play_offs)
+
+
+def _matchup(board: wire.TournamentBoard) -> pure.Matchup:
+    return pure.Matchup(board.first, board.second, board.results)
+
+
+def has_games_left(info: wire.TournamentInfo, board: wire.TournamentBoard) -> bool:
+    return pure.next_game(_terms(info), _matchup(board)) is not None
+
+
+def still_in(info: wire.TournamentInfo) -> list[wire.EntrantLine]:
+    """Those who have neither withdrawn nor been knocked out."""
+    lines = [line for line in info.standings if not line.withdrawn]
+    if info.format != "knockout" or not info.round:
+        return lines
+    left: set[int | None] = set()
+    for board in info.boards:
+        if has_games_left(info, board):
+            left |= {board.first, board.second}
+        else:
+            left.add(pure.winner_of(_terms(info), _matchup(board)))
+    return [line for line in lines if line.entrant in left]
+
+
+def own_line(info: wire.TournamentInfo) -> wire.EntrantLine | None:
+    return next((line for line in info.standings if line.entrant == info.you), None)
+
+
+def own_board(info: wire.TournamentInfo) -> wire.TournamentBoard | None:
+    if info.you is None:
+        return None
+    return next((board for board in info.boards if info.you in (board.first, board.second)), None)
+
+
+def takes_entrants(info: wire.TournamentInfo) -> bool:
+    return info.status == "waiting" or (info.status != "over" and info.format != "knockout")
+
+
 class FollowedTournament:
-    """`rounds` is fetched, and kept up to date, only while `wants_rounds` is set."""
+    """`rounds` is fetched, and kept up to date, only inside `with_rounds`."""
 
     info: wire.TournamentInfo
 
     def __init__(self, client: PlayerClient, code: str) -> None:
         self.client, self.code = client, code
         self.rounds: Rounds = []
-        self.wants_rounds = False
+        self._wants_rounds = False
         self._fetched_at = 0.0
 
     @property
@@ -54,13 +119,28 @@ class FollowedTournament:
         left = self.info.next_round_in
         return None if left is None else max(0, left - (time.monotonic() - self._fetched_at))
 
+    def cached(self, make: Callable[[], T]) -> Callable[[], T]:
+        """`make`, called once for each change of the tournament: a large table takes a while."""
+        info, rounds, made = self.info, self.rounds, make()
+
+        def current() -> T:
+            nonlocal info, rounds, made
+            if info is not self.info or rounds is not self.rounds:
+                info, rounds, made = self.info, self.rounds, make()
+            return made
+
+        return current
+
+    async def tell(self, request: wire.AnyRequest) -> None:
+        await self.client.ask(request, wire.Ok)
+
     async def fetch(self) -> None:
         client = self.client
         client.changed_tournaments.discard(self.code)
         self._welcome, request = client.session.welcome, wire.GetTournament(self.code, follow=True)
         self.info = await client.ask(request, wire.TournamentInfo)
         self.code, self._fetched_at = self.info.tournament, time.monotonic()
-        if self.wants_rounds:
+        if self._wants_rounds:
             self.rounds = await fetch_rounds(client.session, self.code)
         client.notify()
 
@@ -84,6 +164,15 @@ class FollowedTournament:
             await trio.sleep(0.5)
             if self.info.next_round_in:
                 self.client.notify()
+
+    @asynccontextmanager
+    async def with_rounds(self) -> AsyncIterator[None]:
+        self._wants_rounds = True
+        try:
+            await self.fetch()
+            yield
+        finally:
+            self._wants_rounds = False
 
     @asynccontextmanager
     async def following(self) -> AsyncIterator[None]:

@@ -8,7 +8,13 @@ import trio
 
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
-from pencilgames.client.state.tournaments import FollowedTournament
+from pencilgames.client.state.tournaments import (
+    FollowedTournament,
+    has_games_left,
+    own_board,
+    own_line,
+    still_in,
+)
 from pencilgames.client.ui.command import Command
 from pencilgames.client.ui.interface import Alert, AlertAction, UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers
@@ -90,14 +96,15 @@ class TournamentPlayers(LocalPlayers):
         async def close() -> None:
             self.showing = False
 
+        usual = (each for each in commands if each.word not in _NOT_IN_A_TOURNAMENT)
         if self.room.playing:
-            yield from (each for each in commands if each.word not in _NOT_IN_A_TOURNAMENT)
+            yield from usual
             kept = " (your clock runs)" * (self.room.seat is not None)
             yield Command("back", f"Back to the tournament{kept}", close, asks=True)
         else:
             label = "Back to the tournament"
             yield Command("back", label, close, "enter", "standings", asks=True, urgent=True)
-            yield from (each for each in commands if each.word not in _NOT_IN_A_TOURNAMENT)
+            yield from usual
 
     def news(self) -> str:
         room = self.room
@@ -111,4 +118,6 @@ class TournamentPlayers(LocalPlayers):
 
     def _plays_on(self) -> bool:
         info = self._cup.info
-        return self.room.seat is not None and info.format != "knockout" and info.round < info.rounds
+        board = own_board(info)
+        more = info.round < info.rounds or bool(board and has_games_left(info, board))
+        return more and own_line(info) in still_in(info)

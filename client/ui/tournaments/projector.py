@@ -1,6 +1,7 @@
 """A tournament on a screen that nobody touches: its tables take turns, a page at a time."""
 
 from dataclasses import replace
+from functools import partial
 from itertools import count
 
 import trio
@@ -12,17 +13,14 @@ from pencilgames.client.ui.interface import Menu, UserInterface
 from pencilgames.client.ui.text_table import TextTable
 from pencilgames.client.ui.tournaments import tables
 from pencilgames.client.ui.tournaments import wording as words
-from pencilgames.client.ui.tournaments.pages import countdown, once_for_each_change
 
-PAGE_SECONDS = 8
+_PAGE_SECONDS = 8
 _ROWS = 12
 
 
 async def project(ui: UserInterface, client: PlayerClient, code: str) -> None:
     """Show it until cancelled."""
     cup, turn = FollowedTournament(client, code), 0
-    cup.wants_rounds = True
-    pages = once_for_each_change(cup, lambda: _pages(cup))
 
     def intro() -> list[str]:
         info = cup.info
@@ -35,10 +33,12 @@ async def project(ui: UserInterface, client: PlayerClient, code: str) -> None:
         nonlocal turn
         for turn in count():  # noqa: B007
             ui.refresh()
-            await trio.sleep(PAGE_SECONDS)
+            await trio.sleep(_PAGE_SECONDS)
 
-    async with cup.following(), open_tasks() as nursery:
-        menu = Menu[None](words.heading(cup.info), tuple, intro, lambda: countdown(cup), back="")
+    async with cup.following(), cup.with_rounds(), open_tasks() as nursery:
+        pages = cup.cached(lambda: _pages(cup))
+        corner = partial(words.countdown, cup)
+        menu = Menu[None](words.heading(cup.info), tuple, intro, corner, back="")
         menu.table = lambda: pages()[turn % len(pages())][1]
         nursery.start_soon(turn_pages)
         while True:
@@ -46,16 +46,19 @@ async def project(ui: UserInterface, client: PlayerClient, code: str) -> None:
 
 
 def _pages(cup: FollowedTournament) -> list[tuple[str, TextTable]]:
-    """Each has its caption. The best come round again after every other page."""
+    """Each has its caption. The best of the standings come again after every other page."""
     info = cup.info
     if not info.round:
         return _paged("", tables.leaders(info))
-    best, *others = _paged("Standings", tables.standings(info))
-    if info.status != "over":
-        others[:0] = _paged(f"Round {info.round}", tables.boards(info, info.boards))
+    playing = _paged(f"Round {info.round}", tables.boards(info, info.boards))
+    results = []
     if len(info.standings) <= _ROWS or info.format == "knockout":
         title, _, table = tables.results(info, cup.rounds)
-        others += _paged(title, table, 2 * _ROWS)[:4]
+        results = _paged(title, table, 2 * _ROWS)[:4]
+    if info.format == "knockout" and info.status != "over":
+        return results + playing
+    best, *rest = _paged("Standings", tables.standings(info))
+    others = playing * (info.status != "over") + rest + results
     return [page for other in others for page in (best, other)] or [best]
 
 

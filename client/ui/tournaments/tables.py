@@ -1,10 +1,10 @@
-"""The standings, the boards, the crosstable and the bracket, as tables."""
+"""The standings, the boards and the crosstable, as tables."""
 
 from collections.abc import Sequence
 
-from pencilgames.client.net.view_checks import Impossible
-from pencilgames.client.state.tournaments import Rounds
+from pencilgames.client.state.tournaments import Boards, Rounds, as_tournament, still_in
 from pencilgames.client.ui.text_table import TextTable
+from pencilgames.client.ui.tournaments.bracket import bracket
 from pencilgames.client.ui.tournaments.wording import EntrantNames, figure, in_points, score_of
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol import tournaments as pure
@@ -13,7 +13,8 @@ from pencilgames.protocol import tournaments as pure
 _MOST_IN_A_GRID = 20
 #: A crosstable by round shows so many of the latest.
 _MOST_ROUNDS = 32
-_LATE_ROUNDS = {1: "Final", 2: "Semi-finals", 3: "Quarter-finals"}
+#: A listener hears each line that changes, so a list that changes often names only so many.
+_MOST_SPOKEN = 5
 
 TIE_BREAKS = "Ties go by direct result, Buchholz (Buch.), then Sonneborn-Berger (S-B)."
 
@@ -22,22 +23,30 @@ def _shown(line: wire.EntrantLine) -> str:
     return line.name + " (withdrawn)" * line.withdrawn
 
 
-def _own_row(info: wire.TournamentInfo) -> list[int]:
-    return [at for at, line in enumerate(info.standings) if line.entrant == info.you]
+def _own_row(info: wire.TournamentInfo, lines: Sequence[wire.EntrantLine]) -> list[int]:
+    return [at for at, line in enumerate(lines) if line.entrant == info.you]
 
 
 def leaders(info: wire.TournamentInfo, most: int = pure.MOST_ENTRANTS) -> TextTable:
-    """The best by rank, name and points; or before the start, who has entered."""
+    """The best by rank, name and points; or who has entered, or is still in a knockout."""
     lines = info.standings[:most]
     if not info.round:
-        names = [line.name for line in lines]
-        spoken = [f"Entered: {name}." for name in names]
-        return TextTable(["Entrants"], [[name] for name in names], spoken, [0], 0, _own_row(info))
+        return _names(info, "Entrants", lines, [f"Entered: {line.name}." for line in lines])
+    if info.format == "knockout" and info.status != "over":
+        left = sorted(still_in(info), key=lambda line: line.entrant)
+        who = ", ".join(line.name for line in left) if 0 < len(left) <= _MOST_SPOKEN else len(left)
+        return _names(info, "Still in", left[:most], [f"Still in: {who}."])
     rows = [(str(line.rank), _shown(line), figure(line.points)) for line in lines]
-    # A listener hears each line that changes, so they get only the first few.
-    best = (f"{_shown(line)} {figure(line.points)}" for line in lines[:5])
+    best = (f"{_shown(line)} with {figure(line.points)}" for line in lines[:_MOST_SPOKEN])
     spoken = [f"Leading: {', '.join(best)}."]
-    return TextTable(("#", "Name", "Points"), rows, spoken, [1], 2, _own_row(info))
+    return TextTable(("#", "Name", "Points"), rows, spoken, [1], 2, _own_row(info, lines))
+
+
+def _names(
+    info: wire.TournamentInfo, heading: str, lines: Sequence[wire.EntrantLine], spoken: list[str]
+) -> TextTable:
+    rows = [[line.name] for line in lines]
+    return TextTable([heading], rows, spoken, [0], 0, _own_row(info, lines))
 
 
 def standings(info: wire.TournamentInfo) -> TextTable:
@@ -52,53 +61,52 @@ def standings(info: wire.TournamentInfo) -> TextTable:
             f"Buchholz {breaks[1]}, Sonneborn-Berger {breaks[2]}."
         )
     headings = "#", "Name", "Points", "Won", "Tied", "Lost", "Byes", "Direct", "Buch.", "S-B"
-    return TextTable(headings, rows, spoken, [1], 2, _own_row(info))
+    return TextTable(headings, rows, spoken, [1], 2, _own_row(info, info.standings))
 
 
-def boards(info: wire.TournamentInfo, shown: Sequence[wire.TournamentBoard]) -> TextTable:
+def boards(info: wire.TournamentInfo, shown: Boards) -> TextTable:
     names = EntrantNames(info)
-    rows = [(str(n), names.of_board(b), score_of(b)) for n, b in enumerate(shown, 1)]
+    rows = [(str(n), names.of_board(b), score_of(info, b)) for n, b in enumerate(shown, 1)]
     spoken = [f"Board {number}: {who}, {score}." for number, who, score in rows]
     return TextTable(("Board", "Players", "Result"), rows, spoken, [1, 2], 2)
-
-
-def _state(info: wire.TournamentInfo, rounds: Rounds) -> pure.Tournament:
-    paired = tuple(tuple(pure.Matchup(b.first, b.second, b.results) for b in r) for r in rounds)
-    entrants = {each for pairings in rounds for b in pairings for each in (b.first, b.second or 0)}
-    format: pure.Format = next((each for each in pure.FORMATS if each == info.format), "swiss")
-    withdrawn = tuple(line.entrant for line in info.standings if line.withdrawn)
-    count = max(len(info.standings), max(entrants, default=-1) + 1)
-    return pure.Tournament(format, count, info.games, None, info.play_offs, withdrawn, paired)
 
 
 def results(info: wire.TournamentInfo, rounds: Rounds) -> tuple[str, str, TextTable]:
     """The bracket of a knockout or else the crosstable: its title, its key and the table."""
     if info.format == "knockout":
-        return "Bracket", info.tie_rule, _bracket(info, rounds)
-    table, names = pure.crosstable(_state(info, rounds)), EntrantNames(info)
+        return "Bracket", f"Seeds follow the names. {info.tie_rule}", bracket(info, rounds)
+    table, names = pure.crosstable(as_tournament(info, rounds)), EntrantNames(info)
     places = {line.entrant: place for place, line in enumerate(info.standings, 1)}
-    as_grid = info.format == "round_robin" and len(places) <= _MOST_IN_A_GRID
     numbers = range(len(rounds))[-_MOST_ROUNDS:]
+    as_grid = info.format == "round_robin" and len(places) <= _MOST_IN_A_GRID
+    #: A grid's column for each opponent, and under None one for byes if there are any.
+    columns: dict[int | None, str] = {entrant: str(place) for entrant, place in places.items()}
+    if any(line.byes for line in info.standings):
+        columns[None] = "Bye"
     rows, spoken = [], []
     for place, line in enumerate(info.standings, 1):
         met = {m.round: m for m in table[line.entrant] if m.round in numbers}
+        counted = [m for m in table[line.entrant] if m.games or m.opponent is None]
         if as_grid:
-            scored = {m.opponent: figure(m.points) for m in table[line.entrant] if m.games}
-            cells = ["×" if each == line.entrant else scored.get(each, "·") for each in places]
+            scored = {m.opponent: figure(m.points) for m in counted}
+            cells = ["×" if each == line.entrant else scored.get(each, "·") for each in columns]
         else:
             cells = [_meeting(met[n], places) if n in met else "" for n in numbers]
         rows.append((str(place), _shown(line), figure(line.points), *cells))
         games = (
             "a bye" if m.opponent is None else f"{figure(m.points)} against {names[m.opponent]}"
-            for m in met.values()
-            if m.games or m.opponent is None
+            for m in counted
+            if m.round in numbers
         )
         spoken.append(f"{line.name}, {in_points(line.points)}: {', '.join(games) or 'no game'}.")
-    columns = map(str, places.values()) if as_grid else (f"Round {n + 1}" for n in numbers)
-    key = "Each row has the points scored against the entrant with that column's number."
-    key = key if as_grid else "1 v 4 is one point against number 4."
-    headings = "#", "Name", "Points", *columns
-    return "Crosstable", key, TextTable(headings, rows, spoken, [1], 3, _own_row(info))
+    if as_grid:
+        key = "Each row has the points scored against the entrant with that column's number."
+        headings = ["#", "Name", "Points", *columns.values()]
+    else:
+        key = "1 v 4 is one point against number 4."
+        headings = ["#", "Name", "Points", *(f"Round {n + 1}" for n in numbers)]
+    own = _own_row(info, info.standings)
+    return "Crosstable", key, TextTable(headings, rows, spoken, [1], 3, own)
 
 
 def _meeting(meeting: pure.Meeting, places: dict[int, int]) -> str:
@@ -107,38 +115,3 @@ def _meeting(meeting: pure.Meeting, places: dict[int, int]) -> str:
     width = len(str(len(places)))
     points = figure(meeting.points) if meeting.games else "·"
     return f"{points} v {places.get(meeting.opponent, '?'):>{width}}"
-
-
-def _bracket(info: wire.TournamentInfo, rounds: Rounds) -> TextTable:
-    """A large one begins at the round before the latest, and so shrinks as it goes on."""
-    try:
-        every = pure.bracket(_state(info, rounds))
-    except LookupError:
-        raise Impossible("a knockout that does not fit its bracket") from None
-    first = max(0, min(len(rounds) - 1, len(every) - 4))
-    names, shown = EntrantNames(info), every[first:]
-    headings = [_LATE_ROUNDS.get(len(every) - n, f"Round {n + 1}") for n in range(len(every))]
-    rows = [[""] * len(shown) for _ in range(3 * len(shown[0]) - 1 if shown else 0)]
-    spoken = []
-    for column, places in enumerate(shown):
-        block, is_paired = 3 << column, first + column < len(rounds)
-        for at, place in enumerate(places):
-            upper, lower = _bracket_lines(place, names, is_paired)
-            top = at * block + (block - 2) // 2
-            rows[top][column], rows[top + 1][column] = f"┌ {upper}", f"└ {lower}"
-            if place.entrants != (None, None):
-                both = f"{upper}; {lower}".replace(" →", ", goes through").replace("  ", " ")
-                spoken.append(f"{headings[first + column]}: {both}.")
-    return TextTable(headings[first:], rows, spoken, range(len(shown)))
-
-
-def _bracket_lines(place: pure.BracketPlace, names: EntrantNames, paired: bool) -> Sequence[str]:
-    scored = None not in place.entrants and any(place.points)
-    return [
-        ("bye" if paired else "?")
-        if entrant is None
-        else names[entrant]
-        + f"  {figure(points)}" * scored
-        + " →" * (entrant == place.winner and scored)
-        for entrant, points in zip(place.entrants, place.points, strict=True)
-    ]

@@ -1,11 +1,22 @@
 """A tournament's terms, state and results in words."""
 
+import math
+
 from pencilgames.client.boards.text import counted
+from pencilgames.client.state.tournaments import (
+    FollowedTournament,
+    has_games_left,
+    own_board,
+    own_line,
+    still_in,
+)
 from pencilgames.client.ui.wording import clock_in_words, listed, title_of
 from pencilgames.protocol import messages as wire
-from pencilgames.protocol.tournaments.model import POINTS
+from pencilgames.protocol.tournaments import PLAYED, POINTS
 
 FORMAT_NAMES = {"swiss": "Swiss", "round_robin": "round robin", "knockout": "knockout"}
+#: A knockout's rounds, by how many follow.
+LATE_ROUNDS = {0: "Final", 1: "Semi-finals", 2: "Quarter-finals"}
 
 
 def figure(points: float) -> str:
@@ -17,7 +28,7 @@ def in_points(points: float) -> str:
 
 
 def _name(title: str, games: tuple[str, ...], format: str) -> str:
-    played = title_of(games[0]) if len(set(games)) == 1 else f"{len(set(games))}-game"
+    played = title_of(games[0]) if len(set(games)) == 1 else "Mixed"
     return title or f"{played} {FORMAT_NAMES.get(format, format)}"
 
 
@@ -47,9 +58,15 @@ def terms_in_words(info: wire.TournamentInfo) -> str:
         counted(info.rounds, "round") if info.rounds else "",
         f"{info.games} games a pairing" if info.games > 1 else "",
         clock_in_words(info.clock),
-        *(f"{name} {value}" for name, value in info.options.items()),
+        *(_option_in_words(name, value) for name, value in info.options.items()),
     ]
     return f"{', '.join(filter(None, terms))}. Organised by {info.organiser}."
+
+
+def _option_in_words(name: str, value: object) -> str:
+    """A switch that is off goes without saying."""
+    label = name.replace("_", " ")
+    return label * value if isinstance(value, bool) else f"{label} {value}"
 
 
 def state_in_words(info: wire.TournamentInfo) -> str:
@@ -65,6 +82,8 @@ def state_in_words(info: wire.TournamentInfo) -> str:
     if not info.round:
         return "The first round is being paired."
     now = f"Round {info.round} of {max(info.round, info.rounds)}"
+    if info.format == "knockout" and (stage := LATE_ROUNDS.get(info.rounds - info.round)):
+        now += f" ({stage.lower()})"
     if info.status == "paused":
         return f"{now}. The organiser has paused it: no new game starts."
     game = f": {title_of(game_of(info, info.round))}" if info.rotation else ""
@@ -77,19 +96,33 @@ def own_state(info: wire.TournamentInfo) -> str:
         return ""
     if not info.round:
         return "You have entered. You will be taken to your board." * (info.status != "over")
+    if info.format == "knockout" and info.status != "over":
+        return _own_state_in_knockout(info, own)
     place = f"You are number {own.rank} of {len(info.standings)}, with {in_points(own.points)}."
-    board = next((b for b in info.boards if info.you in (b.first, b.second)), None)
+    board = own_board(info)
     if own.withdrawn:
         return f"{place} You are withdrawn."
     if info.status == "over" or (board and board.second is not None):
         return place
-    if info.format == "knockout" and not board:
-        return f"{place} You are out."
     return f"{place} You have {'a bye' if board else 'no game'} this round."
 
 
-def own_line(info: wire.TournamentInfo) -> wire.EntrantLine | None:
-    return next((line for line in info.standings if line.entrant == info.you), None)
+def _own_state_in_knockout(info: wire.TournamentInfo, own: wire.EntrantLine) -> str:
+    """Ranks and points say little until the end."""
+    if not (board := own_board(info)) or own not in still_in(info):
+        return "You are withdrawn." if own.withdrawn else "You are out."
+    if board.second is None:
+        return "You have a bye this round."
+    if not has_games_left(info, board):
+        return "You have gone through."
+    opponent = board.second if board.first == info.you else board.first
+    return f"You play {EntrantNames(info)[opponent]}."
+
+
+def countdown(cup: FollowedTournament) -> str:
+    if cup.client.lost:
+        return f"Reconnecting, try {cup.client.lost}"
+    return f"Next round in {math.ceil(left)} s" if (left := cup.next_round_in) else ""
 
 
 class EntrantNames(dict[int, str]):
@@ -110,11 +143,15 @@ class EntrantNames(dict[int, str]):
         return f"{self[winner]} wins" + " by forfeit" * result.endswith("forfeit")
 
 
-def score_of(board: wire.TournamentBoard) -> str:
+def score_of(info: wire.TournamentInfo, board: wire.TournamentBoard) -> str:
     if board.second is None:
         return "bye"
     sides = zip(*(POINTS[result] for result in board.results), strict=True)
     score = " - ".join(figure(sum(side)) for side in sides)
-    unplayed = board.results and not {"first", "second", "tie"}.intersection(board.results)
-    state = "playing" if board.room else "forfeit" if unplayed else ""
-    return ", ".join(filter(None, [score, state])) or "to play"
+    if board.room:
+        state = "playing"
+    elif has_games_left(info, board) and board in info.boards:
+        state = "unfinished" if info.status == "over" else "more to play" if score else "to play"
+    else:
+        state = "forfeit" * PLAYED.isdisjoint(board.results)
+    return ", ".join(filter(None, [score, state]))

@@ -7,21 +7,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 from typer import Argument, Option
 
-from pencilgames.cli.app import app
+from pencilgames.cli.app import ActingName, AsJson, LastServer, ServerPassword, app
 from pencilgames.cli.play import Options
 
 if TYPE_CHECKING:
     from pencilgames.client.ui.tournaments.visit import TournamentVisit
 
 Code = Annotated[str, Argument(help="The tournament's code.")]
-Server = Annotated[
-    str | None, Option(metavar="HOST:PORT", help="Without one, the last that you joined.")
-]
-Name = Annotated[str | None, Option(help="The player to act as.")]
-Password = Annotated[
-    str | None, Option(envvar="PENCILGAMES_PASSWORD", help="The server's password.")
-]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 tournament_app = typer.Typer(
     help="Create, run, show and export tournaments.", invoke_without_command=True
@@ -52,7 +44,10 @@ def _organise(context: typer.Context, request: str, code: str, *fields: Any) -> 
 
 @tournament_app.callback()
 def tournament(
-    context: typer.Context, server: Server = None, name: Name = None, password: Password = None
+    context: typer.Context,
+    server: LastServer = None,
+    name: ActingName = None,
+    password: ServerPassword = None,
 ) -> None:
     if context.invoked_subcommand is None:
         _print_list(context, as_json=False)
@@ -63,9 +58,13 @@ def create(
     context: typer.Context,
     game: Annotated[list[str], Argument(metavar="GAME...", help="Rounds take turns at several.")],
     format: Annotated[str, Option(help="swiss, round_robin or knockout.")] = "swiss",
-    games: Annotated[int, Option(metavar="N", help="Games in each pairing.")] = 1,
-    rounds: Annotated[int | None, Option(metavar="N", help="The rounds of a Swiss.")] = None,
-    play_offs: Annotated[int, Option(metavar="N", help="For a tied knockout pairing.")] = 1,
+    games: Annotated[int, Option(min=1, max=1000, metavar="N", help="Games in each pairing.")] = 1,
+    rounds: Annotated[
+        int | None, Option(min=1, max=255, metavar="N", help="The rounds of a Swiss.")
+    ] = None,
+    play_offs: Annotated[
+        int, Option(min=0, max=10, metavar="N", help="For a tied knockout pairing.")
+    ] = 1,
     clock: Annotated[
         str | None, Option(metavar="TIME", help="5+3 or 30s.  [default: the server's, 120s]")
     ] = None,
@@ -74,10 +73,10 @@ def create(
         int, Option(min=0, max=86400, metavar="SECONDS", help="Between rounds. 0 suits bots.")
     ] = 10,
     title: Annotated[str, Option(help="What it is called.")] = "",
-    server: Server = None,
-    name: Name = None,
-    password: Password = None,
-    as_json: Json = False,
+    server: LastServer = None,
+    name: ActingName = None,
+    password: ServerPassword = None,
+    as_json: AsJson = False,
 ) -> None:
     """Open a tournament for entry, and print its code."""
     import trio
@@ -106,10 +105,10 @@ def create(
 @tournament_app.command("list")
 def list_all(
     context: typer.Context,
-    server: Server = None,
-    name: Name = None,
-    password: Password = None,
-    as_json: Json = False,
+    server: LastServer = None,
+    name: ActingName = None,
+    password: ServerPassword = None,
+    as_json: AsJson = False,
 ) -> None:
     """List the server's tournaments, finished ones too."""
     _print_list(context, as_json)
@@ -137,22 +136,23 @@ def show(
     round: Annotated[
         int | None, Option(min=1, metavar="N", help="Print just that round's boards, as text.")
     ] = None,
-    server: Server = None,
-    name: Name = None,
-    password: Password = None,
-    as_json: Json = False,
+    server: LastServer = None,
+    name: ActingName = None,
+    password: ServerPassword = None,
+    as_json: AsJson = False,
 ) -> None:
     """Print the standings, and the crosstable or the bracket."""
     import trio
 
-    from pencilgames.client.ui.tournaments.export import in_json
-    from pencilgames.client.ui.tournaments.visit import in_text, round_in_text
+    from pencilgames.client.ui.tournaments.export import in_json, in_text, round_as_table
 
     info, rounds = trio.run(_visit(context).read, code, wait)
     if as_json:
         print(in_json(info, rounds), end="")
+    elif round:
+        print(*round_as_table(info, rounds, round).aligned(), sep="\n")
     else:
-        print(round_in_text(info, rounds, round) if round else in_text(info, rounds))
+        print(in_text(info, rounds))
 
 
 @tournament_app.command()
@@ -162,21 +162,22 @@ def export(
     csv: Annotated[Path | None, Option(metavar="FILE", help="The standings.")] = None,
     json: Annotated[Path | None, Option(metavar="FILE", help="Those and every result.")] = None,
     games: Annotated[Path | None, Option(metavar="FOLDER", help="A record of each game.")] = None,
-    server: Server = None,
-    name: Name = None,
-    password: Password = None,
+    server: LastServer = None,
+    name: ActingName = None,
+    password: ServerPassword = None,
 ) -> None:
     """Write the standings and the games. With no file named, print the standings as CSV."""
     import trio
 
-    from pencilgames.client.ui.tournaments.export import for_spreadsheet, in_csv, in_json
+    from pencilgames.client.ui.tournaments.export import in_csv, in_json
     from pencilgames.client.ui.tournaments.visit import write_file
+    from pencilgames.protocol.spreadsheet import for_excel
 
     info, rounds = trio.run(_visit(context).read, code)
     if not (csv or json or games):
         print(*in_csv(info).splitlines(), sep="\n")
     if csv:
-        write_file(csv, for_spreadsheet(in_csv(info)))
+        write_file(csv, for_excel(in_csv(info)))
     if json:
         write_file(json, in_json(info, rounds))
     if games:
@@ -189,9 +190,9 @@ def _add_plain_command(command: str, summary: str, request: str, *fields: Any) -
     def act(
         context: typer.Context,
         code: Code,
-        server: Server = None,
-        name: Name = None,
-        password: Password = None,
+        server: LastServer = None,
+        name: ActingName = None,
+        password: ServerPassword = None,
     ) -> None:
         _organise(context, request, code, *fields)
 
@@ -208,9 +209,9 @@ def add(
     code: Code,
     player: Annotated[str | None, Argument(help="A player of the server.")] = None,
     level: Annotated[str | None, Option(help="The computer at this level, instead.")] = None,
-    server: Server = None,
-    name: Name = None,
-    password: Password = None,
+    server: LastServer = None,
+    name: ActingName = None,
+    password: ServerPassword = None,
 ) -> None:
     """Enter a player or the computer."""
     _organise(context, "AddEntrant", code, player, level)
@@ -221,9 +222,9 @@ def remove(
     context: typer.Context,
     code: Code,
     entrant: Annotated[str, Argument(help="Their name.")],
-    server: Server = None,
-    name: Name = None,
-    password: Password = None,
+    server: LastServer = None,
+    name: ActingName = None,
+    password: ServerPassword = None,
 ) -> None:
     """Withdraw an entrant."""
     _organise(context, "RemoveEntrant", code, entrant)
@@ -237,16 +238,21 @@ def correct(
     board: Annotated[int, Argument(min=1, max=10**6)],
     result: Annotated[str, Argument(help="first, second or tie, by their order on the board.")],
     game: Annotated[int, Option(min=1, max=10**6, metavar="N", help="Of the pairing.")] = 1,
-    server: Server = None,
-    name: Name = None,
-    password: Password = None,
+    server: LastServer = None,
+    name: ActingName = None,
+    password: ServerPassword = None,
 ) -> None:
     """Set a game's result."""
     from typing import get_args
 
+    import trio
+
+    from pencilgames.client.ui.tournaments.export import round_as_table
     from pencilgames.protocol.errors import Failure
     from pencilgames.protocol.messages import PairingResult
 
     if result not in get_args(PairingResult):
         raise Failure(f"Give the result as one of: {', '.join(get_args(PairingResult))}.")
     _organise(context, "CorrectResult", code, round, board, result, game)
+    info, rounds = trio.run(_visit(context).read, code)
+    print(round_as_table(info, rounds, round).spoken[board - 1])

@@ -5,17 +5,21 @@ import io
 import json
 from functools import partial
 
+import msgspec
 import pytest
 import trio
 
 from pencilgames.client import run_bot
 from pencilgames.client.ui.local_players import LocalPlayers
+from pencilgames.client.ui.tournaments import tables
+from pencilgames.client.ui.tournaments.wording import own_state
+from pencilgames.protocol import messages as wire
 from pencilgames.protocol.record import read_record, verify
 from pencilgames.server import Config, open_server
 from tests.client.ui.scripted import in_lobby
 from tests.server.daemon.harness import pencilgames
 from tests.server.harness import WIN_FOR_OPENER, open_site
-from tests.server.tournaments.field import Field, FirstLegal
+from tests.server.tournaments.field import Field, FirstLegal, is_over, open_field
 
 
 def table_of(ui):
@@ -46,19 +50,19 @@ async def test_an_evenings_knockout_from_the_form_to_the_bracket(tmp_path):
             await kim.sees("2 entrants")
             await kim.take("Start", "Yes", "Boards")
             await kim.sees("Bob - Ann: playing")
-            await kim.take("1: Bob")
+            await kim.take("Board 1: Bob")
             await bob.sees("Your turn")
             assert not {"hint", "undo"}.intersection(bob.labels)
             for player, move in zip((bob, ann) * 3, WIN_FOR_OPENER, strict=False):
                 await player.play(move)
             await ann.sees("You are number 2 of 2, with 0 points. It is over. Bob wins.")
             await kim.until(lambda: isinstance(kim.shown, LocalPlayers) and "wins" in kim.text)
-            await kim.take("back", "Correct a result", "1: Bob", "Ann wins", "Bracket")
+            await kim.take("back", "Correct a result", "Board 1: Bob", "Ann wins", "Bracket")
             await kim.sees("Bracket\n")
-            assert table_of(kim) == ["Final", "┌ Ann  1 →", "└ Bob  0"]
+            assert table_of(kim) == ["Final", "┌ Ann (1)  1 wins", "└ Bob (2)  0"]
             await ann.take("back")
             await ann.sees("Ann wins")
-            await ann.take("Boards", "1: Bob")
+            await ann.take("Boards", "Board 1: Bob")
             await ann.sees("Bob and Ann played")
 
 
@@ -108,7 +112,9 @@ async def test_the_command_line_runs_shows_and_exports_a_tournament(command, tmp
     await field.play()
     assert "Only the organiser" in (await command("cancel", code, "--name", "Eve")).complaint
     assert "one of" in (await command("correct", code, 1, 1, "both")).complaint
-    assert "It is over" in (await command("correct", code, 1, 1, "first", "--game", 2)).output
+    corrected = (await command("correct", code, 1, 1, "first", "--game", 2)).output
+    assert "It is over" in corrected and "Board 1: =1+1 - easy, 2 - 0." in corrected
+    assert "set a result" not in (await command("cancel", code)).output
 
     assert f"{code}  Club night: won by =1+1" in (await command("list")).output
     shown = (await command("show", code, "--wait")).output
@@ -127,6 +133,68 @@ async def test_the_command_line_runs_shows_and_exports_a_tournament(command, tmp
         verify(record)
     assert "Cannot write" in (await command("export", code, "--csv", tmp_path)).complaint
     assert "No tournament" in (await command("show", "XXXXX")).complaint
+
+
+async def as_seen_by(field, player=None):
+    info = msgspec.convert(await field.do("tournament", player), wire.TournamentInfo)
+    return info, msgspec.convert(await field.rounds(), list[tuple[wire.TournamentBoard, ...]])
+
+
+async def decide(field, round, results):
+    """Pause once the round is paired, and set the first result of these boards."""
+    await field.until(lambda info: info["round"] == round)
+    await field.do("pause_tournament")
+    for board, result in results.items():
+        await field.do("correct_result", round=round, board=board, result=result)
+
+
+async def test_a_knockout_shows_who_is_still_in(command):
+    field = await open_field(command.site, 7, "knockout")
+    await decide(field, 1, {2: "both_absent", 3: "tie", 4: "second"})
+    states = [own_state((await as_seen_by(field, each))[0]) for each in field.players[:4]]
+    assert states == [
+        *("You have a bye this round.", "You play Gus."),
+        *("You have gone through.", "You are out."),
+    ]
+    assert tables.leaders((await as_seen_by(field))[0]).spoken == ["Still in: Ada, Bea, Cal, Gus."]
+    assert "0.5 - 0.5, more to play" in (await command("show", field.code, "--round", 1)).output
+    assert await field.refused("correct_result", round=1, board=1, result="tie") == "not_allowed"
+    for name in "Ada", "Gus":
+        await field.do("remove_entrant", name=name)
+    await field.do("pause_tournament", on=False)
+    await decide(field, 2, {1: "first"})
+    await field.do("pause_tournament", on=False)
+    await field.until(is_over)
+    table = tables.results(*await as_seen_by(field))[2]
+    assert table.aligned() == [
+        "Quarter-finals             Semi-finals  Final",
+        "┌ Ada (1), withdrawn",
+        "└ bye",
+        "                           ┌ nobody",
+        "┌ Dov (4)  0               └ nobody",
+        "└ Eve (5)  0",
+        "                                        ┌ bye",
+        "┌ Bea (2)  2.5 →                        └ Cal",
+        "└ Gus (7), withdrawn  0.5",
+        "                           ┌ Bea  0",
+        "┌ Cal (3)  1 →             └ Cal  1 →",
+        "└ Fay (6)  0",
+    ]
+    assert table.spoken[-2:] == [
+        "Semi-finals: Bea against Cal, 0 to 1. Cal goes through.",
+        "Final: Cal has a bye.",
+    ]
+
+
+async def test_a_round_robins_crosstable_adds_up_with_its_byes(command):
+    field = await open_field(command.site, 3, game="morris", options={"no_flying": True})
+    await field.until(lambda info: any(board["room"] for board in info["boards"]))
+    assert "playing" in (await command("show", field.code, "--round", 1)).output
+    await field.do("cancel_tournament")
+    assert "unfinished" in (await command("show", field.code, "--round", 1)).output
+    shown = (await command("show", field.code)).output
+    assert "Points  1  2  3  Bye\n1  Ada        1  ×  ·  ·    1" in shown
+    assert "a move, no flying. Organised" in shown
 
 
 async def test_a_bot_enters_and_plays_it_through(command, capsys):
