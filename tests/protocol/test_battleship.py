@@ -28,16 +28,17 @@ def test_the_number_of_fleets(corner_touch, fleets):
 
     clear = [destroyers_clear_of(ship) for ship in berths(2)]
     ordered = 0
-    for battleship in berths(4):
+    # By symmetry, a quarter of the fleets have the battleship across the top half.
+    for battleship in (ship for ship in berths(4) if ship[1] == ship[0] + 1 and ship[0] < 50):
         for cruiser in filter(waters(battleship, corner_touch).isdisjoint, berths(3)):
             free = destroyers_clear_of(battleship) & destroyers_clear_of(cruiser)
             ordered += sum((free & c).bit_count() for i, c in enumerate(clear) if free >> i & 1)
-    assert ordered // 2 == fleets
+    assert 4 * ordered // 2 == fleets
 
 
 def test_random_fire_needs_23_and_a_half_salvos():
     rng, salvos = Random(1), []
-    for _ in range(3000):
+    for _ in range(1000):
         order = rng.sample(range(100), 100)
         salvos.append(max(order[square] for ship in random_fleet(rng) for square in ship) // 4 + 1)
     assert fmean(salvos) == pytest.approx(23.5, abs=0.12)

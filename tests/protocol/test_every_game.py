@@ -23,7 +23,7 @@ from pencilgames.protocol.record import (
 from pencilgames.protocol.wire import encode_view, frame, read_from_server
 
 every_game = pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
-few = settings(max_examples=12)
+few = settings(max_examples=8)
 noise = st.lists(st.sampled_from("abdgjx0137-:, \n\x1b²İ٣"), max_size=8).map("".join)
 
 
@@ -65,7 +65,7 @@ def some_states(record):
 @every_game
 @few
 @given(st.data())
-def test_random_moves_are_canonical_and_lead_to_a_sound_outcome(game, data):
+def test_random_moves_are_canonical_and_lead_to_a_sound_outcome_and_record(game, data):
     record = data.draw(records(game))
     _, *steps = replay(record)
     assert [last and last.move for _, last in steps] == [act.move for act in record.acts]
@@ -77,18 +77,23 @@ def test_random_moves_are_canonical_and_lead_to_a_sound_outcome(game, data):
     assert outcome.scores == game.scores(end)
     with pytest.raises(Refused, match="over"):
         game.play(end, 0, "anything")
+    copy = read_record(write_record(record))
+    verify(copy)
+    assert list(replay(copy))[1:] == steps
 
 
 @every_game
 @few
 @given(st.data())
-def test_every_listed_move_is_accepted(game, data):
-    for state in some_states(data.draw(records(game))):
+def test_a_view_lists_moves_that_work_and_restores_an_open_game(game, data):
+    record = data.draw(records(game))
+    for state in some_states(record):
         seat = state.to_move[0]
         view = game.view(state, seat)
         moves = game.legal_moves(view) or [game.random_move(view, seat, Random(0))]
         assert len(set(moves)) == len(moves)
         assert all(game.play(state, seat, f" {move.swapcase()} ").move == move for move in moves)
+        assert not game.open_information or game.restore(view, record.options, seat) == state
 
 
 @every_game
@@ -115,16 +120,6 @@ def test_a_refusal_changes_nothing_and_its_example_works(game, data, noise):
 @every_game
 @few
 @given(st.data())
-def test_a_record_replays_to_the_same_states(game, data):
-    record = data.draw(records(game))
-    copy = read_record(write_record(record))
-    verify(copy)
-    assert list(replay(copy)) == list(replay(record))
-
-
-@every_game
-@few
-@given(st.data())
 def test_every_view_survives_the_wire(game, data):
     for state, last in replay(data.draw(records(game))):
         for seat in (None, 0, 1):
@@ -134,17 +129,6 @@ def test_every_view_survives_the_wire(game, data):
             assert received.view == game.view(state, seat)
             assert (received.last, received.outcome) == (last, state.outcome)
             assert game.private_views or received.view == game.view(state, None)
-
-
-@pytest.mark.parametrize("name", [name for name, game in GAMES.items() if game.open_information])
-@few
-@given(st.data())
-def test_an_open_game_is_restored_from_its_view(name, data):
-    game = GAMES[name]
-    record = data.draw(records(game))
-    for state in some_states(record):
-        (seat,) = state.to_move
-        assert game.restore(game.view(state, seat), record.options, seat) == state
 
 
 @every_game

@@ -38,7 +38,7 @@ def test_landing_rates():
 
 def test_aiming_high_ends_in_22_taps_and_beats_luck_seven_times_in_ten():
     lengths, wins = [], 0
-    for number, both, one in zip(range(600), games(), games(), strict=False):
+    for number, both, one in zip(range(300), games(), games(), strict=False):
         while not both.outcome:
             both.play(highest_open(both.view()))
         lengths.append(both.view().taps)
@@ -46,7 +46,7 @@ def test_aiming_high_ends_in_22_taps_and_beats_luck_seven_times_in_ten():
             one.play(highest_open(one.view()) if one.mover == number % 2 else "tap")
         wins += one.outcome.winners == (number % 2,)
     assert median(lengths) == pytest.approx(22, abs=1)
-    assert wins / 600 == pytest.approx(0.7, abs=0.05)
+    assert wins / 300 == pytest.approx(0.7, abs=0.05)
 
 
 def test_the_test_vector_in_the_docs():

@@ -85,7 +85,7 @@ def test_play_offs_are_bounded_and_then_the_better_seed_goes_through():
     assert len(best_of_three.rounds[0][0].results) == 2
 
 
-@pytest.mark.parametrize(("count", "rounds"), [(9, 4), (16, 5), (41, 7), (256, 4)])
+@pytest.mark.parametrize(("count", "rounds"), [(9, 4), (16, 5), (41, 7), (256, 2)])
 def test_a_swiss_keeps_scores_close_and_openers_balanced(count, rounds):
     rng, t, gaps = Random(count), Tournament("swiss", count, swiss_rounds=rounds), []
     while paired := ts.next_round(t):

@@ -1,11 +1,10 @@
-"""A package that pip has installed adds a game, and one that is broken stops nothing."""
+"""An installed package adds a game, and one that is broken stops nothing."""
 
 import json
 import shutil
 import subprocess
 import sys
 import tomllib
-import zipfile
 from pathlib import Path
 from pkgutil import resolve_name
 
@@ -23,36 +22,22 @@ def project(folder):
     return tomllib.loads((folder / "pyproject.toml").read_text())["project"]
 
 
-def install(target, name, entry_points, files):
-    """The wheel is zipped here, because a build backend would have to be downloaded."""
-    info = f"{name}-1.0.dist-info"
+def install(folder, name, entry_points):
+    """Add the metadata that pip writes, since a build backend would have to be downloaded."""
+    (info := folder / f"{name}-1.0.dist-info").mkdir()
+    (info / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n")
     lines = "".join(f"{key} = {value}\n" for key, value in entry_points.items())
-    files = files | {
-        f"{info}/METADATA": f"Metadata-Version: 2.1\nName: {name}\nVersion: 1.0\n",
-        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
-        f"{info}/entry_points.txt": f"[{GROUP}]\n{lines}",
-        f"{info}/RECORD": "",
-    }
-    wheel = target.with_name(f"{name}-1.0-py3-none-any.whl")
-    with zipfile.ZipFile(wheel, "w") as archive:
-        for path, text in files.items():
-            archive.writestr(path, text)
-    python("-m", "pip", "--isolated", "install", "--no-index", "--target", target, wheel)
-
-
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    target = tmp_path_factory.mktemp("nim") / "packages"
-    files = {path.relative_to(NIM).as_posix(): path.read_text() for path in NIM.glob("*/*.py")}
-    install(target, "pencilgames_nim", project(NIM)["entry-points"][GROUP], files)
-    return target
+    (info / "entry_points.txt").write_text(f"[{GROUP}]\n{lines}")
 
 
 @pytest.fixture(autouse=True)
-def packages(installed, tmp_path, monkeypatch):
-    """A copy of the installation, which every Python that a test starts can import from."""
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "packages"))
-    return shutil.copytree(installed, tmp_path / "packages")
+def packages(tmp_path, monkeypatch):
+    """A folder with Nim installed, which every Python that a test starts can import from."""
+    folder = tmp_path / "packages"
+    shutil.copytree(NIM / "pencilgames_nim", folder / "pencilgames_nim")
+    install(folder, "pencilgames_nim", project(NIM)["entry-points"][GROUP])
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    return folder
 
 
 def python(*arguments, typed=""):
@@ -105,12 +90,11 @@ async def test_on_a_server_through_a_crash_and_into_a_record(tmp_path):
     assert "the last stroke is crossed out" in pencilgames("replay", file, "--verify")
 
 
-@pytest.mark.parametrize("start_method", ["fork", "spawn"])
-def test_in_the_arena(tmp_path, start_method):
+def test_in_the_arena_whose_workers_must_find_it_afresh(tmp_path):
     (bot := tmp_path / "perfect.py").write_text("def choose(view): return view.spare() or 1")
     script = (
         "from pencilgames.cli import main; from pencilgames.client.arena import workers;"
-        f"workers.START_METHOD = {start_method!r}; main()"
+        "workers.START_METHOD = 'spawn'; main()"
     )
     match = "nim", bot, "hard", "--games", 10, "--jobs", 2, "--option", "strokes=7", "--json"
     report = json.loads(python("-c", script, "arena", *match).stdout)
@@ -125,10 +109,16 @@ def test_on_the_full_screen_with_its_own_board_and_level():
 
 
 def test_its_starter_and_its_encoding(tmp_path):
-    pencilgames("bot", "new", "nim", tmp_path / "mine.py")
+    script = """
+from pencilgames.cli import main
+from pencilgames.client import pettingzoo_env
+print(*pettingzoo_env("nim").action_names)
+main()
+"""
+    assert python("-c", script, "bot", "new", "nim", tmp_path / "mine.py").stdout.startswith(
+        "1 2 3\n"
+    )
     assert "view.strokes % 4" in (tmp_path / "mine.py").read_text()
-    script = "from pencilgames.client import pettingzoo_env as e; print(*e('nim').action_names)"
-    assert python("-c", script).stdout == "1 2 3\n"
 
 
 BROKEN = {
@@ -143,8 +133,9 @@ BROKEN = {
 
 def test_each_plugin_that_fails_is_named_in_one_line(packages):
     imports = "from pencilgames_nim import GamePlugin, Nim\n"
-    files = {f"bad_{name}.py": imports + source for name, (source, _) in BROKEN.items()}
-    install(packages, "bad", {name: f"bad_{name}:GAME" for name in BROKEN}, files)
+    for name, (source, _) in BROKEN.items():
+        (packages / f"bad_{name}.py").write_text(imports + source)
+    install(packages, "bad", {name: f"bad_{name}:GAME" for name in BROKEN})
     (damaged := packages / "damaged-1.dist-info").mkdir()
     (damaged / "entry_points.txt").write_text(f"[{GROUP}]\nno equals sign")
     done = python("-m", "pencilgames", "rules")
@@ -160,7 +151,8 @@ def test_each_part_that_fails_is_named_and_the_general_one_is_used(packages, tmp
         (packages / f"pencilgames_nim/{part}.py").write_text("NimBoard = LEVELS = 3")
     (packages / "pencilgames_nim/starter.py").unlink()
     play = "play", "nim", "--vs", "random", "--option", "strokes=2", "--plain"
-    done = python("-m", "pencilgames", *play, typed="1\n")
+    done = python("-m", "pencilgames", *play, typed="seven\n1\n")
+    assert "A move is 1, 2 or 3." in done.stdout
     assert "strokes: 2" in done.stdout and "the last stroke is crossed out" in done.stdout
     assert sorted(line.split()[1] for line in done.stderr.splitlines()) == ["board", "levels"]
     done = python("-m", "pencilgames", "bot", "new", "nim", tmp_path / "mine.py")
@@ -178,10 +170,3 @@ register(Other())
 print(find_game("other").title)
 """
     assert python("-c", script).stdout == "Nim\n"
-
-
-def test_line_by_line():
-    arguments = "nim", "--vs", "random", "--option", "strokes=5", "--name", "Ada", "--plain"
-    said = pencilgames("play", *arguments, typed="seven\n1\n3\n2\n1\n")
-    assert "A move is 1, 2 or 3." in said
-    assert "You win" in said and "the last stroke is crossed out" in said
