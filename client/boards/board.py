@@ -61,6 +61,8 @@ class Board(Generic[V]):
     label = "Move"
     #: How to use the board by keys, by mouse and by its own typed words, for the help page.
     guide = ""
+    #: The place that the arrows move and Space chooses, in a board that has one.
+    cursor: Any = None
 
     def __init__(self, scene: Scene, ascii: bool = False) -> None:
         self.scene = scene
@@ -201,7 +203,19 @@ class Board(Generic[V]):
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
         """The mouse at a column and row of the latest drawing. None if nothing changed."""
-        return None
+        return self.touch(gesture, self.canvas.under(x, y))
+
+    def touch(self, gesture: Gesture, target: str | None) -> Action | None:
+        """The mouse or a finger at a named place. A hover only moves the cursor there."""
+        if gesture == "right-click":
+            return self.press("backspace")
+        if not (target and self.playing) or gesture not in ("click", "hover"):
+            return None
+        before = self.cursor
+        self.point_at(target)
+        if gesture == "click":
+            return self.press("space")
+        return None if self.cursor == before else Action()
 
     def submit(self, text: str) -> Action:
         """A typed line: a move, or one of the board's own words."""

@@ -260,7 +260,7 @@ class BoxesBoard(Board[BoxesView]):
             self.cursor = self._sought = x, y
             return Action(text="")
         if key in ("enter", "space") and self.playing:
-            return Action(move=self.line_at_cursor)
+            return Action(text="", move=self.line_at_cursor)
         return None
 
     def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
@@ -274,11 +274,8 @@ class BoxesBoard(Board[BoxesView]):
             return Action()
         right, bottom = window.cell(window.column + window.columns, window.row + window.rows)
         on_paper = window.x - 2 <= x <= right + 2 and window.y - 1 <= y <= bottom + 1
-        if arrow or not on_paper or not self.playing or gesture not in ("click", "hover"):
+        if arrow or not on_paper:
             return None
         across = 2 * window.column + (x - window.x) / window.scale
         down = 2 * window.row + 2 * (y - window.y) / window.scale
-        before, self.cursor = self.cursor, self._nearest_in_sight(across, down)
-        if gesture == "click":
-            return Action(text="", move=self.line_at_cursor)
-        return None if self.cursor == before else Action()
+        return self.touch(gesture, _line(self._nearest_in_sight(across, down)))

@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
-from pencilgames.client.boards.board import STEPS, Action, Board, Gesture, Key, KeyHelp
+from pencilgames.client.boards.board import STEPS, Action, Board, Key, KeyHelp
 from pencilgames.client.boards.canvas import Canvas
 from pencilgames.client.boards.style import BAD, CURSOR, FAINT, GOOD, NOTE, seat_style
 from pencilgames.client.boards.text import Line, clip, counted, listed
@@ -62,6 +62,17 @@ class MorrisBoard(Board[MorrisView]):
             points = {move.source or move.target for move in legal}
         return [point for point in POINTS if point in points]
 
+    def last_move(self) -> Parts:
+        return parts_of(self.moves[-1].move if self.moves else None)
+
+    def men_shown(self, draft: Parts) -> dict[str, int]:
+        """Each man's seat by its point. While a man to take is chosen, the mill is already made."""
+        men = dict(self.view.board)
+        if draft.target and self.seat is not None:
+            men.pop(draft.source or "", None)
+            men[draft.target] = self.seat
+        return men
+
     # Drawing
 
     def paint(self, canvas: Canvas) -> None:
@@ -96,11 +107,7 @@ class MorrisBoard(Board[MorrisView]):
     def _paint_point(
         self, canvas: Canvas, point: str, x: int, y: int, large: bool, draft: Parts, choice: bool
     ) -> None:
-        last = parts_of(self.moves[-1].move if self.moves else None)
-        owner = self.view.board.get(point)
-        if draft.target and point in draft:
-            owner = self.seat if point == draft.target else None
-
+        last, owner = self.last_move(), self.men_shown(draft).get(point)
         if owner is not None:
             glyph, style = _MEN[owner], f"{seat_style(owner)} bold"
         elif choice and draft.source:
@@ -243,17 +250,6 @@ class MorrisBoard(Board[MorrisView]):
             self.cursor = draft.target or draft.source or self.cursor
             return Action(text=f"{draft.source}-" if all(draft[:2]) else "")
         return None
-
-    def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
-        point = self.canvas.under(x, y)
-        if gesture == "right-click":
-            return self.press("backspace")
-        if not point or not self.playing:
-            return None
-        before, self.cursor = self.cursor, point if gesture in ("click", "hover") else self.cursor
-        if gesture == "click":
-            return self._choose(point)
-        return None if self.cursor == before else Action()
 
     def _choose(self, point: str) -> Action:
         if not self.my_turn:

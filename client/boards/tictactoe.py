@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from pencilgames.client.boards.board import STEPS, Action, Board, Gesture, Key, KeyHelp
+from pencilgames.client.boards.board import STEPS, Action, Board, Key, KeyHelp
 from pencilgames.client.boards.canvas import Canvas
 from pencilgames.client.boards.strokes import Point, ring, stroke
 from pencilgames.client.boards.style import CURSOR, FAINT, GOOD, STRONG, seat_style
@@ -114,13 +114,4 @@ class TickTackToeBoard(Board[TickTackToeView]):
             dx, dy = STEPS[key]
             self.cursor = SPACES[3 * min(2, max(0, row + dy)) + min(2, max(0, column + dx))]
             return Action(text="")
-        return Action(move=self.cursor) if key in ("enter", "space") else None
-
-    def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
-        space = self.canvas.under(x, y)
-        if not space or not self.playing or gesture not in ("click", "hover"):
-            return None
-        before, self.cursor = self.cursor, space
-        if gesture == "click":
-            return Action(text="", move=space)
-        return None if space == before else Action()
+        return Action(text="", move=self.cursor) if key in ("enter", "space") else None

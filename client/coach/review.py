@@ -1,4 +1,4 @@
-"""Reviewing a game: the chances in each position, the errors, and the story that they tell."""
+"""Reviewing a game: the chances in each position, the errors, and where it turned."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
@@ -28,8 +28,8 @@ _MEN_LOST = 0.8
 _SLIDE_MOVES = 3
 #: It starts from at least this much of an equal share. Below that the game was lost already.
 _SLIDE_START = 0.5
-#: A game ends level if the chances then differ by less than this.
-_LEVEL = 0.15
+#: A game ends even if the chances then differ by less than this.
+_EVEN = 0.15
 #: A player is still in the game with this much of an equal share of the chances.
 _STILL_IN = 0.8
 
@@ -79,24 +79,23 @@ class Review(Struct, frozen=True):
 
 def can_review(game: AnyGame) -> bool:
     """Whether there is an engine for it. Imports none that needs numba."""
-    return game.name in BUILT_IN or _judges(game, "hard")
+    return _can_judge(game, "hard")
 
 
-def _judges(game: AnyGame, level: str) -> bool:
+def _can_judge(game: AnyGame, level: str) -> bool:
+    if game.name in BUILT_IN:
+        return True
     return issubclass(find_level(game, level_up_to(game, level)), ReviewingLevel)
 
 
 def review_game(record: Record, progress: Progress) -> Review:
     """Works from the last move back, so that each search can build on the one before."""
     game, level = find_game(record.game), installed_levels()[-1]
-    coach = find_coach(
-        game, record.options, level if game.name in BUILT_IN or _judges(game, level) else "hard"
-    )
+    coach = find_coach(game, record.options, level if _can_judge(game, level) else "hard")
     coach.kind.prepare(record.options, progress)
     steps = list(replay(record))
-    reviewer = _Reviewer(
-        coach, len(record.players), min(_MOVE_SECONDS, _REVIEW_SECONDS / len(steps))
-    )
+    seconds = min(_MOVE_SECONDS, _REVIEW_SECONDS / len(steps))
+    reviewer = _Reviewer(coach, len(record.players), seconds)
     assessed = [reviewer.assess(steps[-1][0])]
     mistakes: list[Mistake] = []
     for at in range(len(steps) - 1, 0, -1):
@@ -109,22 +108,17 @@ def review_game(record: Record, progress: Progress) -> Review:
                 here, shortfall = reviewer.compare(state, last.seat, last.move, here, after)
                 reply = reviewer.best(following, after) if shortfall and following.to_move else None
             else:
-                view = game.view(state, last.seat)
-                shortfall = coach.judge(view, last.seat, last.move, reviewer.seconds)
+                shortfall = coach.judge(game.view(state, last.seat), last.seat, last.move, seconds)
             if shortfall and shortfall.loss >= coach.grades[0]:
-                mistakes.insert(
-                    0, reviewer.explain(state, at, last.seat, last.move, shortfall, reply)
-                )
+                mistake = reviewer.explain(state, at, last.seat, last.move, shortfall, reply)
+                mistakes.insert(0, mistake)
         assessed.append(here)
     chances = [each.chances for each in reversed(assessed) if each] if all(assessed) else []
     movers = [act.seat if act.move else None for act in record.acts]
-    slides = (
-        list(find_slides(chances, movers, mistakes, coach.grades[1]))
-        if game.open_information
-        else []
-    )
-    turn = find_turning_point(chances, movers, mistakes, luck=not game.open_information)
-    return Review(chances, mistakes, slides, turn)
+    luck = not game.open_information
+    slides = [] if luck else list(find_slides(chances, movers, mistakes, coach.grades[1]))
+    turning_point = find_turning_point(chances, movers, mistakes, luck=luck)
+    return Review(chances, mistakes, slides, turning_point)
 
 
 class _Reviewer:
@@ -150,6 +144,7 @@ class _Reviewer:
         """
 
         def fall(other: Assessment) -> tuple[float, float]:
+            """How much worse for the seat the move's result is: in chances, and in men."""
             men = other.lead - after.lead if other.proven == after.proven else 0
             return other.chances[seat] - after.chances[seat], -men if seat else men
 
@@ -164,7 +159,8 @@ class _Reviewer:
         other = self.assess(self.game.play(state, seat, better).state)
         if not other or not serious(other):
             return here, None
-        (loss, men), proven = fall(other), other.proven and after.proven and fall(other)[0] > 0
+        loss, men = fall(other)
+        proven = other.proven and after.proven and loss > 0
         could, did = other.chances[seat], after.chances[seat]
         if proven and could in RESULTS and did in RESULTS:
             cost = f"turns {RESULTS[could]} into {RESULTS[did]}"
@@ -181,10 +177,8 @@ class _Reviewer:
     ) -> Mistake:
         coach, view = self.coach, self.game.view(state, seat)
         grade = GRADES[sum(shortfall.loss >= least for least in coach.grades) - 1]
-        harm, remedy = (
-            coach.harm(view, seat, move, reply),
-            coach.reason(view, seat, shortfall.better),
-        )
+        harm = coach.harm(view, seat, move, reply)
+        remedy = coach.reason(view, seat, shortfall.better)
         return Mistake(at, seat, move, grade, shortfall, harm, remedy)
 
 
@@ -228,18 +222,17 @@ def find_turning_point(
 
     That is the worst since its maker was last in the game, or in a tie the last that lost a win.
     """
-    played = max((at for at, mover in enumerate(movers, 1) if mover is not None), default=0)
-    if not chances or not played:
+    moves = [at for at, mover in enumerate(movers, 1) if mover is not None]
+    if not chances or not moves:
         return None
-    final, share = chances[-1], 1 / len(chances[0])
+    final, share, played = chances[-1], 1 / len(chances[0]), moves[-1]
     winner = final.index(max(final))
-    if max(final) - min(final) < _LEVEL:
+    if max(final) - min(final) < _EVEN:
         missed = [m.at for m in mistakes if m.grade == "blunder"]
         return max(missed, default=None)
     if chances[played][winner] <= share:  # it was decided by a resignation or the clock
         return None
     if luck:
-        moves = [at for at, mover in enumerate(movers, 1) if mover is not None]
         return max(moves, key=lambda at: chances[at][winner] - chances[at - 1][winner])
 
     def rank(mistake: Mistake) -> tuple[bool, float]:

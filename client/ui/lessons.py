@@ -73,8 +73,7 @@ class GuidedGame(Practice):
 
     async def _show_move(self) -> str:
         move = first_match(self._step(self._made).accepted, self.position)
-        if board := self.catch_up(self.ui.ascii):
-            board.hint = move
+        self.light_up(move)
         return f"Hint: {move}"
 
     async def _restart(self) -> None:

@@ -173,9 +173,8 @@ class Practice(LocalPlayers):
     def adapt(self, commands: Iterator[Command]) -> Iterator[Command]:
         usual = {command.word: command for command in commands}
         yield from self.own_commands(usual.get("hint"))
-        yield from (usual[word] for word in ("rules",) if word in usual)
-        yield Command("back", "Close the board", self.close, asks=True)
-        yield from (usual[word] for word in ("quit",) if word in usual)
+        back = Command("back", "Close the board", self.close, asks=True)
+        yield from filter(None, [usual.get("rules"), back, usual.get("quit")])
 
     def own_commands(self, hint: Command | None) -> Iterator[Command]:
         """`hint` is the usual one, if it is the person's turn."""
@@ -186,6 +185,11 @@ class Practice(LocalPlayers):
         if self._earlier and self.position.game.open_information:
             yield Command("undo", "Take back a move", self.go_back, "f4", "take back")
         yield Command("rematch", "Start again", again, key, "start again", urgent=bool(key))
+
+    def light_up(self, move: str | None) -> None:
+        """Show a move on the board, as a hint is shown."""
+        if board := self.catch_up(self.ui.ascii):
+            board.hint = move
 
     async def go_back(self, everything: bool = False) -> None:
         if everything:

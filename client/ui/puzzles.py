@@ -125,8 +125,7 @@ class PuzzlePractice(Practice):
 
     async def _show_answer(self) -> str:
         self._shown, move = True, self._puzzle.solution.answers[0]
-        if board := self.catch_up(self.ui.ascii):
-            board.hint = move
+        self.light_up(move)
         return f"Answer: {self._explain(move)}"
 
     async def _next(self) -> None:

@@ -10,7 +10,7 @@ from pencilgames.client.boards.canvas import Canvas
 from pencilgames.client.boards.style import FAINT, GOOD, NOTE, STRONG
 from pencilgames.client.boards.text import Line, clip, counted, listed, wrap
 from pencilgames.protocol.errors import BadMove
-from pencilgames.protocol.games.battleship import Battleship, BattleshipView, Firing, SalvoResult
+from pencilgames.protocol.games.battleship import Battleship, BattleshipView, Firing, Salvo, SalvoResult
 from pencilgames.protocol.games.fleet import INDEX, SQUARES
 from pencilgames.protocol.messages import Last
 
@@ -28,7 +28,7 @@ def squares_in(text: str) -> list[str]:
     return list(dict.fromkeys(squares))
 
 
-def announced(salvo: SalvoResult) -> str:
+def _announced(salvo: SalvoResult) -> str:
     hits = [
         kind + (f" x{count}" if count > 1 else "") for kind, count in salvo.hits.items() if count
     ]
@@ -37,6 +37,10 @@ def announced(salvo: SalvoResult) -> str:
     where = f" at {' '.join(salvo.hit_squares)}" if salvo.hit_squares else ""
     sunk = f"; sank {listed(salvo.sunk)}" if salvo.sunk else ""
     return f"{counted(sum(salvo.hits.values()), 'hit')}{where}: {listed(hits)}{sunk}"
+
+
+def salvo_in_words(number: int, salvo: Salvo) -> str:
+    return f"Salvo {number}, {' '.join(salvo.squares)}: {_announced(salvo)}."
 
 
 class BattleshipBoard(Board[BattleshipView]):
@@ -49,7 +53,7 @@ class BattleshipBoard(Board[BattleshipView]):
     )
 
     def prepare(self) -> None:
-        self.cursor = "5-E"
+        self.cursor: str = "5-E"
         self.marks: dict[str, str] = {}
         self.editor = placing.FleetEditor(self.view.corner_touch)
         self.moved_on(0)
@@ -131,7 +135,7 @@ class BattleshipBoard(Board[BattleshipView]):
         salvos = view.salvos[self._near]
         for number, salvo in enumerate(salvos, 1):
             if any(salvo.hits.values()):
-                lines.append(f"Salvo {number}, {' '.join(salvo.squares)}: {announced(salvo)}.")
+                lines.append(salvo_in_words(number, salvo))
         if misses := [square for s in salvos if not any(s.hits.values()) for square in s.squares]:
             lines.append(f"Known misses: {listed(sorted(misses, key=INDEX.__getitem__))}.")
         if self.marks:
@@ -151,7 +155,7 @@ class BattleshipBoard(Board[BattleshipView]):
         for number, salvo in enumerate(self.view.salvos[self.seat], 1):
             style = NOTE if any(salvo.hits.values()) else FAINT
             squares: Line = [(style, f"{number:>2} "), ("", " ".join(salvo.squares))]
-            entries.append([squares, *wrap([(style, f"   {announced(salvo)}")], width, 3)])
+            entries.append([squares, *wrap([(style, f"   {_announced(salvo)}")], width, 3)])
         lines = latest(entries, height - 1)
         for at, salvo in enumerate(self.view.salvos[self.seat]):
             if self.playing and self.cursor in salvo.squares and entries[at][0] not in lines:
@@ -163,7 +167,7 @@ class BattleshipBoard(Board[BattleshipView]):
         name = self.scene.names[last.seat]
         if last.result is None:
             return f"{name} placed a fleet."
-        return f"{name} fired {last.move}, {announced(last.result)}."
+        return f"{name} fired {last.move}, {_announced(last.result)}."
 
     def task(self) -> str:
         return "place your fleet" if self.is_placing else counted(self.view.shots, "shot")
@@ -211,23 +215,18 @@ class BattleshipBoard(Board[BattleshipView]):
             return self._fire()
         return self._pick() if key in ("space", "enter") else None
 
-    def mouse(self, gesture: Gesture, x: int, y: int) -> Action | None:
-        return self.touch(gesture, self.canvas.under(x, y))
-
-    def touch(self, gesture: Gesture, name: str | None) -> Action | None:
-        """The mouse or a finger at a square, or at a button by its label."""
+    def touch(self, gesture: Gesture, target: str | None) -> Action | None:
+        """`target` is a square, or a button's label."""
         if self.is_placing:
-            return self.editor.mouse(gesture, name)
-        if not name or not self.playing:
+            return self.editor.touch(gesture, target)
+        if not target or not self.playing or gesture not in ("click", "right-click", "hover"):
             return None
-        if name not in INDEX:
+        if target not in INDEX:
             return self._fire() if gesture == "click" else None
-        if gesture not in ("click", "right-click") and (gesture != "hover" or name == self.cursor):
-            return None
-        self.cursor = name
+        before, self.cursor = self.cursor, target
         if gesture == "hover":
-            return Action()
-        picking = gesture == "click" and name in self.view.unfired
+            return None if target == before else Action()
+        picking = gesture == "click" and target in self.view.unfired
         return self._pick() if picking else self.press("f2")
 
     def submit(self, text: str) -> Action:

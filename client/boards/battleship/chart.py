@@ -1,6 +1,6 @@
 """The two grids of a battle, with the record of hits that a player would keep on paper."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from pencilgames.client.boards.battleship.waters import HOLED, HULL, SEA, Waters, letter
@@ -41,6 +41,26 @@ class Annotations(NamedTuple):
     cursor: str | None = None
 
 
+class Damage(NamedTuple):
+    """What has been done to the ships of one kind, which cover so many `squares`."""
+
+    name: str
+    squares: int
+    #: The number of the salvo that made each hit.
+    salvos: list[int]
+    #: "sunk", "1 sunk" or nothing.
+    sunk: str
+
+
+def damage_by_kind(view: BattleshipView, shooter: int) -> Iterator[Damage]:
+    for length, kind in KINDS.items():
+        ships, salvos = LENGTHS.count(length), enumerate(view.salvos[shooter], 1)
+        hits = [number for number, salvo in salvos for _ in range(salvo.hits.get(kind, 0))]
+        sunk = ships - view.afloat[1 - shooter].count(kind)
+        fate = "sunk" if sunk == ships else f"{sunk} sunk" if sunk else ""
+        yield Damage(kind + "s" * (ships > 1), ships * length, hits, fate)
+
+
 def lay_out(width: int, height: int) -> tuple[Waters, Waters]:
     """The near waters and the far ones, with the row numbers to go between them."""
     for near, far, rows in _SCALES:
@@ -61,7 +81,7 @@ def paint_grids(
         ships, salvos = view.fleets[owner], view.salvos[1 - owner]
         for ship in ships or ():
             waters.paint_hull(canvas, ship.squares, HOLED if ship.hits == ship.squares else HULL)
-        squares = as_they_are(ships, salvos) if ships else as_announced(salvos, waters.columns > 2)
+        squares = _as_they_are(ships, salvos) if ships else _as_announced(salvos, waters.columns > 2)
         together = salvos[-1].squares if salvos else ()
         if waters is far and not ships:
             _add_notes(squares, notes, waters.columns - 1)
@@ -75,7 +95,7 @@ def paint_grids(
         canvas.put(x - 1, y, f"[{text}]", style)
 
 
-def as_announced(salvos: Iterable[Salvo], numbered: bool = True) -> dict[str, Span]:
+def _as_announced(salvos: Iterable[Salvo], numbered: bool) -> dict[str, Span]:
     """The shots as the shooter knows them. One that may have hit bears its salvo's number."""
     squares = {}
     for number, salvo in enumerate(salvos, 1):
@@ -89,7 +109,7 @@ def as_announced(salvos: Iterable[Salvo], numbered: bool = True) -> dict[str, Sp
     return squares
 
 
-def as_they_are(ships: Iterable[ShipView], salvos: Iterable[Salvo]) -> dict[str, Span]:
+def _as_they_are(ships: Iterable[ShipView], salvos: Iterable[Salvo]) -> dict[str, Span]:
     """A fleet and the shots at it, as its owner knows them."""
     squares = {square: MISS for salvo in salvos for square in salvo.squares}
     for ship in ships:
@@ -143,13 +163,8 @@ def paint_incoming(
 
 
 def paint_hits(canvas: Canvas, far: Waters, view: BattleshipView, shooter: int) -> None:
-    """For each kind of ship, the number of the salvo that made each hit."""
-    for y, (length, kind) in enumerate(KINDS.items(), far.bottom + 2):
-        ships = LENGTHS.count(length)
-        salvos = enumerate(view.salvos[shooter], 1)
-        hits = [(NOTE, f"{n:>3}") for n, salvo in salvos for _ in range(salvo.hits.get(kind, 0))]
-        sunk = ships - view.afloat[1 - shooter].count(kind)
-        canvas.put(far.x, y, kind + "s" * (ships > 1), FAINT if sunk == ships else STRONG)
-        canvas.write(far.x + 10, y, hits + [(FAINT, "  ·")] * (ships * length - len(hits)))
-        if sunk:
-            canvas.put(far.x + 23, y, "sunk" if sunk == ships else f"{sunk} sunk", BAD)
+    for y, kind in enumerate(damage_by_kind(view, shooter), far.bottom + 2):
+        hits = [(NOTE, f"{number:>3}") for number in kind.salvos]
+        canvas.put(far.x, y, kind.name, FAINT if len(hits) == kind.squares else STRONG)
+        canvas.write(far.x + 10, y, hits + [(FAINT, "  ·")] * (kind.squares - len(hits)))
+        canvas.put(far.x + 23, y, kind.sunk, BAD)

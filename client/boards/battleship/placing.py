@@ -96,9 +96,7 @@ class FleetEditor:
         ]
 
     def press(self, key: Key) -> Action | None:
-        ship = self.ships[self.chosen]
-        row, column = divmod(ship[0], SIZE)
-        across = ship[1] - ship[0] == 1
+        (row, column), across = divmod(self.ships[self.chosen][0], SIZE), self._lies_across
         if key in STEPS:
             dx, dy = STEPS[key]
             self._place(row + dy, column + dx, across)
@@ -119,7 +117,7 @@ class FleetEditor:
         self._grip = 0
         return Action(text="")
 
-    def mouse(self, gesture: Gesture, name: str | None) -> Action | None:
+    def touch(self, gesture: Gesture, name: str | None) -> Action | None:
         if gesture == "right-click":
             self._grab(name)
             return self.press("space")
@@ -134,9 +132,7 @@ class FleetEditor:
             return None
         self._held_at = name
         if gesture == "drag" or not self._grab(name):
-            ship = self.ships[self.chosen]
-            row, column = divmod(INDEX[name], SIZE)
-            across = ship[1] - ship[0] == 1
+            (row, column), across = divmod(INDEX[name], SIZE), self._lies_across
             self._place(row - self._grip * (not across), column - self._grip * across, across)
         return Action(text="")
 
@@ -152,6 +148,11 @@ class FleetEditor:
         else:
             return Action(move=text)
         return Action(text="", notice=f"{fleet.spell_fleet(self.ships)}. Type ready to keep it.")
+
+    @property
+    def _lies_across(self) -> bool:
+        bow, second, *_ = self.ships[self.chosen]
+        return second - bow == 1
 
     def _grab(self, name: str | None) -> bool:
         """Choose the ship on a square, if there is one."""

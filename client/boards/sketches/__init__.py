@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from pencilgames.client.boards.battleship import BattleshipBoard
-from pencilgames.client.boards.board import Action, Board, Gesture
+from pencilgames.client.boards.board import Board
 from pencilgames.client.boards.boxes import BoxesBoard
 from pencilgames.client.boards.morris import MorrisBoard
 from pencilgames.client.boards.sketches import battleship, boxes, morris, tictactoe, tiptaptoe
@@ -25,13 +25,3 @@ def sketch(board: Board[Any]) -> Sketch:
     """Any other game's sketch has no sheets: its board is shown in words."""
     sketcher = _SKETCHERS.get(type(board))
     return sketcher(board) if sketcher else Sketch([], board.advice())
-
-
-def touch(board: Board[Any], gesture: Gesture, target: str) -> Action | None:
-    """Do what the mouse would at one of the sketch's targets. A hover only moves the cursor."""
-    if isinstance(board, BattleshipBoard):
-        return board.touch(gesture, target)
-    if gesture == "right-click":
-        return board.press("backspace")
-    board.point_at(target)
-    return board.press("space") if gesture == "click" else Action()

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from pencilgames.client.boards.battleship import BattleshipBoard, announced, squares_in
+from pencilgames.client.boards.battleship import BattleshipBoard, salvo_in_words, squares_in
+from pencilgames.client.boards.battleship.chart import Damage, damage_by_kind
 from pencilgames.client.boards.sketches.shapes import (
     BoardButton,
     Label,
@@ -20,10 +21,11 @@ from pencilgames.client.boards.sketches.shapes import (
     polygon,
     rectangle,
     shading,
+    sights,
 )
 from pencilgames.client.boards.text import counted, listed
 from pencilgames.protocol.games.battleship import BattleshipView
-from pencilgames.protocol.games.fleet import KINDS, LENGTHS, SIZE, SQUARES
+from pencilgames.protocol.games.fleet import SIZE, SQUARES
 
 _EDGE, _STEP = 18, 34
 _AT = {
@@ -104,17 +106,10 @@ def _placing(board: BattleshipBoard) -> Sketch:
     return Sketch([sheet], editor.spacing_rule if crowded else advice, buttons)
 
 
-def _hits_by_kind(view: BattleshipView, shooter: int) -> list[str]:
-    lines = []
-    for length, kind in KINDS.items():
-        ships, salvos = LENGTHS.count(length), enumerate(view.salvos[shooter], 1)
-        hits = [str(n) for n, salvo in salvos for _ in range(salvo.hits.get(kind, 0))]
-        sunk = ships - view.afloat[1 - shooter].count(kind)
-        fate = "" if not sunk else " Sunk." if sunk == ships else f" {sunk} sunk."
-        when = f", in salvo {listed(hits)}" if hits else ""
-        name = kind.capitalize() + "s" * (ships > 1)
-        lines.append(f"{name}: {len(hits)} of {ships * length} hits{when}.{fate}")
-    return lines
+def _damage_in_words(kind: Damage) -> str:
+    when = f", in salvo {listed(map(str, kind.salvos))}" if kind.salvos else ""
+    fate = f" {kind.sunk.capitalize()}." if kind.sunk else ""
+    return f"{kind.name.capitalize()}: {len(kind.salvos)} of {kind.squares} hits{when}.{fate}"
 
 
 def sketch(board: BattleshipBoard) -> Sketch:
@@ -123,7 +118,7 @@ def sketch(board: BattleshipBoard) -> Sketch:
     view, near, names = board.view, board.seat or 0, board.scene.names
     far = _waters(view, 1 - near)
     own = Sheet(_waters(view, near), title=f"{names[near]}'s fleet")
-    notes = _hits_by_kind(view, near)
+    notes = list(map(_damage_in_words, damage_by_kind(view, near)))
     far += [Stroke(loop(*_AT[square], 13), "hint") for square in squares_in(board.hint or "")]
     if not board.playing:
         return Sketch(
@@ -136,17 +131,12 @@ def sketch(board: BattleshipBoard) -> Sketch:
         ship = Stroke(shading(x - 14, y - 14, 28), "shading bad")
         far.append(ship if mark == "ship" else Stroke(wave, "water"))
     aimed = board.aimed()
-    for x, y in map(_AT.__getitem__, aimed):
-        sights = line((x - 15, y), (x + 15, y)) + line((x, y - 15), (x, y + 15))
-        far.append(Stroke(loop(x, y, 10) + sights, "good aimed"))
+    far += [Stroke(sights(*_AT[square], 10), "good aimed") for square in aimed]
     far.append(Stroke(_cell(board.cursor, 1), "cursor"))
     ready = board.my_turn and len(aimed) == view.shots
     fire = BoardButton(f"Fire ({len(aimed)} of {view.shots} aimed)", "enter", ready, enabled=ready)
     advice = f"Pick {counted(view.shots, 'square')}, then fire." if board.my_turn else ""
-    log = [
-        f"Salvo {number}, {' '.join(salvo.squares)}: {announced(salvo)}."
-        for number, salvo in enumerate(view.salvos[near], 1)
-    ]
+    log = [salvo_in_words(*each) for each in enumerate(view.salvos[near], 1)]
     sheets = [Sheet(far, _TARGETS, title="Your shots"), own._replace(title="Your fleet")]
     return Sketch(
         sheets, advice or board.advice(), [fire], [*log[-1:], *notes, _LEGEND], "Mark", log

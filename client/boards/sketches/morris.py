@@ -34,11 +34,7 @@ def _man(x: float, y: float, radius: float, seat: int) -> Stroke:
 
 def sketch(board: MorrisBoard) -> Sketch:
     view, draft, shapes = board.view, board.draft(), _GRID.copy()
-    last = parts_of(board.moves[-1].move if board.moves else None)
-    men = dict(view.board)
-    if draft.target and board.seat is not None:
-        men.pop(draft.source or "", None)
-        men[draft.target] = board.seat
+    last, men = board.last_move(), board.men_shown(draft)
     for mill in view.mills:
         style = f"highlight {ink(view.board[mill[0]])}"
         shapes.append(Stroke(line(_AT[mill[0]], _AT[mill[-1]]), style))

@@ -7,6 +7,7 @@ still from one drawing to the next. A style is a list of words for a style sheet
 import math
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from random import Random
 from typing import NamedTuple
 
@@ -123,19 +124,23 @@ def loop(x: float, y: float, radius: float) -> str:
     points = []
     for step in range(steps + 3):
         angle = begin - math.tau * step / steps
-        far = radius / math.cos(math.pi / steps) + slack * (
-            rng.uniform(-1, 1) + 1 - 2 * step / steps
-        )
+        waver = slack * (rng.uniform(-1, 1) + 1 - 2 * step / steps)
+        far = radius / math.cos(math.pi / steps) + waver
         points.append((x + far * math.cos(angle), y + far * math.sin(angle)))
-    middles = [
-        ((a + c) / 2, (b + d) / 2) for (a, b), (c, d) in zip(points, points[1:], strict=False)
-    ]
+    middles = [((a + c) / 2, (b + d) / 2) for (a, b), (c, d) in pairwise(points)]
     curves = (_points(*pair) for pair in zip(points[1:], middles[1:], strict=False))
     return f"M{_points(middles[0])}Q{' '.join(curves)}"
 
 
 def cross(x: float, y: float, reach: float) -> str:
     return "".join(line((x - way, y - reach), (x + way, y + reach)) for way in (reach, -reach))
+
+
+def sights(x: float, y: float, radius: float) -> str:
+    """A ring with crosshairs, which marks an aim."""
+    reach = radius + 5
+    hairs = line((x - reach, y), (x + reach, y)) + line((x, y - reach), (x, y + reach))
+    return loop(x, y, radius) + hairs
 
 
 @lru_cache(maxsize=1024)

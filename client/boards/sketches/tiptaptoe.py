@@ -21,6 +21,7 @@ from pencilgames.client.boards.sketches.shapes import (
     loop,
     polygon,
     rectangle,
+    sights,
 )
 from pencilgames.client.boards.tags import tags
 from pencilgames.client.boards.tiptaptoe import TipTapToeBoard
@@ -70,9 +71,7 @@ def _verse(board: TipTapToeBoard, seconds: float) -> Sketch:
     return Sketch([Sheet(shapes, (everywhere,))], advice, [BoardButton("Pencil down", "space")])
 
 
-def sketch(board: TipTapToeBoard) -> Sketch:
-    if board.shut is not None:
-        return _verse(board, board.shut)
+def _circle(board: TipTapToeBoard) -> list[Shape]:
     view, count = board.view, len(board.view.wedges)
     hub = max(3.0, centre_radius(count) * _RADIUS)
     spokes = (line(_polar(count, at, hub / _RADIUS), _polar(count, at, 1)) for at in range(count))
@@ -95,8 +94,12 @@ def sketch(board: TipTapToeBoard) -> Sketch:
             places = ((0.25 + at % 3 / 4, 0.7 - at // 3 * 0.055) for at in range(wedge + 1))
             pebbles = "".join(dot(*_polar(count, wedge + along, far)) for along, far in places)
             shapes.append(Stroke(pebbles, "dots note" + " small" * (count > 12)))
-    newest = {last.seat: last for last in board.moves[-len(view.scores) :]}
-    for seat, last in newest.items():
+    return shapes
+
+
+def _landings(board: TipTapToeBoard) -> list[Shape]:
+    shapes: list[Shape] = []
+    for seat, last in board.latest_taps().items():
         # A tap that fell off the paper is shown at its edge.
         x, y = (
             _MIDDLE + _RADIUS * max(-1.04, min(n, 1.04)) for n in (last.result.x, -last.result.y)
@@ -105,12 +108,18 @@ def sketch(board: TipTapToeBoard) -> Sketch:
         shapes.append(Stroke(loop(x, y, 9), ink(seat) + " fresh" * (last is board.moves[-1])))
         tag = tags(board.scene.names)[seat]
         shapes.append(Label(x + math.copysign(19, _MIDDLE - x), y, tag, f"written {ink(seat)}", 14))
+    return shapes
+
+
+def sketch(board: TipTapToeBoard) -> Sketch:
+    if board.shut is not None:
+        return _verse(board, board.shut)
+    shapes, wedges = _circle(board) + _landings(board), board.view.wedges
     notes = [board.round_in_words() + "."]
     if not board.my_turn:
         return Sketch([Sheet(shapes)], notes=notes)
-    x, y = _polar(count, board.wedge + 0.5, RINGS.get(board.ring, 0))
-    sights = line((x - 14, y), (x + 14, y)) + line((x, y - 14), (x, y + 14))
-    shapes.append(Stroke(loop(x, y, 8) + sights, "good aimed"))
-    sheet = Sheet(shapes, _targets(view.wedges), pitch=20)
+    x, y = _polar(len(wedges), board.wedge + 0.5, RINGS.get(board.ring, 0))
+    shapes.append(Stroke(sights(x, y, 8), "good aimed"))
+    sheet = Sheet(shapes, _targets(wedges), pitch=20)
     shut = BoardButton("Shut your eyes", "space", ready=True)
     return Sketch([sheet], f"Aiming at {board.aim()}. The centre wins at once.", [shut], notes)

@@ -53,6 +53,10 @@ class TipTapToeBoard(Board[TipTapToeView]):
     def aim(self) -> str:
         return "centre" if self.ring == "centre" else f"{self.view.wedges[self.wedge]} {self.ring}"
 
+    def latest_taps(self) -> dict[int, Last]:
+        """Those of the last time round, by seat."""
+        return {last.seat: last for last in self.moves[-len(self.view.scores) :]}
+
     def point_at(self, move: str) -> None:
         with suppress(BadNotation):
             aim = TipTapToe().read(move)
@@ -76,8 +80,7 @@ class TipTapToeBoard(Board[TipTapToeView]):
         drawing.paint_circle(canvas, circle, self.view, self.beach)
         if self.beach:
             drawing.paint_piles(canvas, middle[0] + 2 * reach + 3, self.view, self.scene.names)
-        newest = {last.seat: last for last in self.moves[-len(self.view.scores) :]}
-        for last in newest.values():
+        for last in self.latest_taps().values():
             x, y = self._landed_at(canvas, last.result)
             end = canvas.put(x, y, "●", f"{seat_style(last.seat)} bold")
             tag = tags(self.scene.names)[last.seat]

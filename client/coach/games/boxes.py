@@ -80,7 +80,8 @@ class BoxesCoach(Coach[BoxesView]):
         only_long = bool(rest) and all(chain.boxes > 2 for chain in rest)
         long_chains = "the long chain" + "s" * (len(rest) > 1)
         if closed and isinstance(offer, OfferedBoxes) and only_long and not refusable:
-            return f"takes the last boxes on offer, and must then open {_one_of(len(rest))}"
+            which = "a" if len(rest) > 1 else "the"
+            return f"takes the last boxes on offer, and must then open {which} long chain"
         if closed:
             return f"closes {_boxes(closed)}" + ", which earns another move" * (len(view.legal) > 1)
         if isinstance(offer, OfferedBoxes) and line == offer.refusal and rest:
@@ -97,11 +98,9 @@ class BoxesCoach(Coach[BoxesView]):
             return f"sacrifices {_boxes(given)} instead of drawing a safe line"
         opened = next(chain for chain in chains if line in chain.lines)
         shortest = len(chains) > 1 and opened.boxes == min(chain.boxes for chain in chains)
-        what = (
-            f"{'the shortest' if shortest else 'a'} {'loop' if opened.start == LOOP else 'chain'}"
-        )
+        which, kind = "the shortest" if shortest else "a", "loop" if opened.start == LOOP else "chain"
         split = " that cannot be handed back" * (given == 2 and not refusable)
-        return f"opens {what} and gives {_boxes(given)}{split}, as no line is safe"
+        return f"opens {which} {kind} and gives {_boxes(given)}{split}, as no line is safe"
 
     def assess(self, state: State, seconds: float) -> Assessment:
         view, seat = self.game.view(state, None), state.to_move[0]
@@ -167,7 +166,3 @@ class BoxesCoach(Coach[BoxesView]):
             refused = [following + refusable, *others, mine + taken - refusable]
             sequels.append(([*seats[1:], seat], refused))
         return sequels
-
-
-def _one_of(chains: int) -> str:
-    return "the long chain" if chains == 1 else "a long chain"

@@ -99,13 +99,10 @@ class MorrisCoach(Coach[MorrisView]):
         does = []
         if target in dangers:
             does.append(f"blocks the mill on {_line(theirs, target)}")
+        leaves_mill = source != NOWHERE and bits.closing(before.own) >> source & 1
         if len(threats) > 1:
             does.append(f"threatens two mills, at {threats[0]} and {threats[1]}")
-        elif (
-            source != NOWHERE
-            and NAMES[source] in threats
-            and bits.closing(before.own) >> source & 1
-        ):
+        elif leaves_mill and NAMES[source] in threats:
             does.append(f"opens the mill on {_line(mine, NAMES[source])}, ready to close it again")
         elif threats:
             does.append(f"threatens a mill at {threats[0]}")

@@ -8,7 +8,7 @@ from typing import Any, cast, get_args
 import trio
 
 from pencilgames.client.boards.board import Action, Board, Gesture, Key
-from pencilgames.client.boards.sketches import sketch, touch
+from pencilgames.client.boards.sketches import sketch
 from pencilgames.client.boards.sketches.shapes import Sketch, ink
 from pencilgames.client.boards.text import counted
 from pencilgames.client.ui.announcements import Announcer
@@ -263,12 +263,12 @@ class RoomPage(BrowserScreen[Command]):
             return
         armed, self._armed, self._notice = self._armed, None, ""
         if gesture == "rough-click" and target != armed and self._is_to_move():
-            touch(board, "hover", target)
+            board.touch("hover", target)
             self._armed = target
             self._tell("note", f"Tap again for {target}.")
         elif gesture in ("click", "rough-click", "right-click", "drag"):
             other = "right-click" if self._other_tool and drawn.other_tool else None
-            self._act(touch(board, cast(Gesture, other or gesture.removeprefix("rough-")), target))
+            self._act(board.touch(cast(Gesture, other or gesture.removeprefix("rough-")), target))
 
     def _press(self, key: Key) -> None:
         self._notice, self._armed = "", None
