@@ -16,6 +16,7 @@ import trio
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.web import limits
+from pencilgames.client.web.addresses import address_group
 from pencilgames.client.web.game_server import GameServer
 from pencilgames.client.web.interface import BrowserInterface
 from pencilgames.client.web.visit import PROJECTOR, GuestVisit
@@ -82,7 +83,7 @@ class GuestRegistry:
         )
 
     def guess_delay(self, address: str) -> float:
-        group = limits.address_group(address)
+        group = address_group(address)
         return self._guesses[group].delay() if group else 0
 
     async def admit(self, cookie: str, address: str, link: str, room: str) -> Guest:
@@ -95,7 +96,7 @@ class GuestRegistry:
                 return guest
             guest.scope.cancel()  # to log in afresh, under the address that they have now
             await guest.ended.wait()
-        if not self._quota.has_room(group := limits.address_group(address)):
+        if not self._quota.has_room(group := address_group(address)):
             raise Failure("There are too many guests here just now. Trying again.")
         try:
             pace = partial(self.guess_delay, address)
@@ -117,7 +118,7 @@ class GuestRegistry:
             await trio.sleep(1)
         finally:
             del self._here[key]
-            self._quota.release(limits.address_group(guest.address))
+            self._quota.release(address_group(guest.address))
             guest.scope.cancel()
             guest.ended.set()
             for tab in guest.tabs:

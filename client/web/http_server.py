@@ -20,9 +20,10 @@ from wsproto.extensions import PerMessageDeflate
 
 from pencilgames.client.runner.computer import Computer
 from pencilgames.client.web import limits
+from pencilgames.client.web.addresses import SiteAddress, address_group
 from pencilgames.client.web.game_server import GameServer
 from pencilgames.client.web.guests import GuestRegistry
-from pencilgames.client.web.site import Site, SiteAddress
+from pencilgames.client.web.site import Site
 
 logger = logging.getLogger(__name__)
 
@@ -101,7 +102,7 @@ async def serve(
             peer = stream.socket.getpeername()[0]
         except OSError:
             return
-        group = None if address.is_proxy(peer) else limits.address_group(peer)
+        group = None if address.is_proxy(peer) else address_group(peer)
         if not quota.has_room(group):
             return
         quota.take(group)

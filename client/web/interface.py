@@ -60,6 +60,8 @@ class BrowserInterface(UserInterface):
         self.home: object = None
         #: The code of the room that is open, even under a menu or the rules.
         self.room = ""
+        #: The latest answer to a secret question, so that another try needs no second typing.
+        self.password: str | None = None
         self._pace = pace
         self._inputs: deque[UsedControl] = deque()
         self._handled: list[Callable[[], None]] = []
@@ -72,10 +74,10 @@ class BrowserInterface(UserInterface):
         return await self._show(MenuPage(menu), menu is not self.home)
 
     async def ask(self, question: Question) -> str | None:
-        page = QuestionPage(question)
-        if question is self.home:
-            page.back_label = ""
-        answer = await self._show(page, question is not self.home)
+        nested = question is not self.home
+        answer = await self._show(QuestionPage(question, nested), nested)
+        if question.secret:
+            self.password = answer
         await trio.sleep(self._pace())
         return answer
 
@@ -94,7 +96,9 @@ class BrowserInterface(UserInterface):
 
     async def show_replay(self, playback: Playback) -> None:
         async with open_tasks() as nursery:
-            await self._show(ReplayPage(playback, nursery, self.refresh))
+            page = ReplayPage(playback, nursery, self.refresh)
+            while await self._show(page):
+                page.begin_review()
 
     async def save_record(self, text: str, game: str, suffix: str = ".txt") -> str:
         self.page = self.page._replace(download=(next(self._numbers), game + suffix, text))

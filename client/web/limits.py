@@ -1,7 +1,6 @@
 """How much one guest, one address and everybody together may use of the page's process."""
 
 from collections import Counter
-from ipaddress import ip_address, ip_network
 
 import trio
 
@@ -18,15 +17,6 @@ INPUT_RATE = 30, 60
 BYTE_RATE = 16_384, 65_536
 #: For one address: opened pages and answered questions, which may be guesses at a secret.
 GUESS_RATE = 2, 200
-
-
-def address_group(address: str) -> str | None:
-    """What counts as one address: an IPv4 address, or an IPv6 /64. Loopback has no limits."""
-    parsed = ip_address(address.partition("%")[0])
-    parsed = getattr(parsed, "ipv4_mapped", None) or parsed
-    if parsed.is_loopback:
-        return None
-    return str(ip_network((parsed, 64), strict=False) if parsed.version == 6 else parsed)
 
 
 class TokenBucket:

@@ -4,17 +4,12 @@ import gzip
 import hashlib
 import re
 import secrets
-import socket
-from collections.abc import Sequence
-from contextlib import suppress
 from importlib.resources import files
-from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from typing import Any
-from urllib.parse import urlsplit
 
+from pencilgames.client.web.addresses import SiteAddress
 from pencilgames.client.web.guests import IDENTITY_SECONDS, GuestRegistry
-from pencilgames.client.web.tab_socket import ROOM_CODE, Receive, Send, TabSocket
-from pencilgames.protocol.errors import Failure, quote
+from pencilgames.client.web.tab_socket import REFUSED, ROOM_CODE, Receive, Send, TabSocket
 
 _PAGE = "index.html"
 _TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript", "svg": "image/svg+xml"}
@@ -23,7 +18,6 @@ _POLICY = (
     "form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; "
     "trusted-types 'none'; connect-src 'self'"
 )
-_HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([a-z0-9._-]+))(?::[0-9]{1,5})?")
 
 
 class StaticFile:
@@ -31,58 +25,6 @@ class StaticFile:
         self.type = f"{_TYPES[name.rpartition('.')[2]]}; charset=utf-8"
         self.content, self.zipped = content, gzip.compress(content)
         self.tag = f'W/"{hashlib.sha256(content).hexdigest()[:16]}"'
-
-
-class SiteAddress:
-    """Where the page is. `url` is its public address behind the reverse `proxies`, if any."""
-
-    def __init__(self, host: str, url: str = "", proxies: Sequence[str] = ()) -> None:
-        match = re.fullmatch(rf"(https?)://({_HOST.pattern})/?", url.lower())
-        if url and not match:
-            raise Failure(
-                f"{quote(url)} cannot be the page's address. Write the likes of "
-                "https://games.example.com, with no path."
-            )
-        self.url = re.sub(r"^(https.*):443$|^(http:.*):80$", r"\1\2", url.lower().rstrip("/"))
-        self.secure = self.url.startswith("https:")
-        machine = socket.gethostname().lower()
-        self._names = {"localhost", host.lower(), machine, f"{machine.partition('.')[0]}.local"}
-        try:
-            self._proxies = [ip_network(text, strict=False) for text in proxies]
-        except ValueError as error:
-            raise Failure(f"{error}. Write a proxy as 127.0.0.1 or 10.0.0.0/24.") from None
-
-    def origin(self, host: str) -> str | None:
-        """The page's origin for a Host header; or None for a name that is not ours.
-
-        A stranger's site can point its own name at this machine, but not an IP address.
-        """
-        if not (match := _HOST.fullmatch(host := host.lower())):
-            return None
-        name = match[1] or match[2]
-        if self.url and name == urlsplit(self.url).hostname:
-            return self.url
-        return f"http://{host}" if name in self._names or _parse(name) else None
-
-    def is_proxy(self, address: str) -> bool:
-        parsed = _parse(address)
-        return bool(parsed and any(parsed in network for network in self._proxies))
-
-    def guest_address(self, peer: str, forwarded_for: str) -> str:
-        """The last address on a request's way that is not one of our proxies."""
-        address = str(_parse(peer))
-        for earlier in map(_parse, reversed(forwarded_for.split(","))):
-            if not (earlier and self.is_proxy(address)):
-                break
-            address = str(earlier)
-        return address
-
-
-def _parse(text: str) -> IPv4Address | IPv6Address | None:
-    with suppress(ValueError):
-        parsed = ip_address(text.strip().partition("%")[0])
-        return getattr(parsed, "ipv4_mapped", None) or parsed
-    return None
 
 
 class Site:
@@ -117,13 +59,12 @@ class Site:
         await send({"type": "websocket.accept"})
         if not found:
             reason = "Allow cookies for this page, and load it again. One cookie keeps your seat."
-            await send({"type": "websocket.close", "code": 4000, "reason": reason})
+            await send({"type": "websocket.close", "code": REFUSED, "reason": reason})
             return
         forwarded_for = headers.get("x-forwarded-for", "")
         address = self._address.guest_address(scope["client"][0], forwarded_for)
-        await TabSocket(receive, send).run(
-            self._guests, found[1], address, self._address.url or origin
-        )
+        link = self._address.url or origin
+        await TabSocket(receive, send).run(self._guests, found[1], address, link)
 
     async def _answer(
         self, scope: Any, headers: dict[str, str], origin: str | None, cookie: str, send: Send

@@ -30,7 +30,7 @@ _LOADINGS_KEPT = 16
 #: The page has left, fallen silent or sent nonsense.
 _GONE = EOFError, trio.TooSlowError, msgspec.DecodeError, RecursionError
 #: Close codes. The page shows the reason, and after `_DISPLACED` waits until it is looked at again.
-_AGAIN, _REFUSED, _DISPLACED = 1000, 4000, 4001
+_AGAIN, REFUSED, _DISPLACED = 1000, 4000, 4001
 
 
 class Opening(msgspec.Struct):
@@ -77,7 +77,7 @@ class TabSocket:
                 finally:
                     guest.detach(self._tab)
         except Failure as failure:
-            code, reason = _REFUSED, str(failure)
+            code, reason = REFUSED, str(failure)
         if self._tab.displaced:
             code, reason = _DISPLACED, "This game is open in other tabs. Tap to play here."
         await self._send({"type": "websocket.close", "code": code, "reason": reason})
@@ -121,9 +121,7 @@ class TabSocket:
                 message["beat"] = True
             if message["changes"] or self._reply_due or quiet >= _BEAT_SECONDS:
                 shown, self._reply_due = page, False
-                await self._send({"type": "websocket.send", "text": _encode(message).decode()})
+                text = msgspec.json.encode(message).decode()
+                await self._send({"type": "websocket.send", "text": text})
             with trio.move_on_after(_BEAT_SECONDS - quiet % _BEAT_SECONDS):
                 await self._tab.changed.wait()
-
-
-_encode = msgspec.json.Encoder().encode

@@ -24,6 +24,15 @@ from pencilgames.protocol.text import check_name
 
 _RETRY_SECONDS = 2
 _ANOTHER_NAME = "Play under another name"
+_NAME_TAKEN = (
+    "Someone here is called {name}. If that is you, a device code brings back your seats. "
+    "If not, choose another name."
+)
+_GETTING_A_CODE = (
+    "Ask the host, or whoever runs the server, for a device code. A host types /code in a room, or "
+    "chooses Give a device code in the lobby.\n"
+    "If you are still playing on another device, Change device there gives one too."
+)
 #: What ends the code in a link to `/CODE/show`. No code has an S or an O.
 PROJECTOR = "SHOW"
 
@@ -77,11 +86,11 @@ class GuestVisit:
         text = "Five pencil-and-paper games.\nWhat shall the others call you?"
         ui.home = question = Question("pencilgames", text, "Your name", ui.name)
         if taken:
-            question.notice = f"Someone here is called {ui.name}. Choose another name."
-            question.instead = f"I am {ui.name}: enter a code"
+            question.text, question.notice = "", _NAME_TAKEN.format(name=ui.name)
+            question.instead = f"I am {ui.name}: enter a device code"
         while True:
             if (name := await ui.ask(question)) is None and taken:
-                if code := await ui.ask(code_question()):
+                if code := await ui.ask(replace(code_question(), text=_GETTING_A_CODE)):
                     return code
                 continue
             try:
@@ -92,37 +101,38 @@ class GuestVisit:
 
     async def _log_in_and_play(self, code: str | None) -> None:
         """Returns when the guest wants another name."""
-        ui = self.ui
+        ui, server, projects = self.ui, self._server.label, bool(self._projected)
         addresses = await self._server.addresses_for(self._address)
-        server = self._server.label
-        password = ui.memory.read().passwords.get(server)
+        password = ui.password or ui.memory.read().passwords.get(server)
+        login = Login(addresses, ui.name, password, label=server, code=code)
         try:
-            login = Login(addresses, ui.name, password, label=server, code=code)
-            if self._projected:
-                login = replace(login, bot=True, numbered=True)
-            async with connect(ui, login) as client:
+            async with connect(ui, replace(login, bot=projects, numbered=projects)) as client:
                 with ui.memory.change() as remembered:
                     remembered.name = ui.name = client.session.welcome.name
                     if given := client.session.login.password:
                         remembered.passwords[server] = given
-                client.link = self._link
-                try:
-                    if self._projected:
-                        await project(ui, client, self._projected)
-                    if code and not self._room:
-                        self._room = next((c for c, r in client.rooms.items() if r.playing), "")
-                    await self._stay_in_lobby(client)
-                except BaseException:
-                    client.rooms.clear()  # or the seats in rooms with no game in play are given up
-                    raise
-                finally:
-                    ui.client, ui.alert = None, lambda: None
+                if code and not self._room:
+                    self._room = next((c for c, r in client.rooms.items() if r.playing), "")
+                await self._play(client)
         except Refused as refusal:
             if refusal.code != "bad_password" or password is None:
                 raise
+            ui.password = None
             with ui.memory.change() as remembered:
-                del remembered.passwords[server]
+                remembered.passwords.pop(server, None)
             await self._log_in_and_play(code)
+
+    async def _play(self, client: PlayerClient) -> None:
+        client.link = self._link
+        try:
+            if self._projected:
+                await project(self.ui, client, self._projected)
+            await self._stay_in_lobby(client)
+        except BaseException:
+            client.rooms.clear()  # or the seats in rooms with no game in play are given up
+            raise
+        finally:
+            self.ui.client, self.ui.alert = None, lambda: None
 
     async def _stay_in_lobby(self, client: PlayerClient) -> None:
         ui, lobby = self.ui, Lobby(self.ui, client, [])

@@ -10,7 +10,13 @@ from pencilgames.client.boards.canvas import Canvas
 from pencilgames.client.boards.style import FAINT, GOOD, NOTE, STRONG
 from pencilgames.client.boards.text import Line, clip, counted, listed, wrap
 from pencilgames.protocol.errors import BadMove
-from pencilgames.protocol.games.battleship import Battleship, BattleshipView, Firing, Salvo, SalvoResult
+from pencilgames.protocol.games.battleship import (
+    Battleship,
+    BattleshipView,
+    Firing,
+    Salvo,
+    SalvoResult,
+)
 from pencilgames.protocol.games.fleet import INDEX, SQUARES
 from pencilgames.protocol.messages import Last
 

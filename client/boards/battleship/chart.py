@@ -81,7 +81,8 @@ def paint_grids(
         ships, salvos = view.fleets[owner], view.salvos[1 - owner]
         for ship in ships or ():
             waters.paint_hull(canvas, ship.squares, HOLED if ship.hits == ship.squares else HULL)
-        squares = _as_they_are(ships, salvos) if ships else _as_announced(salvos, waters.columns > 2)
+        numbered = waters.columns > 2
+        squares = _as_they_are(ships, salvos) if ships else _as_announced(salvos, numbered)
         together = salvos[-1].squares if salvos else ()
         if waters is far and not ships:
             _add_notes(squares, notes, waters.columns - 1)

@@ -135,9 +135,10 @@ def sketch(board: BattleshipBoard) -> Sketch:
     far.append(Stroke(_cell(board.cursor, 1), "cursor"))
     ready = board.my_turn and len(aimed) == view.shots
     fire = BoardButton(f"Fire ({len(aimed)} of {view.shots} aimed)", "enter", ready, enabled=ready)
-    advice = f"Pick {counted(view.shots, 'square')}, then fire." if board.my_turn else ""
     log = [salvo_in_words(*each) for each in enumerate(view.salvos[near], 1)]
+    advice = board.advice()
+    if board.my_turn:  # The other's salvo is on show by now, and may have come at once.
+        advice = f"Pick {counted(view.shots, 'square')}, then fire."
+        advice = log[-1].replace("Salvo", "Your salvo") if log else advice
     sheets = [Sheet(far, _TARGETS, title="Your shots"), own._replace(title="Your fleet")]
-    return Sketch(
-        sheets, advice or board.advice(), [fire], [*log[-1:], *notes, _LEGEND], "Mark", log
-    )
+    return Sketch(sheets, advice, [fire], [*notes, _LEGEND], "Mark", ("Your salvos", log))

@@ -73,8 +73,8 @@ class Sketch(NamedTuple):
     notes: Sequence[str] = ()
     #: What a right click does, where a finger needs a switch for it.
     other_tool: str = ""
-    #: Stands in for the list of moves.
-    log: Sequence[str] | None = None
+    #: A heading and lines, to stand in for the list of moves.
+    log: tuple[str, Sequence[str]] | None = None
 
 
 def ink(seat: int) -> str:

@@ -98,7 +98,8 @@ class BoxesCoach(Coach[BoxesView]):
             return f"sacrifices {_boxes(given)} instead of drawing a safe line"
         opened = next(chain for chain in chains if line in chain.lines)
         shortest = len(chains) > 1 and opened.boxes == min(chain.boxes for chain in chains)
-        which, kind = "the shortest" if shortest else "a", "loop" if opened.start == LOOP else "chain"
+        which = "the shortest" if shortest else "a"
+        kind = "loop" if opened.start == LOOP else "chain"
         split = " that cannot be handed back" * (given == 2 and not refusable)
         return f"opens {which} {kind} and gives {_boxes(given)}{split}, as no line is safe"
 

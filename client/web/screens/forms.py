@@ -1,21 +1,14 @@
 """A menu, a question and a wait, as pages."""
 
-from collections.abc import Sequence
 from functools import partial
 from typing import TypeVar
 
 from pencilgames.client.boards.sketches import sketch
 from pencilgames.client.ui.interface import Item, Menu, Question, SidePanel
-from pencilgames.client.ui.text_table import TextTable
 from pencilgames.client.web.elements import Child, Element, element, paragraphs
-from pencilgames.client.web.screens.base import (
-    BrowserScreen,
-    ChatPanel,
-    Drawing,
-    TextBox,
-    section,
-)
+from pencilgames.client.web.screens.base import BrowserScreen, ChatPanel, Drawing, TextBox, section
 from pencilgames.client.web.screens.pictures import icon, qr_picture, sheet_picture
+from pencilgames.client.web.screens.tables import draw_table
 from pencilgames.protocol.games import GAMES
 
 T = TypeVar("T")
@@ -23,20 +16,6 @@ T = TypeVar("T")
 
 def _notice(text: str) -> Element:
     return element("p.notice", text, role="alert", key="notice")
-
-
-def _table(table: TextTable, label: str) -> Element:
-    def row(tag: str, cells: Sequence[str], marked: bool = False) -> Element:
-        kinds = (f"{tag}.words" if at in table.words else tag for at in range(len(cells)))
-        return element("tr.own" if marked else "tr", *map(element, kinds, cells))
-
-    rows = (row("td", cells, at in table.marked) for at, cells in enumerate(table.rows))
-    whole = element(
-        "table" if table.fixed else "table.loose",
-        element("thead", row("th", table.headings)),
-        element("tbody", *rows),
-    )
-    return element("div.table", whole, tabindex=0, role="group", aria_label=label)
 
 
 class MenuPage(BrowserScreen[T]):
@@ -63,7 +42,7 @@ class MenuPage(BrowserScreen[T]):
         page = "main.page"
         if menu.table:
             page += ".tabled" if items else ".table-alone" if menu.back else ".projected"
-            panel = _table(menu.table(), menu.title)
+            panel = draw_table(menu.table(), menu.title)
         return Drawing(menu.title, element(page, choices, panel), menu.corner())
 
     def _example(self) -> Child:
@@ -113,9 +92,9 @@ class MenuPage(BrowserScreen[T]):
 
 
 class QuestionPage(BrowserScreen[str]):
-    def __init__(self, question: Question) -> None:
+    def __init__(self, question: Question, nested: bool) -> None:
         super().__init__()
-        self.question = question
+        self.question, self.back_label = question, "Back" if nested else ""
         self._box = TextBox("answer", question.answer)
 
     def draw(self) -> Drawing:
@@ -125,17 +104,18 @@ class QuestionPage(BrowserScreen[str]):
             question.label,
             "Go on",
             type="password" if question.secret else "text",
-            autofocus=True,
+            autofocus=not question.instead,
             enterkeyhint="go",
             spellcheck="false",
             required=not self.back_label,
         )
         label = question.instead
-        instead = self.button("button", label, self.go_back, label) if label else None
+        instead = self.button("button.instead", label, self.go_back, label) if label else None
         titles = (game.title for game in GAMES.values())
         text = paragraphs(question.text.split("\n"))
         doodles = element("div.doodles", *map(icon, titles)) if not self.back_label else None
-        card = element("div.choices", doodles, *text, form, _notice(question.notice), instead)
+        # The form is last, since a phone's keyboard hides what is under it.
+        card = element("div.choices", doodles, *text, _notice(question.notice), instead, form)
         return Drawing(question.title, element("main.page.question", card))
 
     def _answer(self, text: str) -> None:

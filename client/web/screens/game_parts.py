@@ -1,6 +1,6 @@
 """What a room and a replay both show: the players, the board and the moves."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from pencilgames.client.boards.board import Board
@@ -27,17 +27,26 @@ def player(board: Board[Any] | None, seat: int, name: str, *more: Child) -> Elem
     )
 
 
+def game_heading(players: Iterable[Element], status: Child) -> Element:
+    return element("div.heading", element("ul.players", *players), element("p.status", status))
+
+
 def playing_area(
-    board: Board[Any], drawn: Sketch, below: Sequence[Child], **controls: object
+    board: Board[Any],
+    drawn: Sketch,
+    below: Sequence[Child],
+    ships: ShipMap | None,
+    **controls: object,
 ) -> Element:
     """The sheets, with what is `below` under the first. `controls` make that one playable."""
     first, others = drawn.sheets[0] if drawn.sheets else None, drawn.sheets[1:]
     notes = element("div.notes", *paragraphs(drawn.notes))
+    ship_map = _ship_map(ships) if ships else None
     return element(
         "div.sheets" + ".two-sheets" * bool(others),
         sheet_picture(first, **controls) if first else board_in_words(board, drawn=False),
         element("div.below", *below),
-        element("div.beside", notes, *map(sheet_picture, others)),
+        element("div.beside", ship_map, notes, *map(sheet_picture, others)),
     )
 
 
@@ -47,18 +56,19 @@ def _logged(number: int, seat: int, text: str) -> Element:
 
 
 def record_of(board: Board[Any], drawn: Sketch) -> Element:
-    moves = list(enumerate(board.moves, 1))[-_MOVES_SHOWN:]
-    log = [_logged(number, last.seat, board.sentence(last)) for number, last in moves]
-    if drawn.log is not None:
-        log = [element("li", text) for text in drawn.log]
+    if drawn.log:
+        heading, log = drawn.log[0], [element("li", text) for text in drawn.log[1]]
+    else:
+        heading, moves = "The game so far", list(enumerate(board.moves, 1))[-_MOVES_SHOWN:]
+        log = [_logged(number, last.seat, board.sentence(last)) for number, last in moves]
     return section(
         "record",
-        "The game so far",
-        scrolling_list("The game so far", log) if log else element("p.faint", "No moves yet"),
+        heading,
+        scrolling_list(heading, log) if log else element("p.faint", "No moves yet"),
         board_in_words(board, drawn=True) if drawn.sheets else None,
     )
 
 
-def map_of_ships(ships: ShipMap) -> Element:
+def _ship_map(ships: ShipMap) -> Element:
     picture = sheet_picture(chances_sheet(ships.title, ships.chances))
-    return element("div", picture, element("small", ships.plain()[0]), key="map")
+    return element("div.map", picture, element("small", ships.plain()[0]), key="map")

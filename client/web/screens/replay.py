@@ -21,17 +21,17 @@ from pencilgames.client.coach.ship_map import ShipMap
 from pencilgames.client.ui.playback import Playback
 from pencilgames.client.web.elements import Child, Element, element, paragraphs
 from pencilgames.client.web.screens.base import BrowserScreen, Drawing, section
-from pencilgames.client.web.screens.game_parts import map_of_ships, player, playing_area, record_of
+from pencilgames.client.web.screens.game_parts import game_heading, player, playing_area, record_of
 from pencilgames.client.web.screens.pictures import sheet_picture
 
-_GRAPH_HEIGHT, _GRAPH_EDGE = 140, 18
-
-
+_GRAPH_HEIGHT, _GRAPH_EDGE = 110, 16
 #: Maps are made in a thread, and one at a time, so that other guests do not wait for them.
 _MAPPING = trio.CapacityLimiter(1)
 
 
-class ReplayPage(BrowserScreen[None]):
+class ReplayPage(BrowserScreen[bool]):
+    """Finishes with True to be shown afresh with a review, which a phone has at the page's top."""
+
     def __init__(
         self, playback: Playback, nursery: trio.Nursery, refresh: Callable[[], None]
     ) -> None:
@@ -43,7 +43,7 @@ class ReplayPage(BrowserScreen[None]):
         self._map: ShipMap | None = None
         self._map_at = -1
         if playback.reviewed:
-            self._begin_review()
+            self.begin_review()
 
     def advance(self) -> None:
         if self._map_wanted and self._map_at != self.playback.at and not self._mapping:
@@ -64,8 +64,25 @@ class ReplayPage(BrowserScreen[None]):
         if at != self._spoken_at:
             self._spoken_at = at
             self.spoken.append(f"{at}. {event}")
-        steps = {"Start": 0, "Previous": at - 1, "Next": at + 1, "End": end}
-        buttons = [self.button("button", s, partial(playback.go, to), s) for s, to in steps.items()]
+        message = element("p.message" + ".note" * (at in playback.mistakes), event)
+        below = [self._steps(), self._tools(), message]
+        players = (player(board, *each) for each in enumerate(playback.record.players))
+        status = element("mark", playback.result()) if at == end else f"Move {at} of {end}"
+        main = element(
+            "main.game.replay",
+            game_heading(players, status),
+            playing_area(board, drawn, below, self._map if self._map_wanted else None),
+            element("div.side", self._review(), record_of(board, drawn)),
+        )
+        return Drawing(playback.game.title, main, "replay")
+
+    def _steps(self) -> Element:
+        at, end = self.playback.at, self.playback.end
+
+        def step(name: str, sign: str, to: int) -> Element:
+            go = partial(self.playback.go, to)
+            return self.button("button", name, go, sign, aria_label=name, title=name)
+
         slider = element(
             "input",
             type="range",
@@ -74,45 +91,35 @@ class ReplayPage(BrowserScreen[None]):
             data_text=at,
             data_control=self.control("go", self._go),
         )
-        message = element("p.message" + ".note" * (at in playback.mistakes), event)
-        below = [element("div.buttons", *buttons), slider, message]
-        players = (player(board, *each) for each in enumerate(playback.record.players))
-        status = element("mark", playback.result()) if at == end else f"Move {at} of {end}"
-        main = element(
-            "main.game",
-            element("div.heading", element("ul.players", *players), element("p.status", status)),
-            playing_area(board, drawn, below),
-            element("div.side", self._review_section(), record_of(board, drawn)),
-        )
-        return Drawing(playback.game.title, main, "replay")
+        back = step("Start", "«", 0), step("Previous", "‹", at - 1)
+        return element("div.steps", *back, slider, step("Next", "›", at + 1), step("End", "»", end))
 
     def _go(self, text: str) -> None:
         if text.isdecimal() and len(text) < 9:
             self.playback.go(int(text))
 
-    def _review_section(self) -> Element:
+    def _tools(self) -> Element:
         playback = self.playback
         again = "Try again" if playback.at in playback.mistakes else "Play on from here"
         switch = partial(setattr, self, "_map_wanted", not self._map_wanted)
         mapping = "Hide the map" if self._map_wanted else "Show the map"
         offered: list[tuple[str, Callable[[], None], object]] = [
-            ("Review the game", self._begin_review, not playback.reviewed),
+            ("Review this game", partial(self.finish, True), not playback.reviewed),
             ("Next error", playback.next_mistake, playback.mistakes),
             (again, self._play_on, playback.can_play_on),
-            (mapping, switch, playback.game.name == "battleship"),
+            (mapping, switch, playback.game.name == "battleship" and not playback.unaided()),
         ]
         buttons = (self.button("button", name, run, name) for name, run, shown in offered if shown)
-        return section(
-            "review",
-            "Review",
-            element("div.buttons", *buttons),
-            element("p.note", playback.progress),
-            self._graph(),
-            *paragraphs(playback.summary()),
-            map_of_ships(self._map) if self._map and self._map_wanted else None,
-        )
+        return element("div.buttons.tools", *buttons)
 
-    def _begin_review(self) -> None:
+    def _review(self) -> Child:
+        if not self.playback.reviewed:
+            return None
+        progress = element("p.note", self.playback.progress)
+        summary = paragraphs(self.playback.summary())
+        return section("review", "Review", progress, self._graph(), *summary)
+
+    def begin_review(self) -> None:
         self.playback.reviewed = True
         self._nursery.start_soon(self.playback.review, self._refresh)
 

@@ -10,13 +10,12 @@ import trio
 from pencilgames.client.boards.board import Action, Board, Gesture, Key
 from pencilgames.client.boards.sketches import sketch
 from pencilgames.client.boards.sketches.shapes import Sketch, ink
-from pencilgames.client.boards.text import counted
 from pencilgames.client.ui.announcements import Announcer
 from pencilgames.client.ui.commands import Command, commands, find_command, say
 from pencilgames.client.ui.interface import UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers
-from pencilgames.client.ui.wording import marked, time_left
 from pencilgames.client.web.elements import Child, Element, element, paragraphs
+from pencilgames.client.web.screens import room_parts
 from pencilgames.client.web.screens.base import (
     BrowserScreen,
     ChatPanel,
@@ -24,12 +23,10 @@ from pencilgames.client.web.screens.base import (
     TextBox,
     chat_line,
 )
-from pencilgames.client.web.screens.game_parts import map_of_ships, player, playing_area, record_of
-from pencilgames.client.web.screens.pictures import qr_picture
+from pencilgames.client.web.screens.game_parts import game_heading, playing_area, record_of
 from pencilgames.protocol.errors import Failure, Refused
 
-_TICK = 0.125
-_LOW_TIME_SECONDS = 10
+_TICK_SECONDS = 0.125
 #: Private marks are stored at most this often, since each time waits for the disk.
 _MARKS_SECONDS = 0.3
 _MOST_TASKS = 8
@@ -44,12 +41,16 @@ class RoomPage(BrowserScreen[Command]):
         self.board: Board[Any] | None = None
         self._move, self._chat, self._announcer = TextBox("move"), ChatPanel(), Announcer()
         self._notice = self._notice_style = ""
+        #: How often the message was to be scrolled into view, since a control may be far from it.
+        self._reveals = 0
         #: The small target that a first tap has chosen, and whether taps stand for right clicks.
         self._armed: str | None = None
         self._other_tool = False
         self._running: set[str] = set()
         self._stage: object = None
+        #: The news that was last spoken, and how many moves have been.
         self._news, self._ply = "", 0
+        #: When an animation last moved on, while there is one.
         self._ticked: float | None = None
         self._marks_due = 0.0
 
@@ -86,12 +87,12 @@ class RoomPage(BrowserScreen[Command]):
     def advance(self) -> float | None:
         self._catch_up()
         board, room, now, waits = self.board, self.local.room, time.monotonic(), []
-        if board and board.animating and self._ticked and now - self._ticked >= _TICK:
+        if board and board.animating and self._ticked and now - self._ticked >= _TICK_SECONDS:
             self._act(board.tick(now - self._ticked))
             self._ticked = now
-        self._ticked = self._ticked or now if board and board.animating else None
+        self._ticked = (self._ticked or now) if board and board.animating else None
         if self._ticked:
-            waits.append(max(0, self._ticked + _TICK - now))
+            waits.append(max(0, self._ticked + _TICK_SECONDS - now))
         if now >= self._marks_due:
             self._marks_due = now + _MARKS_SECONDS
             self.local.keep_marks()
@@ -120,26 +121,21 @@ class RoomPage(BrowserScreen[Command]):
         ]
         mood = "bad" if room.client.lost else "good" if room.my_turn else ""
         over = bool(room.update and room.update.outcome)
-        status = element("p.status", element("mark" if over else f"span.{mood}", self._status()))
+        status = element("mark" if over else f"span.{mood}", self._status())
         side = element(
             "div.side",
             self._move_box(),
             element("div.buttons.commands", *(self._command("button", c) for c in others)),
-            map_of_ships(local.ship_map) if local.ship_map else None,
             None if local.solo else self._chat.draw(self, room.chat, self._say, styles, room.code),
-            element(
-                "div.tally",
-                *paragraphs([self._tally(), local.score()]),
-                key="tally",
-            ),
+            room_parts.tally(local),
             record_of(board, drawn) if board else None,
         )
-        main = element(
-            "main.game",
-            element("div.heading", element("ul.players", *self._players()), status),
-            self._playing_area(board, drawn, below) if board else self._waiting(below),
-            side,
-        )
+        if board:
+            area = playing_area(board, drawn, below, local.ship_map, **self._playable(board, drawn))
+        else:
+            area = room_parts.waiting_area(local, below)
+        heading = game_heading(room_parts.players(room, board), status)
+        main = element("main.game", heading, area, side)
         title, _, corner = local.title.partition(" · ")
         return Drawing(title, main, corner, local.status())
 
@@ -147,61 +143,27 @@ class RoomPage(BrowserScreen[Command]):
         task = self.local.room.my_turn and self.board and self.board.task()
         return f"{self.local.status()}: {task}" if task else self.local.status()
 
-    def _players(self) -> list[Element]:
-        room, board, clocks = self.local.room, self.board, self.local.room.clocks()
-        names = room.names if board else [each.name if each else "" for each in room.info.players]
-        cards = []
-        for seat, name in enumerate(names):
-            if not name:
-                invited = room.info.invited and room.info.invited[seat]
-                free = f"{invited}, invited" if invited else "a free seat"
-                cards.append(element("li.free", element("bdi", free)))
-                continue
-            here, clock = room.player_at(seat) if board else room.info.players[seat], None
-            gone = "" if here and here.connected else " away" if here else " left"
-            if clocks:
-                low = ".bad" * (clocks[seat] < _LOW_TIME_SECONDS)
-                clock = element(f"b.clock{low}", f" {time_left(clocks[seat])}", role="timer")
-            name = marked(name, bool(here and here.bot and not here.computer))
-            cards.append(player(board, seat, name, element("b.bad", gone), clock))
-        return cards
-
-    def _tally(self) -> str:
-        room, tally = self.local.room, self.local.room.info.tally
-        wins = [f"{name} {won}" for name, won in zip(room.names, tally.wins, strict=False)]
-        ties = [counted(tally.ties, "tie")] * bool(tally.ties)
-        return f"Games: {', '.join(wins + ties)}" if wins and (ties or any(tally.wins)) else ""
-
-    def _waiting(self, below: list[Child]) -> Element:
-        code = qr_picture(self.local.link) if self.local.link else None
-        invitation = element("div.invitation", *paragraphs(self.local.invitation()), code)
-        return element("div.sheets", invitation, element("div.below", *below))
-
     def _turn(self) -> str:
         """Names the turn, so that a tap that is late or sent again cannot count for another."""
         update = self.local.room.update
-        return f"{update.room} {update.number} {update.turn} {self._is_to_move()}" if update else ""
+        if not update:
+            return ""
+        return f"{update.room} {update.number} {update.turn} {update.seat in update.to_move}"
 
-    def _is_to_move(self) -> bool:
-        update = self.local.room.update
-        return bool(update and update.seat in update.to_move)
-
-    def _playing_area(self, board: Board[Any], drawn: Sketch, below: list[Child]) -> Element:
+    def _playable(self, board: Board[Any], drawn: Sketch) -> dict[str, object]:
+        """The attributes that let the first sheet take taps and keys, if it is to."""
         if not (board.playing and drawn.sheets) or self.local.room.closed:
-            return playing_area(board, drawn, below)
+            return {}
         sheet = drawn.sheets[0]
-        return playing_area(
-            board,
-            drawn,
-            below,
-            role="application",
-            aria_label=f"{sheet.title or 'The board'}. Use the arrow keys, Space and Enter.",
-            tabindex=0,
-            data_control=self.control(f"board {self._turn()}", partial(self._use, board, drawn)),
-            data_pitch=round(sheet.pitch),
-            data_armed=bool(self._armed),
-            data_active=self._is_to_move(),
-        )
+        return {
+            "role": "application",
+            "aria_label": f"{sheet.title or 'The board'}. Use the arrow keys, Space and Enter.",
+            "tabindex": 0,
+            "data_control": self.control(f"board {self._turn()}", partial(self._use, board, drawn)),
+            "data_pitch": round(sheet.pitch),
+            "data_armed": bool(self._armed),
+            "data_active": board.my_turn,
+        }
 
     def _board_buttons(self, drawn: Sketch) -> Child:
         buttons = [
@@ -223,14 +185,14 @@ class RoomPage(BrowserScreen[Command]):
         return element("div.buttons", *buttons, key="board")
 
     def _message(self, drawn: Sketch) -> Element:
-        board, style, text = self.board, "note", self.local.news()
+        board, style, text, advice = self.board, "note", self.local.news(), None
         if self._notice:
             style, text = self._notice_style, self._notice
         elif not text and board and self.local.room.playing:
             last = board.scene.update.last
-            said = board.sentence(last) if last else ""
-            return element("p.message", said, element("span.faint", f" {drawn.advice}"))
-        return element(f"p.message.{style}", text)
+            style, text = "", board.sentence(last) if last else ""
+            advice = element("span.faint", f" {drawn.advice}")
+        return element(f"p.message.{style}", text, advice, key="message", data_reveal=self._reveals)
 
     def _move_box(self) -> Child:
         room = self.local.room
@@ -262,7 +224,7 @@ class RoomPage(BrowserScreen[Command]):
         if all(target != each.name for each in drawn.sheets[0].targets):
             return
         armed, self._armed, self._notice = self._armed, None, ""
-        if gesture == "rough-click" and target != armed and self._is_to_move():
+        if gesture == "rough-click" and target != armed and board.my_turn:
             board.touch("hover", target)
             self._armed = target
             self._tell("note", f"Tap again for {target}.")
@@ -297,7 +259,9 @@ class RoomPage(BrowserScreen[Command]):
             self.board.typed = text
 
     def _tell(self, style: str, text: str) -> None:
+        """A `note` may answer a tap on the board, which must then stay under the finger."""
         self._notice_style, self._notice = style, text
+        self._reveals += style != "note"
         self.spoken.append(text)
 
     def _act(self, action: Action | None) -> None:

@@ -4,7 +4,8 @@
 /** @typedef {import("./elements.js").Change} Change */
 
 const REPLY_MS = 4000;
-const SILENCE_MS = 25000;
+/** The server sends something at least every ten seconds. */
+const SILENCE_MS = 15000;
 const DISPLACED = 4001;
 
 export class Connection {
@@ -82,7 +83,8 @@ export class Connection {
       this.#socket.close();
       this.#socket = undefined;
     }
-    if (event?.reason || this.#failures) this.onLoss(event?.reason ?? "");
+    // A socket that was closed mostly opens again at once, which is not worth telling.
+    if (!event || event.reason || this.#failures) this.onLoss(event?.reason ?? "");
     const wait = Math.min(100 * 2 ** this.#failures++, 3000) * (0.5 + Math.random() / 2);
     this.#after(wait, () => event?.code !== DISPLACED && this.#open());
   }

@@ -39,6 +39,9 @@ export function update(element, described) {
   }
   const retyped = attributes["data-revision"] !== old["data-revision"];
   if (retyped && element instanceof HTMLInputElement) element.value = element.dataset.text ?? "";
+  if (before && attributes["data-reveal"] !== old["data-reveal"]) {
+    requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
+  }
 
   const following =
     element.classList.contains("scrolling") &&

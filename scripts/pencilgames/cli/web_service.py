@@ -19,9 +19,9 @@ from pencilgames.client.net.discovery import lan_addresses
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.web import limits
+from pencilgames.client.web.addresses import SiteAddress
 from pencilgames.client.web.game_server import GameServer
 from pencilgames.client.web.http_server import serve
-from pencilgames.client.web.site import SiteAddress
 from pencilgames.protocol.errors import Failure
 from pencilgames.server.net import sockets
 

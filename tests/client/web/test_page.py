@@ -37,8 +37,7 @@ def test_a_seat_outlasts_a_reload_and_a_kill_and_a_move_counts_once(visit, tmp_p
         sam = visit(f"{site.address}/{ada.open_room('Boxes').lower()}", "ada", DESKTOP)
         sam.enter("password", "sesame")
         sam.sees("Someone here is called ada.")
-        sam.enter("name", "Sam")
-        sam.enter("password", "sesame")
+        sam.enter("name", "Sam")  # and not the password again
         ada.sees("Your turn")
         ada.page.reload()
         ada.sees("Your turn")
@@ -140,5 +139,5 @@ def test_every_kind_of_screen_is_accessible_and_fits_a_phone(visit, site, node_m
     assert read_record(saving.value.path().read_text()).players[0] == name
     guest.press("Replay it", "Next")
     check("put X on b2")
-    guest.press("Review the game")
+    guest.press("Review this game")
     check("Chances of ")

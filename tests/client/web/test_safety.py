@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from pencilgames.client.net.address import read_addresses
 from pencilgames.client.state.memory import Memory
 from pencilgames.client.web import guests, http_server, limits
+from pencilgames.client.web.addresses import SiteAddress, address_group
 from pencilgames.client.web.elements import changes
 from pencilgames.client.web.game_server import GameServer
 from pencilgames.client.web.screens.room import RoomPage
-from pencilgames.client.web.site import SiteAddress
 from pencilgames.protocol.errors import Failure
 from tests.client.web.rig import open_page_service
 from tests.client.web.socket_guest import changed, open_guest
@@ -188,9 +188,9 @@ async def test_rates_and_quotas(autojump_clock):
     await trio.sleep(2.5)
     assert bucket.full
     quota = limits.Quota(most=3, most_for_one=1)
-    quota.take(limits.address_group("2001:db8::1"))
-    quota.take(limits.address_group("::ffff:127.0.0.1"))
-    groups = map(limits.address_group, ["2001:db8::2", "2001:db9::2", "127.0.0.1"])
+    quota.take(address_group("2001:db8::1"))
+    quota.take(address_group("::ffff:127.0.0.1"))
+    groups = map(address_group, ["2001:db8::2", "2001:db9::2", "127.0.0.1"])
     assert list(map(quota.has_room, groups)) == [False, True, True]
 
 
