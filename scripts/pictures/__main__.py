@@ -172,9 +172,7 @@ def phone() -> None:
                 each.sees(line, ".message")
         sam.enter("say", "Go on, open that chain")
         ada.sees("that chain")
-        ada.page.screenshot(
-            path=FOLDER / "phone.png", clip={"x": 0, "y": 0, "width": 390, "height": 680}
-        )
+        ada.page.screenshot(path=FOLDER / "phone.png")
         print("phone.png")
 
 

@@ -10,6 +10,7 @@ import pytest
 from pencilgames.client.boards import style, view_text
 from pencilgames.client.boards.board import Gesture, Key
 from pencilgames.client.boards.canvas import Canvas
+from pencilgames.client.boards.sketches import sketch
 from pencilgames.client.boards.tags import tags
 from pencilgames.client.boards.text import fit, in_ascii, text_of, width_of, wrap
 from pencilgames.plugin import GamePlugin
@@ -54,6 +55,7 @@ def test_a_board_fills_its_space_exactly_all_through_a_game(game, options, seat)
             assert all(width_of(text_of(line).rstrip()) <= 24 for line in panel)
         seats = range(len(driver.names))
         assert len({width_of(text_of(board.badge(seat))) for seat in seats}) == 1
+        assert sketch(board).sheets[0].shapes
         assert board.plain() and len(board.advice()) <= 70
     for last in driver.moves[:: len(driver.moves) // 5 + 1]:
         assert board.sentence(last).startswith(driver.names[last.seat])
@@ -71,7 +73,7 @@ def test_in_ascii_nothing_else_is_drawn_or_said(game):
 
 
 @pytest.mark.parametrize(("game", "options"), SET_UPS)
-def test_no_key_click_or_text_upsets_a_board(game, options):
+def test_no_key_click_tap_or_text_upsets_a_board(game, options):
     driver = BoardDriver(game, **options)
     rng, board = driver.rng, driver.board
     texts = ["", "x", "a1-", "d7-a7x", "1-A:", "1-A:9-C", "5-E 5-E", "999", "a0-a1", "z9-z10", "٣"]
@@ -82,6 +84,8 @@ def test_no_key_click_or_text_upsets_a_board(game, options):
             driver.act(
                 board.mouse(rng.choice(get_args(Gesture)), rng.randrange(52), rng.randrange(18))
             )
+            if targets := sketch(board).sheets[0].targets:
+                driver.act(board.touch(rng.choice(get_args(Gesture)), rng.choice(targets).name))
             driver.act(board.tick(1))
             board.recall(rng.choice([None, 3, {"fleet": [[1]], "marks": {"1-A": []}}]))
     assert driver.state.outcome

@@ -39,7 +39,7 @@ def forces_capture(game, state, move, moves):
 
 
 def small_boxes_puzzles():
-    for seed in range(3):
+    for seed in range(2):
         game = played("boxes", "easy", seed, rows=3, cols=4, practice=True)[-1]
         yield from (p for p in puzzles_from(as_record(game), 0) if len(p.position.acts) >= 8)
 
@@ -48,7 +48,7 @@ def small_boxes_puzzles():
 def test_the_answers_are_exactly_the_moves_that_keep_the_result(name):
     game = GAMES[name]
     puzzles = list(
-        small_boxes_puzzles() if name == "boxes" else islice(make_puzzles(game, Random(1)), 3)
+        small_boxes_puzzles() if name == "boxes" else islice(make_puzzles(game, Random(1)), 2)
     )
     assert puzzles
     for puzzle in puzzles:

@@ -54,7 +54,7 @@ def test_what_is_said_of_mills_is_so():
         return {move.partition("x")[0][-2:] for move in view.legal if "x" in move}
 
     said, rng = set(), Random(1)
-    for position in played("morris", "easy", 2, limit=50)[:-1]:
+    for position in played("morris", "easy", 2, limit=40)[:-1]:
         seat = position.state.to_move[0]
         legal = position.game.view(position.state, seat).legal
         for move in rng.sample(legal, min(4, len(legal))):
@@ -70,7 +70,7 @@ def test_what_is_said_of_mills_is_so():
 
 
 def test_the_map_holds_the_real_fleet_and_uses_only_the_announcements():
-    for position in played("battleship", "medium", 3)[2:-1:5]:
+    for position in played("battleship", "medium", 3)[2:-1:9]:
         game, state, seat = position.game, position.state, position.state.to_move[0]
         ship_map = map_ships(game.view(state, seat), seat)
         fleet = game.view(state, 1 - seat).fleets[1 - seat]

@@ -9,7 +9,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
-PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+#: What a phone's browser leaves of its screen.
+UPRIGHT, SIDEWAYS = {"width": 390, "height": 664}, {"width": 750, "height": 340}
+PHONE = {"viewport": UPRIGHT, "has_touch": True, "is_mobile": True}
 DESKTOP = {"viewport": {"width": 1280, "height": 800}}
 _QUIET = (
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
@@ -97,9 +99,11 @@ def open_page_service(folder, *arguments, plugins=None, **settings):
 class Visitor:
     """One person's browser. `received` is all that its sockets were sent."""
 
-    def __init__(self, browser, link, name=None, device=PHONE, **options):
+    def __init__(self, browser, link, name=None, device=PHONE, cookie=None, **options):
         self.context = browser.new_context(**device, reduced_motion="reduce", **options)
         self.context.set_default_timeout(_PATIENCE_MS)
+        if cookie:
+            self.context.add_cookies([{"name": "pencilgames", "value": cookie, "url": link}])
         self.page = page = self.context.new_page()
         self.touches, self.errors, self.received = "has_touch" in device, [], []
         page.on("pageerror", lambda error: self.errors.append(str(error)))

@@ -34,15 +34,11 @@ class SocketGuest:
     """`closed` is the close code and reason, or the HTTP status if the socket was refused."""
 
     def __init__(self, stream, cookie):
-        self.cookie, self.state, self.closed, self.extensions, self.done = (
-            cookie,
-            None,
-            None,
-            None,
-            0,
-        )
+        self.cookie, self.done = cookie, 0
+        self.state = self.closed = self.extensions = None
         self._stream, self._socket = stream, WSConnection(ConnectionType.CLIENT)
-        self._latest = ""
+        #: What has come since `receives` was last called, or else since the start.
+        self.received = ""
         self._changed, self._sending, self._number = trio.Event(), trio.Lock(), 0
 
     @property
@@ -72,8 +68,8 @@ class SocketGuest:
 
     async def receives(self, text):
         """Like `sees`, for text that is yet to come. It costs a benchmark less."""
-        self._latest = ""
-        await self.until(lambda: text in self._latest)
+        self.received = ""
+        await self.until(lambda: text in self.received)
 
     async def use(self, part, text=""):
         """Use a control once it is on show. Returns the input's number."""
@@ -84,9 +80,19 @@ class SocketGuest:
         await self.send({"number": self._number, "control": control, "text": text})
         return self._number
 
-    async def open_room(self, title):
-        for label in (": New game", f": {title}", ": Open the room"):
-            await self.use(label)
+    async def move(self, text):
+        """Type a move when it is this guest's turn, and wait until it is made."""
+        await self._wait_for_effect(await self.send_input(""))  # to have read all that was sent
+        await self.until(lambda: self.title.startswith("Your turn"))
+        await self._wait_for_effect(await self.use("line", text))
+
+    async def _wait_for_effect(self, number):
+        await self.until(lambda: self.done >= number)
+
+    async def open_room(self, title, **settings):
+        steps = {"New game": "", title: "", **settings, "Open the room": ""}
+        for label, value in steps.items():
+            await self.use(f": {label}", value)
         return await self.until(lambda: self.state[1][1:])
 
     async def send(self, message):
@@ -116,7 +122,7 @@ class SocketGuest:
                     elif isinstance(event, events.TextMessage):
                         text += event.data
                         if event.message_finished:
-                            self._latest = self._latest[-100_000:] + text
+                            self.received += text
                             await self._take(json.loads(text))
                             text = ""
                 self._wake()

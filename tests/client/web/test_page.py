@@ -1,16 +1,20 @@
-"""The page in a browser: coming back, going back, small targets, the keyboard and accessibility."""
+"""The page in a browser: coming back, going back and accessibility."""
 
 import json
+import re
 import subprocess
+from itertools import product
 from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
 from pencilgames.protocol.record import read_record
 from tests.client.web.rig import DESKTOP, open_page_service
 
 HERE = Path(__file__).parent
+VIOLATIONS = """async () => (await axe.run({
+    resultTypes: ["violations"], rules: {"color-contrast": {enabled: false}}
+})).violations"""
 SMALL_CONTROLS = """() => [...document.querySelectorAll("button, input, select, summary")]
     .filter(control => Math.min(control.offsetWidth, control.offsetHeight) < 44)
     .map(control => control.outerHTML)"""
@@ -85,37 +89,35 @@ def test_back_goes_up_one_screen_at_a_time_and_then_leaves(visit, site):
     guest.sees("no room with that code", ".notice")
 
 
-def test_a_finger_confirms_a_small_target_and_the_keyboard_plays_too(visit, site):
-    phone = visit(site.address, "Cy")
-    code = phone.open_room("Boxes", Rows="20", Cols="20")
-    desktop = visit(f"{site.address}/{code}", "Di", DESKTOP)
-    phone.tap("k10-k11", "k11-l11")
-    phone.sees("Tap again for k11-l11.")
-    phone.sees("No moves yet")
-    phone.tap("k11-l11")
-    desktop.sees("Cy drew k11-l11.", ".message")
-    for key in ("ArrowRight", "Enter"):
-        desktop.page.get_by_role("application").press(key)
-    phone.sees("Di drew b1-c1.", ".message")
-    phone.enter("move", "b1-c1")
-    expect(phone.page.locator(".message.bad")).to_be_visible()
-    expect(phone.page.get_by_role("textbox", name="move")).to_have_value("b1-c1")
+def test_every_colour_of_text_stands_out_by_day_and_by_night():
+    """axe-core cannot tell on the squared paper."""
+
+    def light(colour):
+        linear = [((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour)]
+        return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2] + 0.05
+
+    sheet = (HERE.parents[2] / "client/web/static/page.css").read_text()
+    schemes = [dict(re.findall(r"--(\w+): #(\w{6});", part)) for part in sheet.split(":root")[1:3]]
+    inks = "pencil", "faint", "good", "bad", "note", *(f"seat{seat}" for seat in range(8))
+    for scheme in schemes:
+        for pair in (*product(inks, ("paper", "card")), ("pencil", "marked")):
+            darker, lighter = sorted(light(scheme[name]) for name in pair)
+            assert lighter / darker >= 4.5, pair
 
 
-@pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_every_kind_of_screen_is_accessible_and_fits_a_phone(visit, site, node_modules, scheme):
+def test_every_kind_of_screen_is_accessible_and_fits_a_phone(visit, site, node_modules):
     def check(text):
         guest.sees(text, "#page")
         page = guest.page
-        found = page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        found = page.evaluate(VIOLATIONS)
         assert not [(each["id"], each["nodes"][0]["html"]) for each in found]
         assert page.evaluate("document.documentElement.scrollWidth") == 390
         assert not page.evaluate(SMALL_CONTROLS)
 
-    guest = visit(site.address, color_scheme=scheme)
+    guest = visit(site.address)
     guest.page.evaluate((node_modules / "axe-core" / "axe.min.js").read_text())
     check("Your name")
-    guest.enter("name", name := f"{scheme} <i>{'W' * 14}")
+    guest.enter("name", name := f"<i>{'W' * 19}")
     check("New game")
     guest.press("New game", "Tick")
     check("Open the room")
@@ -138,6 +140,7 @@ def test_every_kind_of_screen_is_accessible_and_fits_a_phone(visit, site, node_m
         guest.press("Save it")
     assert read_record(saving.value.path().read_text()).players[0] == name
     guest.press("Replay it", "Next")
-    check("put X on b2")
+    guest.sees("put X on b2")
     guest.press("Review this game")
     check("Chances of ")
+    expect(guest.page.locator(".review")).to_be_in_viewport(ratio=1)

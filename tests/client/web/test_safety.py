@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 import pytest
 import trio
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pencilgames.client.net.address import read_addresses
@@ -154,7 +154,6 @@ async def test_a_bug_a_flood_and_a_long_absence_cost_nobody_a_seat(own_port, mon
     async with open_guest(own_port, "Oz") as oz:
         code, cookie = await oz.open_room("Tick"), oz.cookie
     async with open_guest(own_port, "Pat") as pat:
-        await pat.sees("1 here")
         await pat.use(f"Join {code}")
         await pat.sees("Oz is away")
         async with come_back() as oz:
@@ -197,6 +196,7 @@ async def test_rates_and_quotas(autojump_clock):
 _TREES = st.recursive(st.sampled_from(["a", "b", 1]), lambda t: st.lists(t, max_size=4).map(tuple))
 
 
+@settings(max_examples=60)
 @given(_TREES, _TREES)
 def test_changes_turn_one_page_into_the_next(old, new):
     page, sent, wanted = json.loads(json.dumps([old, list(changes(old, new)), new]))

@@ -32,7 +32,7 @@ def dark_modules(terminal):
     return rows
 
 
-def test_a_guest_scans_the_hosts_screen_and_outlasts_the_pages_process(visit):
+def test_a_guest_scans_the_hosts_screen_and_outlasts_a_kill_and_a_new_address(visit):
     with host("tictactoe", web=True) as ada:
         link = ada.wait_for_match(r"http://\S+")[0]
         assert link.endswith(invitation(ada)[1])
@@ -48,15 +48,10 @@ def test_a_guest_scans_the_hosts_screen_and_outlasts_the_pages_process(visit):
         os.kill(child, signal.SIGKILL)
         guest.tap("a1")
         ada.wait_for("O a1")
+        ada.enter("c3")
+        guest.sees("Your turn")
     assert processes.all_end()
 
-
-def test_a_guest_gets_their_seat_back_by_the_hosts_code_at_a_new_address(visit):
-    with host("tictactoe", web=True) as ada:
-        guest = visit(ada.wait_for_match(r"http://\S+")[0], "Sam")
-        ada.wait_for("Your turn")
-        ada.enter("b2")
-        guest.sees("Your turn")
     with Terminal("host", "--host", "127.0.0.2", "--port", 0, "--name", "Ada") as ada:
         ada.wait_for("/code")
         guest.sees("The connection is lost.", "#trouble")
@@ -73,10 +68,11 @@ def test_a_guest_gets_their_seat_back_by_the_hosts_code_at_a_new_address(visit):
         guest.page.goto(ada.wait_for_match(r"http://\S+")[0])
         guest.enter("name", "Sam")
         guest.press("I am Sam")
+        guest.sees("A host types /code")
         guest.enter("code", "AAAA-AAAA")
         guest.sees("That code is wrong")
         guest.enter("code", code.lower())
-        guest.tap("a1")
+        guest.tap("a2")
         guest.page.reload()
         guest.sees("Ada's turn")
         ada.click_on("Esc back")
