@@ -22,6 +22,12 @@ FORMAT = 1
 _LARGEST = 256 * MIB
 _YEAR_3000 = 32_503_680_000
 
+Result = Literal["won", "tied", "lost"]
+
+
+def result_for(seat: int | None, outcome: Outcome) -> Result:
+    return "won" if seat in outcome.winners else "lost" if outcome.winners else "tied"
+
 
 class KeptGame(msgspec.Struct, frozen=True):
     """A finished game, in which the person had `seat`. `ended` is in seconds since 1970."""
@@ -44,9 +50,8 @@ class KeptGame(msgspec.Struct, frozen=True):
             raise ValueError("it names a seat that has no player")
 
     @property
-    def result(self) -> Literal["won", "tied", "lost"]:
-        winners = self.outcome.winners
-        return "won" if self.seat in winners else "lost" if winners else "tied"
+    def result(self) -> Result:
+        return result_for(self.seat, self.outcome)
 
 
 class ProfileNotes(msgspec.Struct):

@@ -63,6 +63,11 @@ class ClientRoom:
         empty = info.players.count(None) - sum(map(bool, info.invited))
         return max(0, empty) if info.status == "waiting" else 0
 
+    @property
+    def computer_levels(self) -> list[str]:
+        """A computer is named after its level, with a number added if that name is in use."""
+        return [p.name.partition(" ")[0] for p in self.info.players if p and p.computer]
+
     def player_at(self, seat: int) -> wire.Player | None:
         """Who played this seat of the game on show, if they are still in the room."""
         player = self.info.players[seat] if seat < len(self.info.players) else None

@@ -38,7 +38,9 @@ def _usual_commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]
             key = "" if room.free_seats else "f3"  # which then invites someone
             yield Command("review", "Review this game", review, key, "review", asks=True)
         again = partial(open_last_game, ui, room)
-        yield Command("replay", "Replay or save this game", again, "f6", "replay or save", True)
+        yield Command(
+            "replay", "Replay or save this game", again, "f6", "replay or save", asks=True
+        )
     if room.info.game in GAMES:
         rules = partial(_show_rules, ui, local)
         yield Command("rules", "Rules and notation", rules, "f1", "rules", asks=True, urgent=True)
@@ -90,7 +92,8 @@ def _between_games(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]:
             yield Command("start", "Start with those who are here", start, "f7", "start now")
         if room.session.welcome.levels and room.free_seats:
             add = partial(_add_computer, ui, room)
-            yield Command("computer", "Seat the computer", add, "f8", "add the computer", True)
+            label = "Seat the computer"
+            yield Command("computer", label, add, "f8", label.lower(), asks=True)
 
 
 def find_command(ui: UserInterface, local: LocalPlayers, line: str) -> Command | None:

@@ -3,6 +3,7 @@
 import time
 
 from pencilgames.client.state.evening import seat_in
+from pencilgames.client.state.profile import result_for
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.ui.interface import Item, Menu, UserInterface
 from pencilgames.client.ui.playback import Playback
@@ -31,13 +32,12 @@ async def history(ui: UserInterface, client: PlayerClient, name: str | None = No
 
 
 def past_game_item(past: wire.PastGame, name: str) -> Item[wire.PastGame]:
-    mine, winners = seat_in(past, name), past.outcome.winners
-    result = "won" if mine in winners else "lost" if winners else "tied"
+    mine = seat_in(past, name)
     others = [marked(p, seat in past.bots) for seat, p in enumerate(past.players) if seat != mine]
     return Item(
         f"{time.strftime('%Y-%m-%d %H:%M', time.localtime(past.ended))}  {title_of(past.game)}",
         past,
-        f"{result} against {listed(others)}" + ", rated" * past.rated,
+        f"{result_for(mine, past.outcome)} against {listed(others)}" + ", rated" * past.rated,
         f"{verdict(past.game, past.outcome, past.players)}.",
     )
 

@@ -10,11 +10,11 @@ from pencilgames.client.net.dial import Unreachable
 from pencilgames.client.net.login import Login
 from pencilgames.client.net.tokens import UNPROVED
 from pencilgames.client.state.rooms import PlayerClient, open_client
+from pencilgames.client.ui.devices import code_question, keep_name
 from pencilgames.client.ui.interface import Item, Question, UserInterface
 from pencilgames.client.ui.kept_games import keep_games
 from pencilgames.client.ui.lobby import Lobby
 from pencilgames.client.ui.new_game import ask_name
-from pencilgames.client.ui.people import code_question, keep_name
 from pencilgames.client.ui.server_browser import Destination, ServerBrowser
 from pencilgames.protocol.errors import Failure, Refused
 from pencilgames.protocol.messages import Watch

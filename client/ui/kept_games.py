@@ -66,9 +66,8 @@ class GameKeeper:
             same = room.code in rooms and room.update and room.update.number == number
             return bool(same and room.playing)
 
-        return [
-            (k, game) for k, game in self._games.items() if game and not in_play(game.room, k[1])
-        ]
+        waiting = ((key, game) for key, game in self._games.items() if game)
+        return [(key, game) for key, game in waiting if not in_play(game.room, key[1])]
 
     async def _keep(self, game: _SeatedGame) -> None:
         page = await self._client.ask(wire.GetHistory(), wire.History)
@@ -82,10 +81,9 @@ class GameKeeper:
 
 
 def _level_in(room: ClientRoom) -> str | None:
-    """The computer's, in a game for two. Its name has a number added if a person has that name."""
-    computers = [player for player in room.info.players if player and player.computer]
-    level = computers[0].name.split()[0] if computers and len(room.info.players) == 2 else None
-    return level if level in LEVELS else None
+    """The computer's, in a game for two."""
+    levels = room.computer_levels if len(room.info.players) == 2 else []
+    return next((level for level in levels if level in LEVELS), None)
 
 
 @asynccontextmanager

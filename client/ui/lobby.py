@@ -6,12 +6,14 @@ from functools import partial
 
 import trio
 
+from pencilgames.client.net.login import Login
 from pencilgames.client.net.session import Session
 from pencilgames.client.net.tasks import open_tasks
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.state.tournaments import unfinished_tournaments
 from pencilgames.client.ui import people
 from pencilgames.client.ui.alerts import Alerts
+from pencilgames.client.ui.devices import change_device, give_code
 from pencilgames.client.ui.history import history
 from pencilgames.client.ui.interface import Item, Menu, Question, UserInterface
 from pencilgames.client.ui.invitations import invite_to_new_game
@@ -65,18 +67,25 @@ class Lobby:
         *,
         watching: bool = False,
     ) -> None:
-        self.ui, self.client, self.addresses, self.watching = ui, client, addresses, watching
-        title = f"Lobby at {addresses[0]}" if addresses else "Lobby"
-        self.menu = Menu(title, self._items, self._intro, self._corner)
+        self.ui, self.client, self.watching = ui, client, watching
+        self.menu = Menu("Lobby", self._items, self._intro, self._corner)
+        self._addresses: list[str] = []
+        self.set_addresses(addresses)
         #: Lines that always stand above the list.
         self.banner: list[str] = []
         self._listings: list[wire.Listing] = []
         self._tournaments: list[wire.TournamentListing] = []
-        self._login, self._panel = client.session.login, people.side_panel(client)
+        self._panel = people.side_panel(client)
         #: The tournament whose page comes next, in the place of the list.
         self.tournament: str | None = None
         calls, alerts = BoardCalls(client), Alerts(client)
         ui.client, ui.alert = client, lambda: calls.alert() or alerts.current()
+        client.nursery.start_soon(self._follow_server)
+
+    def set_addresses(self, addresses: Sequence[str]) -> None:
+        self._addresses[:] = addresses  # in place, since the room on show has the same list
+        if addresses:
+            self.menu.title = f"Lobby at {addresses[0]}"
 
     async def run(self, room: ClientRoom | None = None) -> None:
         """Go between the list and the rooms until the person leaves, starting at `room`."""
@@ -96,15 +105,11 @@ class Lobby:
                         room, self.menu.notice = None, refusal.message
 
     async def _show(self, room: ClientRoom) -> None:
-        self._follow_server()
-        try:
-            with self.client.showing(room):
-                if room.info.tournament:
-                    await TournamentPlayers(room).show(self.ui)
-                else:
-                    await self.ui.show_room(LocalPlayers([room], addresses=self.addresses))
-        finally:
-            self._follow_server()
+        with self.client.showing(room):
+            if room.info.tournament:
+                await TournamentPlayers(room).show(self.ui)
+            else:
+                await self.ui.show_room(LocalPlayers([room], addresses=self._addresses))
         self.tournament = room.info.tournament
 
     def _to_tournament(self) -> LobbyAction | None:
@@ -123,14 +128,21 @@ class Lobby:
     def _has_people(self) -> bool:
         return self.client.session.has("people")
 
-    def _follow_server(self) -> None:
-        """Show the new address of a server that has moved."""
-        if (login := self.client.session.login) is not self._login:
+    async def _follow_server(self) -> None:
+        """Show the new address of a server that has moved, and come back to that one next time."""
+        session = self.client.session
+
+        def has_moved_from(login: Login) -> bool:
+            return session.login is not login
+
+        while True:
+            old = session.login
+            await self.client.until(partial(has_moved_from, old))
+            new = session.login.server
             with self.ui.memory.change() as remembered:
-                old = self._login.server
-                remembered.recent = [login.server if s == old else s for s in remembered.recent]
-            self._login, self.addresses = login, [login.server]
-            self.menu.title = f"Lobby at {login.server}"
+                remembered.recent = [new if s == old.server else s for s in remembered.recent]
+            self.set_addresses([new])
+            self.ui.refresh()
 
     async def enter(self, code: str) -> ClientRoom | None:
         """None if it is a tournament's code: its page then comes next."""
@@ -192,7 +204,6 @@ class Lobby:
             with trio.move_on_after(_SLOW_POLL_SECONDS if self._has_people else POLL_SECONDS):
                 await trio.sleep(min(POLL_SECONDS, 0.2 + len(self._listings) / 50))
                 await self.client.people.rooms_changed.wait()
-            self._follow_server()
             await self._list()
 
     def _corner(self) -> str:
@@ -272,10 +283,10 @@ class Lobby:
             Item("Score of the evening", partial(score, ui, client), help="Across all games."),
         ]
         if not client.owner:
-            devices = partial(people.other_devices, ui, client)
+            devices = partial(change_device, ui, client)
             items.append(Item("Change device", devices, help="Take your seats and ratings along."))
             return items
-        give = partial(people.give_code, ui, client)
+        give = partial(give_code, ui, client)
         items.append(Item("Give a device code", give, help="For a friend who has lost their seat."))
         if self._listings:
             items.append(Item("Close a room", self._close_room, help="As the host, any room."))

@@ -1,19 +1,21 @@
-"""The lobby's pages about people: who is here, the score of the evening, and other devices."""
+"""The lobby's pages about people: who is here, and the score of the evening."""
 
+from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
 
 from pencilgames.client.boards.text import counted
-from pencilgames.client.state.evening import evening_games, seat_in
+from pencilgames.client.state.evening import evening_games
+from pencilgames.client.state.profile import result_for
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
+from pencilgames.client.ui.devices import code_question as code_question
 from pencilgames.client.ui.history import history
-from pencilgames.client.ui.interface import Item, Menu, Question, SidePanel, UserInterface
+from pencilgames.client.ui.interface import Item, Menu, SidePanel, UserInterface
 from pencilgames.client.ui.invitations import invite_to_new_game
 from pencilgames.client.ui.wording import activity_of, marked
 from pencilgames.protocol import messages as wire
-from pencilgames.protocol.errors import Failure, Refused
-from pencilgames.protocol.text import name_key, printable
+from pencilgames.protocol.errors import Refused
 
 #: A choice in the lobby. It may lead to a room.
 LobbyAction = Callable[[], Awaitable[ClientRoom | None]]
@@ -113,92 +115,11 @@ async def score_of_the_evening(ui: UserInterface, client: PlayerClient) -> None:
     for name in waiting[:_MOST_SCORED]:
         with suppress(Refused):
             games |= {past.record: past for past in await evening_games(client.session, name)}
-    players = {(n, s in g.bots) for g in games.values() for s, n in enumerate(g.players)}
-    rows = []
-    for name, bot in players:
-        seats = [(past, seat_in(past, name, bot)) for past in games.values()]
-        mine = [(g.outcome.winners, s) for g, s in seats if s is not None and (s in g.bots) == bot]
-        won, tied = sum(s in winners for winners, s in mine), sum(not w for w, _ in mine)
-        rows.append((-won, len(mine) - won - tied, marked(name, bot), tied))
-    lines = [f"  {n}: {-won} won, {tied} tied, {lost} lost" for won, lost, n, tied in sorted(rows)]
+    results: dict[str, Counter[str]] = defaultdict(Counter)
+    for past in games.values():
+        for seat, name in enumerate(past.players):
+            results[marked(name, seat in past.bots)][result_for(seat, past.outcome)] += 1
+    ranked = sorted(results.items(), key=lambda row: (-row[1]["won"], row[1]["lost"], row[0]))
+    lines = [f"  {name}: {n['won']} won, {n['tied']} tied, {n['lost']} lost" for name, n in ranked]
     intro = f"{counted(len(games), 'game')} so far." if games else "No game has finished yet."
     await ui.choose(Menu("Score of the evening", intro=lambda: [intro, "", *lines]))
-
-
-async def other_devices(ui: UserInterface, client: PlayerClient) -> None:
-    name = client.session.welcome.name
-    items = [
-        Item(f"Move {name} to another device", _show_code, help="Gives a code to enter there."),
-        Item("Enter a code", _enter_code, help="Be the player from your other device here."),
-    ]
-    intro = "A one-time code moves your name, seats and ratings to another device."
-    if action := await ui.pick("Change device", items, intro):
-        await action(ui, client)
-
-
-async def _show_code(ui: UserInterface, client: PlayerClient) -> None:
-    given = await client.ask(wire.GetDeviceCode(), wire.DeviceCode)
-    lines = [
-        "On the other device, come to this server, choose Change device, and enter:",
-        "",
-        f"  {given.code}",
-        "",
-        f"It works once, within {counted(max(1, round(given.seconds / 60)), 'minute')}, and signs "
-        "this device out. Show it to nobody else.",
-    ]
-    await ui.choose(Menu("Your code", intro=lambda: lines))
-
-
-async def _enter_code(ui: UserInterface, client: PlayerClient) -> None:
-    question = code_question()
-    while code := await ui.ask(question):
-        try:
-            await client.become(code)
-            keep_name(ui, client)
-            return
-        except Refused as refusal:
-            question.answer, question.notice = code, refusal.message
-
-
-async def give_code(ui: UserInterface, client: PlayerClient) -> None:
-    """As the host, let in someone who has lost their token."""
-    assert client.issue_code
-    intro = "A browser is a new device when this machine's address changes. Who needs a code?"
-    listed = (await client.ask(wire.List(), wire.Rooms)).rooms
-    names = [p.name for room in client.rooms.values() for p in room.info.players if p and not p.bot]
-    names += [
-        n for room in listed for at, n in enumerate(room.players) if n and at not in room.bots
-    ]
-
-    def items() -> list[Item[str]]:
-        away = [name for name in dict.fromkeys(names) if name not in client.people.here]
-        return [*(Item(name, name, "away") for name in away), Item("Type a name", "")]
-
-    menu = Menu("Give a device code", items, lambda: [intro])
-    async with client.people.following():
-        while (choice := await ui.choose(menu)) is not None:
-            if name := choice or await ui.ask(Question(menu.title, "Who is it for?", "Name")):
-                try:
-                    if name_key(printable(name)) == name_key(client.session.welcome.name):
-                        raise Failure("That is you. The host cannot move to another device.")
-                    code = await client.issue_code(name)
-                except Failure as failure:
-                    menu.notice = str(failure)
-                    continue
-                lines = [f"{name} opens this link:", f"  {client.link}"] if client.link else []
-                lines += [f"They give the name {name}, and then this code:", f"  {code}", ""]
-                lines += ["It works once, within a day, and signs their old device out."]
-                await ui.choose(Menu(f"A code for {name}", intro=lines.copy, link=client.link))
-
-
-def code_question() -> Question:
-    text = "Type the code from your other device, or from whoever runs the server."
-    return Question("Enter a code", text, "Code")
-
-
-def keep_name(ui: UserInterface, client: PlayerClient) -> None:
-    """After a code has made the person another player, have them come back as that one."""
-    session = client.session
-    saved = ui.memory.read().tokens.get(session.login.server, {}).get(name_key(ui.name))
-    if saved != session.welcome.token:
-        ui.rename(session.welcome.name)

@@ -5,10 +5,11 @@ from functools import partial
 
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.ui.command import Command
+from pencilgames.client.ui.devices import give_code
 from pencilgames.client.ui.interface import Item, UserInterface
 from pencilgames.client.ui.invitations import choose_people
 from pencilgames.client.ui.new_game import new_server_game
-from pencilgames.client.ui.people import ABOUT_BLOCKING, block, give_code
+from pencilgames.client.ui.people import ABOUT_BLOCKING, block
 from pencilgames.protocol import messages as wire
 
 
@@ -23,7 +24,8 @@ def people_commands(ui: UserInterface, room: ClientRoom) -> Iterator[Command]:
     others = _others(room)
     if room.seat is not None and room.update and room.update.outcome and others:
         again, key = partial(_another_game, ui, room), "f8" * (info.status == "over")
-        yield Command("another", "Another game with these people", again, key, "other game", True)
+        label = "Another game with these people"
+        yield Command("another", label, again, key, "another game", asks=True)
     if hosting and room.free_seats:
         invite = partial(_invite, ui, room)
         yield Command("invite", "Invite someone", invite, "f2", "invite", asks=True, urgent=True)
@@ -58,9 +60,7 @@ async def _sit(room: ClientRoom) -> None:
 async def _another_game(ui: UserInterface, room: ClientRoom) -> None:
     client, others, levels = room.client, _others(room), room.session.welcome.levels
     invite = [player.name for player in others if not player.computer and player.connected]
-    # A second computer of one level has a number after its name.
-    named = [player.name.partition(" ")[0] for player in others if player.computer]
-    computers = [level for level in named if level in levels]
+    computers = [level for level in room.computer_levels if level in levels]
     if setup := await new_server_game(ui, client, "Another game", invite, computers):
         await client.move_to(await client.open_room(setup, None if room.closed else room.code))
 

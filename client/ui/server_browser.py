@@ -89,7 +89,7 @@ class ServerBrowser:
         return None
 
     def _report(self, result: BrowseResult) -> None:
-        self._problem = result.problem
+        self._problem = result.problem or self._problem  # until a server that is found answers
         for gone in self._servers.keys() - set(result.servers):
             self._servers.pop(gone).scope.cancel()
         for found in result.servers:

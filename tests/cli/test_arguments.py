@@ -42,6 +42,10 @@ def test_a_bad_number_is_explained(flag, told):
     assert told in pencilgames("arena", "boxes", "easy", "hard", flag).complaint
 
 
+def test_a_misspelt_command_gets_a_suggestion():
+    assert "'history', 'host'? See `pencilgames --help`." in pencilgames("hstory").complaint
+
+
 def test_windows_gets_no_wildcards_expanded_and_its_json_in_utf_8(monkeypatch):
     def run(windows_expand_args, **_):
         print(windows_expand_args, "Łukasz", end="", flush=True)

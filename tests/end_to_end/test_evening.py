@@ -51,6 +51,4 @@ def test_friends_chat_invite_each_other_and_follow_their_host(machine):
             with Terminal("host", "--name", "Ada", prefix=host.prefix) as again:
                 sam.wait_for("The server has moved to 192.168.7.9.")
                 again.wait_for("S a1-a2")
-                sam.process.terminate()
-                sam.process.wait()
                 assert Memory().read().recent == ["192.168.7.9"]

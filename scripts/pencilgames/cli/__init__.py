@@ -71,7 +71,7 @@ def main() -> NoReturn:
         # A mistake in the arguments. Typer has moved these classes between its releases.
         if hasattr(error, "format_message"):
             path = getattr(getattr(error, "ctx", None), "command_path", "pencilgames")
-            _fail(f"{_explain(error)}. See `{path} --help`.", 2)
+            _fail(f"{_explain(error)} See `{path} --help`.", 2)
         raise
     finally:
         gc.enable()
@@ -83,11 +83,12 @@ def _explain(mistake: Any) -> str:
     parameter = getattr(mistake, "param", None)
     kind = parameter.type.name if parameter and mistake.message else ""
     if not parameter or not kind.startswith(("int", "float")):
-        return str(mistake.format_message()).rstrip(".")
+        text = str(mistake.format_message())
+        return text if text.endswith((".", "?", "?)")) else f"{text}."
     least, most = (getattr(parameter.type, end, None) for end in ("min", "max"))
     number = "a whole number" if kind.startswith("int") else "a number"
     bounds = f" from {least}" * (least is not None) + f" up to {most}" * (most is not None)
-    return f"{parameter.opts[0]} takes {number}{bounds}"
+    return f"{parameter.opts[0]} takes {number}{bounds}."
 
 
 def _fail(message: str, status: int) -> NoReturn:

@@ -62,14 +62,12 @@ async def host_games(
 
 
 class _Directions:
-    """Keeps the lobby's account of how friends get here true, as this machine's address changes."""
+    """Tells the host how friends get here, also when this machine's address changes."""
 
     def __init__(self, lobby: Lobby, host: str, port: int) -> None:
         self._lobby, self._host, self._port = lobby, host, port
         self._page: int | Failure | None = None
         self.page_tried = trio.Event()
-        self._addresses: list[str] = []
-        lobby.addresses = self._addresses  # which an open room shares
         self._update()
 
     async def serve_page(self, proxy_port: int, ports: list[int], data: Path) -> None:
@@ -95,21 +93,22 @@ class _Directions:
     def _update(self) -> None:
         lobby, client, page = self._lobby, self._lobby.client, self._page
         hosts = _reachable_hosts(self._host) or [_EVERYWHERE[self._host]]
-        self._addresses[:] = [str(Address(ip, self._port)) for ip in hosts]
-        banner = ["You are hosting. Friends type:", f"  pencilgames join {self._addresses[0]}"]
+        addresses = [str(Address(ip, self._port)) for ip in hosts]
+        lobby.set_addresses(addresses)
+        banner = ["You are hosting. Friends type:", f"  pencilgames join {addresses[0]}"]
         before, client.link, client.link_problem = client.link, "", ""
         if isinstance(page, int):
             name = f"[{hosts[0]}]" if ":" in hosts[0] else hosts[0]
             client.link = f"http://{name}:{page}"
             banner[0] = f"You are hosting. Friends open {client.link} in a browser, or type:"
             for room in client.rooms.values() if client.link != before else ():
-                room.chat.add("At a new address, /code lets browsers back in.")
+                room.chat.add("If a browser has lost its seat, type /code.")
         elif page:
             why = str(page).replace("--port", "--web-port")
             client.link_problem = f"There is no page for browsers. {why}"
             banner.append(client.link_problem)
         if banner != lobby.banner:
-            lobby.banner, lobby.menu.title = banner, f"Lobby at {self._addresses[0]}"
+            lobby.banner = banner
             lobby.ui.refresh()
 
 

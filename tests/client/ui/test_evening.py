@@ -2,6 +2,7 @@
 
 import json
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 
 import pytest
 import trio
@@ -188,6 +189,17 @@ async def test_a_guest_whose_name_is_taken_keeps_the_password_for_another_try(ev
             nursery.start_soon(come_as_a_guest)
             await guest.type("sesame")
     assert guest.memory.read().passwords == {"the server": "sesame"}
+
+
+async def test_a_waiting_room_tells_friends_the_address_that_its_server_has_moved_to(evening):
+    async with evening() as come:
+        (ann,) = await come("Ann")
+        await ann.take("New game", "Boxes", "Open the room")
+        await ann.sees("Waiting for 1 more")
+        session = ann.client.session
+        session.login = replace(session.login, addresses=read_addresses("localhost:9"))
+        ann.client.notify()
+        await ann.until(lambda: "join localhost:9" in " ".join(ann.shown.invitation()))
 
 
 async def test_a_roster_asks_once_for_an_entry_code(tmp_path, monkeypatch):
