@@ -5,15 +5,26 @@ from collections.abc import Sequence
 from itertools import pairwise, zip_longest
 
 import trio
+from msgspec.structs import replace
 
 from pencilgames.client.net.session import Session
 from pencilgames.protocol import messages as m
+from pencilgames.protocol import tournaments as pure
+from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.record import Record, read_record, replay, verify
 
-from .players import Crowd, PlayerPair, RecordingPlayer
+from ..bench.speed.report import MarkdownReport
+from .crowd import Crowd
+from .players import PlayerPair, RecordingPlayer, SeatLog
 from .servers import within
+from .tournaments import SeenTournament, TournamentSeries
 
-_KINDS = ("moves", "updates", "tallies", "seeds", "seats", "tokens")
+_KINDS = (
+    *("moves", "updates", "tallies", "seeds", "seats", "tokens"),
+    *("tournaments", "rounds", "results", "entrants' games", "points"),
+)
+
+Rounds = Sequence[Sequence[m.TournamentBoard]]
 
 
 class Audit:
@@ -23,16 +34,18 @@ class Audit:
         self.checked: Counter[str] = Counter()
         self.wrong: defaultdict[str, list[str]] = defaultdict(list)
 
-    def rows(self) -> list[tuple[str, str, int]]:
-        return [(kind, f"{self.checked[kind]:,}", len(self.wrong[kind])) for kind in _KINDS]
+    def report(self, title: str) -> None:
+        kinds = [kind for kind in _KINDS if self.checked[kind]]
+        rows = [(kind, f"{self.checked[kind]:,}", len(self.wrong[kind])) for kind in kinds]
+        MarkdownReport().table(title, ["", "checked", "lost, doubled or changed"], rows)
 
     def faults(self) -> list[str]:
         return [fault for kind in _KINDS for fault in self.wrong[kind]]
 
-    def _expect(self, kind: str, player: RecordingPlayer, told: object, stored: object) -> None:
+    def _expect(self, kind: str, who: str, told: object, stored: object) -> None:
         self.checked[kind] += 1
         if told != stored:
-            self.wrong[kind].append(f"{kind}: {player.name} has {told}, and the store {stored}")
+            self.wrong[kind].append(f"{kind}: {who} has {told}, and the store {stored}")
 
     async def visit(self, crowd: Crowd) -> None:
         async with trio.open_nursery() as nursery:
@@ -42,30 +55,31 @@ class Audit:
             with within("the audit"):
                 async with player.connect() as session:
                     await self._check_token_and_seat(player, session)
+        for series in crowd.series:
+            await self.check_series(series)
 
     async def _check_token_and_seat(self, player: RecordingPlayer, session: Session) -> None:
         await session.ask(m.Ping(), m.Ok)  # its rooms have come by now
         tokens = {w.token for w in (*player.received, session.welcome) if isinstance(w, m.Welcome)}
-        self._expect("tokens", player, {player.token}, tokens)
+        self._expect("tokens", player.name, {player.token}, tokens)
         if player.seat and player.seat.seat is not None:
             room = session.rooms.get(player.seat.room)
             holder = room and room.players[player.seat.seat]
-            self._expect("seats", player, player.name, holder and holder.name)
+            self._expect("seats", player.name, player.name, holder and holder.name)
 
     async def _check_table(self, table: PlayerPair) -> None:
         for seat, player in enumerate(table.players):
             with within("the audit"):
                 async with player.connect() as session:
                     await self._check_token_and_seat(player, session)
-                    records = await _records(session)
-            self.compare(table, seat, records, [room.tally for room in session.rooms.values()])
+                    records = await _history(session)
+            self._compare_games(player.name, seat, player.log, records)
+            self._compare_tallies(player, records, [room.tally for room in session.rooms.values()])
 
-    def compare(
-        self, table: PlayerPair, seat: int, records: Sequence[Record], tallies: Sequence[m.Tally]
-    ) -> None:
-        """`records` are the table's stored games, oldest first, and `tallies` its stored tally."""
-        player, game = table.players[seat], table.game
-        made = [(number, game.spell(game.read(move.lower()))) for number, move in player.moves]
+    def _compare_games(self, name: str, seat: int, log: SeatLog, records: Sequence[Record]) -> None:
+        """`records` are the room's stored games, oldest first."""
+        game = GAMES[log.updates[0].game]
+        made = [(number, game.spell(game.read(move.lower()))) for number, move in log.moves]
         kept = [
             (number, act.move)
             for number, record in enumerate(records, 1)
@@ -73,29 +87,21 @@ class Audit:
             if act.seat == seat
         ]
         for pair in zip_longest(made, kept):  # a move stored twice is one that nobody made
-            self._expect("moves", player, *pair)
-        self._compare_updates(table, seat, records)
-        self._compare_tallies(player, records, tallies)
-
-    def _compare_updates(self, table: PlayerPair, seat: int, records: Sequence[Record]) -> None:
-        player = table.players[seat]
-        updates = [event for event in player.received if isinstance(event, m.Update)]
-        states = {
-            (number, ply): state
+            self._expect("moves", name, *pair)
+        shown = {
+            (number, ply): (GAMES[record.game].view(state, seat), state.outcome)
             for number, record in enumerate(records, 1)
             for ply, (state, _) in enumerate(replay(record))
         }
         hashes: dict[int, str] = {}
-        for update in updates:
-            state = states.get((update.number, update.ply))
-            stored = state and (table.game.view(state, seat), state.outcome)
-            self._expect("updates", player, (update.view, update.outcome), stored)
-            if shown := getattr(update.view, "seed_hash", None):
-                hashes.setdefault(update.number, shown)
+        for update in log.updates:
+            stored = shown.get((update.number, update.ply))
+            self._expect("updates", name, (update.view, update.outcome), stored)
+            if seed_hash := getattr(update.view, "seed_hash", None):
+                hashes.setdefault(update.number, seed_hash)
         for number, record in enumerate(records, 1):
-            verify(record)
             if number in hashes and not seat:
-                self._expect("seeds", player, hashes[number], record.seed_hash)
+                self._expect("seeds", name, hashes[number], record.seed_hash)
 
     def _compare_tallies(
         self, player: RecordingPlayer, records: Sequence[Record], stored: Sequence[m.Tally]
@@ -110,15 +116,121 @@ class Audit:
         for before, tally in pairwise([running[0], *told]):
             if tally != before:
                 games = max(games, sum(tally.wins) + tally.ties)
-                self._expect("tallies", player, [tally], running[games : games + 1])
-        self._expect("tallies", player, told[-1:], list(stored))
+                self._expect("tallies", player.name, [tally], running[games : games + 1])
+        self._expect("tallies", player.name, told[-1:], list(stored))
+
+    async def check_series(self, series: TournamentSeries) -> None:
+        for code, seen in series.held.items():
+            with within("the audit"):
+                async with series.organiser.connect() as session:
+                    info = await session.ask(m.GetTournament(code), m.TournamentInfo)
+                    rounds = await _rounds(session, code)
+                    numbers = [n for boards in rounds for b in boards for n in b.records if n]
+                    records = {number: await _record(session, number) for number in numbers}
+            people = sorted(line.name for line in info.standings if not line.computer)
+            self._expect(
+                "tournaments",
+                code,
+                (sorted(player.name for player in series.players), seen.reports[-1].standings, ""),
+                (people, info.standings, info.note),  # a note tells of an early end or a lost room
+            )
+            self._compare_rounds(seen, series.terms, len(info.standings), rounds)
+            self._compare_results(seen, info, rounds, records)
+
+    def _compare_rounds(
+        self, seen: SeenTournament, terms: m.CreateTournament, entrants: int, rounds: Rounds
+    ) -> None:
+        """Each round follows from those before, is as it was shown, and repeats no pairing."""
+        (format,) = [each for each in pure.FORMATS if each == terms.format]
+        state = pure.Tournament(format, entrants, terms.games, terms.rounds, terms.play_offs)
+        met: set[frozenset[int]] = set()
+        for number, boards in enumerate([*rounds, ()], 1):  # no round is due after the last
+            due = _pairs(pure.pair_round(state)) if pure.round_over(state) else "games left to play"
+            shown = {_pairs(report.boards) for report in seen.reports if report.round == number}
+            meetings = {frozenset((b.first, b.second)) for b in boards if b.second is not None}
+            who = f"round {number} of {seen.code}"
+            self._expect("rounds", who, ({due, *shown}, set()), ({_pairs(boards)}, meetings & met))
+            met |= meetings
+            played = tuple(pure.Matchup(b.first, b.second, b.results) for b in boards)
+            state = replace(state, rounds=(*state.rounds, played))
+
+    def _compare_results(
+        self,
+        seen: SeenTournament,
+        info: m.TournamentInfo,
+        rounds: Rounds,
+        records: dict[int, Record],
+    ) -> None:
+        """Each result is its record's, and the records are just the games that entrants played."""
+        names = {line.entrant: line.name for line in info.standings}
+        points = dict.fromkeys(names.values(), 0.0)
+        counted: defaultdict[str, list[Record]] = defaultdict(list)
+        for board in (board for boards in rounds for board in boards):
+            if board.second is None:
+                points[names[board.first]] += info.games
+                continue
+            pair = names[board.first], names[board.second]
+            for game, (result, number) in enumerate(zip(board.results, board.records, strict=True)):
+                record = records.get(number or 0)
+                stored = record and (_result(record, pair[0]), record.players)
+                seated = pair[::-1] if game % 2 else pair
+                self._expect("results", seen.code, (result, seated), stored)
+                if not record:
+                    continue
+                winners = record.outcome.winners
+                for seat, name in enumerate(record.players):
+                    points[name] += seat in winners if winners else 0.5
+                    counted[name].append(record)
+        for line in info.standings:
+            who = f"{line.name} in {seen.code}"
+            self._expect("points", who, line.points, points[line.name])
+            if not line.computer:
+                self._compare_entrant(line.name, who, seen.games[line.name], counted[line.name])
+
+    def _compare_entrant(
+        self, name: str, who: str, rooms: dict[str, SeatLog], records: Sequence[Record]
+    ) -> None:
+        """A game that was started twice is one room too many, and one counted twice one too few."""
+        for log, record in zip_longest(rooms.values(), records):
+            told = log and (log.updates[-1].seat, log.updates[-1].outcome)
+            stored = record and (record.players.index(name), record.outcome)
+            self._expect("entrants' games", who, told, stored)
+            if told == stored:
+                self._compare_games(who, record.players.index(name), log, [record])
 
 
-async def _records(session: Session) -> list[Record]:
+def _pairs(boards: Sequence[m.TournamentBoard | pure.Matchup]) -> tuple[object, ...]:
+    return tuple((board.first, board.second) for board in boards)
+
+
+def _result(record: Record, first: str) -> str:
+    """What a game counts as in a pairing whose first entrant is called `first`."""
+    if any(act.reason for act in record.acts):
+        return record.outcome.reason  # nobody here resigns or runs out of time
+    if not record.outcome.winners:
+        return "tie"
+    return "first" if record.players[record.outcome.winners[0]] == first else "second"
+
+
+async def _record(session: Session, number: int) -> Record:
+    record = read_record((await session.ask(m.GetRecord(number), m.RecordText)).text)
+    verify(record)
+    return record
+
+
+async def _history(session: Session) -> list[Record]:
     page = await session.ask(m.GetHistory(), m.History)
     games = list(page.games)
     while page.next is not None:
         page = await session.ask(m.GetHistory(before=page.next), m.History)
         games += page.games
-    texts = [await session.ask(m.GetRecord(game.record), m.RecordText) for game in reversed(games)]
-    return [read_record(each.text) for each in texts]
+    return [await _record(session, game.record) for game in reversed(games)]
+
+
+async def _rounds(session: Session, code: str) -> Rounds:
+    page = await session.ask(m.GetRounds(code), m.TournamentRounds)
+    rounds = list(page.rounds)
+    while page.next is not None:
+        page = await session.ask(m.GetRounds(code, page.next), m.TournamentRounds)
+        rounds += page.rounds
+    return rounds

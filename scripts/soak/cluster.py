@@ -7,7 +7,6 @@ import signal
 import statistics
 import subprocess
 import time
-from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -24,7 +23,7 @@ from tests.postgres import find_programs, running_postgres
 
 from ..bench.speed.report import MarkdownReport
 from .audit import Audit
-from .players import Crowd
+from .crowd import Crowd, moved_since
 from .servers import LOOPBACK, RestartableServer, reserve_port
 
 _GUIDE = Path(__file__).parents[2] / "docs/server.md"
@@ -78,7 +77,7 @@ def cluster(scratch: Path, rng: Random, length: float) -> list[str]:
         port, config = reserve_port(stack), scratch / "haproxy.cfg"
         config.write_text(haproxy_config(port, [(s.port, s.health_port) for s in servers]))
         said = stack.enter_context((scratch / "haproxy.log").open("a+"))
-        crowd = Crowd(port, _GAMES, _PAUSE, rng)
+        crowd = Crowd(port, _GAMES, _PAUSE, rng, levels=["random"])
 
         async def run() -> tuple[list[float], int]:
             for server in servers:
@@ -109,7 +108,7 @@ async def _inject(
 ) -> list[float]:
     """Returns when each fault began, and when the last was over."""
     instants, target = [], None
-    await crowd.moved_since(time.monotonic(), len(_GAMES))
+    await moved_since(time.monotonic(), crowd.tables, len(_GAMES))
     for fault in faults:
         target = rng.choice([s for s in servers if s is not target])  # the last one is empty
         first = signal.SIGSTOP if fault.freeze else signal.SIGKILL
@@ -119,13 +118,16 @@ async def _inject(
         else:
             await target.start()
         await trio.sleep(_SETTLE_SECONDS)
-        await crowd.moved_since(time.monotonic(), len(_GAMES))
+        await moved_since(time.monotonic(), crowd.tables, len(_GAMES))
     return [*instants, time.monotonic()]
 
 
 def _longest_wait(crowd: Crowd, start: float, end: float) -> float:
     """The longest that any table went without an acknowledged move."""
-    moves = (t.times[bisect(t.times, start) : bisect(t.times, end)] for t in crowd.tables)
+    moves = (
+        sorted(when for player in table.players for when in player.log.times if start < when <= end)
+        for table in crowd.tables
+    )
     return max(later - earlier for times in moves for earlier, later in pairwise([start, *times]))
 
 
@@ -146,12 +148,10 @@ def _report(
         for late in [sum(wait > _TARGET_SECONDS for wait in seconds)]
     ]
     report = MarkdownReport()
-    title = f"{len(faults)} kills and freezes among three servers"
-    report.table(title, ["", "checked", "lost, doubled or changed"], audit.rows())
+    audit.report(f"{len(faults)} kills and freezes among three servers")
     heads = ["fault", "times", "median s", "worst s", f"over {_TARGET_SECONDS} s"]
     report.table("Until every table is playing again", heads, rows)
-    cut_off = sum(player.cut_off for table in crowd.tables for player in table.players)
     report.say(
-        f"The faults left {cut_off:,} moves without an answer, to be sent again. HAProxy took a "
-        f"server out {removals} times."
+        f"The faults left {crowd.cut_off:,} moves without an answer, to be sent again. HAProxy "
+        f"took a server out {removals} times."
     )

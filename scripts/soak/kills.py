@@ -13,7 +13,7 @@ from pencilgames.protocol.games import GAMES
 
 from ..bench.speed.report import MarkdownReport
 from .audit import Audit
-from .players import Crowd
+from .crowd import Crowd, moved_since
 from .servers import RestartableServer
 
 #: Separate servers that are killed side by side, since each spends most of the run starting.
@@ -26,7 +26,7 @@ _STARTS = 10
 
 
 def kills(scratch: Path, rng: Random, length: float) -> list[str]:
-    """200 kills under load: every acknowledged move, seat, token, tally and seed is kept."""
+    """200 kills under load: no move, seat, token, tally, seed or tournament result is lost."""
     each, audit = math.ceil(_KILLS * length / _SERVERS), Audit()
     with ExitStack() as stack:
         servers = [RestartableServer(scratch / f"server{n}", stack) for n in range(_SERVERS)]
@@ -41,11 +41,11 @@ def kills(scratch: Path, rng: Random, length: float) -> list[str]:
                 await audit.visit(crowd)
 
         trio.run(run)
-    cut_off = sum(p.cut_off for crowd in crowds for table in crowd.tables for p in table.players)
-    report = MarkdownReport()
-    title = f"{each * _SERVERS} kills under load, and {each // _STARTS * _SERVERS} during a start"
-    report.table(title, ["", "checked", "lost, doubled or changed"], audit.rows())
-    report.say(f"The kills left {cut_off:,} moves without an answer, to be sent again.")
+    audit.report(
+        f"{each * _SERVERS} kills under load, and {each // _STARTS * _SERVERS} during a start"
+    )
+    cut_off = sum(crowd.cut_off for crowd in crowds)
+    MarkdownReport().say(f"The kills left {cut_off:,} moves without an answer, to be sent again.")
     return audit.faults() + [bug for server in servers for bug in server.bugs()]
 
 
@@ -55,15 +55,18 @@ async def _kill_repeatedly(
     await server.start()
     async with trio.open_nursery() as nursery:
         await crowd.begin(nursery)
-        start_up = 0.0
+        ready, start_up = time.monotonic(), 0.0
         for kill in range(1, kills + 1):
             # Not all are back yet, so some kills fall on a hello or on a move's second sending.
-            await crowd.moved_since(time.monotonic(), len(_GAMES) // 2)
+            await moved_since(ready, crowd.tables, len(_GAMES) // 2)
+            if kill % 2:  # or a Swiss would never have time to start its pairing process
+                await moved_since(ready, [crowd.series[kill % len(crowd.series)]], 1)
             await server.signal_after(rng.uniform(0, 0.4), signal.SIGKILL)
             if not kill % _STARTS:
                 server.launch()
                 await server.signal_after(start_up * rng.uniform(0.6, 1), signal.SIGKILL)
             launched = time.monotonic()
             await server.start()
-            start_up = time.monotonic() - launched
+            ready = time.monotonic()
+            start_up = ready - launched
         await crowd.finish()

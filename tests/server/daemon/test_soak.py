@@ -3,30 +3,53 @@
 from random import Random
 
 import trio
+from msgspec.structs import replace
 
+from pencilgames.protocol import messages as m
 from scripts.soak.audit import Audit
-from scripts.soak.players import Crowd
+from scripts.soak.crowd import Crowd, moved_since
 from tests.server.harness import open_site
 
+TABLES = {"moves", "updates", "seeds", "tallies"}
+TOURNAMENTS = {"tournaments", "rounds", "results", "entrants' games", "points"}
 
-async def audited(crowd):
+
+async def kinds_at_fault(crowd):
     await (audit := Audit()).visit(crowd)
-    return {kind: bool(audit.wrong[kind]) for kind in audit.checked}
+    return {kind for kind, faults in audit.wrong.items() if faults}
 
 
-async def test_the_audit_passes_a_whole_store_and_fails_one_that_lost_a_game(tmp_path):
+async def test_the_audit_passes_a_whole_store_and_fails_one_that_lost_something(tmp_path):
     async with open_site(tmp_path / "server", durability="fast") as site:
         crowd = Crowd(site.port, ["tiptaptoe"], 0, Random(1))
+        del crowd.series[:-1]
+        (knockout,) = crowd.series
+        knockout.is_last = True
         async with trio.open_nursery() as nursery:
             await crowd.begin(nursery)
-            await crowd.moved_since(0, 1)
+            await moved_since(0, crowd.tables, 1)
             await crowd.finish()
-        kinds = "tokens", "seats", "moves", "updates", "seeds", "tallies"
-        assert await audited(crowd) == dict.fromkeys(kinds, False)
+        await (audit := Audit()).visit(crowd)
+        assert not audit.faults()
+        assert set(audit.checked) == {"tokens", "seats"} | TABLES | TOURNAMENTS
 
-        await site.server.store.write(lambda db: db.run("DELETE FROM history WHERE game = 1"))
-        assert await audited(crowd) == {kind: kind not in kinds[:2] for kind in kinds}
+        ((code, seen),) = knockout.held.items()
+        async with knockout.organiser.connect() as session:
+            _, (board, *_), _ = (await session.ask(m.GetRounds(code), m.TournamentRounds)).rounds
+            wrong = "second" if board.results[0] == "first" else "first"
+            await session.ask(m.CorrectResult(code, 2, 1, wrong), m.Ok)
+        seen.reports.insert(0, replace(seen.reports[-1], round=1))  # as if paired twice
+        rooms = seen.games[knockout.players[0].name]
+        rooms["SECOND"] = [*rooms.values()][-1]  # as if started twice
+        assert await kinds_at_fault(crowd) == TOURNAMENTS
+
+        crowd.series.clear()
+        async with crowd.tables[0].players[0].connect() as session:
+            first = (await session.ask(m.GetHistory(), m.History)).games[-1].record
+        await site.server.store.write(
+            lambda db: db.run("DELETE FROM history WHERE game = ?", first)
+        )
+        assert await kinds_at_fault(crowd) == TABLES
 
         await site.start(data=tmp_path / "empty", port=site.port)
-        found = await audited(crowd)
-        assert found["tokens"] and found["seats"]
+        assert await kinds_at_fault(crowd) >= {"tokens", "seats"}
