@@ -109,7 +109,6 @@ class Listener:
         if len(self.connections) + self._awaiting_header >= self.admission.capacity + _TURNED_AWAY:
             sock.close()
             return
-        sockets.prepare(sock)
         deadline = self.scheduler.now() + self.current.config.limits.hello_seconds
         certificate = None if is_local_proxy else self.admission.certificate
         if is_local_proxy or self.admission.is_balancer(address):
@@ -145,6 +144,7 @@ class Listener:
         reached = reached or _own_endpoint(*sock.getsockname()[:2])
         connection = ClientConnection(self, origin(address), reached)
         sock.setblocking(False)
+        sockets.prepare(sock)
         if certificate:
             connection.link = tls = certificate.link(self.scheduler, connection, connection.address)
             tls.carrier = self._link(sock, tls)

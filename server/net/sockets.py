@@ -67,7 +67,6 @@ def _bind(host: str, port: int, stack: ExitStack) -> list[socket.socket]:
 
 
 def prepare(sock: socket.socket) -> None:
-    sock.setblocking(False)
     for option in _OPTIONS:
         with suppress(OSError):
             sock.setsockopt(*option)

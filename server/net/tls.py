@@ -51,7 +51,7 @@ class Certificate:
             raise Failure(f"{key} holds no private key. Set tls_key to the key's PEM file.")
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         context.options |= ssl.OP_NO_RENEGOTIATION
-        context.num_tickets = 0  # our client resumes no session, and tickets are dear to make
+        context.num_tickets = 0  # our client resumes no session, and tickets are costly to make
         try:
             context.load_cert_chain(chain, key, password="")  # never ask at the terminal
             self.fingerprint = hashlib.sha256(ssl.PEM_cert_to_DER_cert(first[0])).hexdigest()

@@ -132,7 +132,7 @@ class TlsLink:
         if records := self._outgoing.read():
             self.carrier.write(records)
 
-    def write(self, data: bytes | bytearray) -> None:
+    def write(self, data: bytes | bytearray | memoryview) -> None:
         if self._early is not None:
             self._early += data
             return None
@@ -141,7 +141,7 @@ class TlsLink:
             while len(data) > _RECORD_BYTES:
                 self._tls.write(data[:_RECORD_BYTES])
                 self._send_records()
-                data = data[_RECORD_BYTES:]
+                data = memoryview(data)[_RECORD_BYTES:]
             self._tls.write(data)
         except ssl.SSLError:
             return self.abort()
