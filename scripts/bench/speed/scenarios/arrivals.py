@@ -1,15 +1,18 @@
 """The players' latency while others come and go: in the lobby, and all at once over TLS."""
 
-import socket
 import ssl
 import time
 from collections import Counter
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from itertools import count
+from random import Random
+from typing import TypeVar
 
 import trio
 
+from pencilgames.client.net.stream import REPLY_TIMEOUT
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.wire import frame
 
@@ -22,7 +25,11 @@ from ..seating import OURS_TLS
 from ..side_load import LightClient
 from .crowd import CONNECTIONS, WARM_MOVES
 
+T = TypeVar("T")
+
 _FOLLOWERS, _ARRIVALS = 200, 100
+#: The real client's time to connect and shake hands, and its longest pause between two tries.
+_CONNECT_SECONDS, _LONGEST_PAUSE = 5, 4
 _PACE = Pace(RATE, spin=False)
 
 
@@ -73,39 +80,70 @@ def lobby(rig: Rig, report: MarkdownReport) -> None:
     )
 
 
-async def _storm(port: int, counts: Counter[str], task_status: trio.TaskStatus[None]) -> None:
-    """Every first flight is made beforehand, so that they come faster than they can be served."""
-    context, sessions = tls.trusting_context(), []
-    for _ in range(CONNECTIONS):
-        incoming, outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
-        sessions.append((context.wrap_bio(incoming, outgoing), incoming, outgoing))
+class _TlsNewcomer:
+    """Signs in over TLS, and gives up and tries again when the real client would.
+
+    Its first flight is made beforehand, so that a crowd comes faster than it can be served.
+    """
+
+    def __init__(self, context: ssl.SSLContext) -> None:
+        self._context = context
+        self._prepare()
+
+    def _prepare(self) -> None:
+        self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
+        self._tls = self._context.wrap_bio(self._incoming, self._outgoing)
         with suppress(ssl.SSLWantReadError):
-            sessions[-1][0].do_handshake()
+            self._tls.do_handshake()
+        self._first_flight, self._is_answered = self._outgoing.read(), False
 
-    async def sign_in(sock: trio.socket.SocketType, number: int) -> None:
-        session, incoming, outgoing = sessions[number]
-        hello = frame(m.Hello(m.VERSION, f"newcomer {number}"))
-        with suppress(ConnectionError):
-            await sock.connect(("127.0.0.1", port))
-            while True:
-                with suppress(ssl.SSLWantReadError):
-                    hello = hello and hello[session.write(hello) :]
-                    counts["welcomed"] += b"welcome" in session.read()
-                    break
-                await sock.send(outgoing.read())
-                if not incoming.write(await sock.recv(2**14)):
-                    break
-        counts["ms"] = round((time.monotonic() - start) * 1e3)
+    async def sign_in(self, port: int, name: str, counts: Counter[str]) -> None:
+        rng = Random(name)
+        for attempt in count(1):
+            self._sock = trio.socket.socket()
+            try:
+                await self._try(port, f"{name} try {attempt}")
+                return
+            except trio.TooSlowError:
+                counts["timed out"] += 1
+            except (ConnectionError, ssl.SSLError):
+                counts["cut off"] += 1
+            self._sock.close()
+            if self._is_answered:
+                self._prepare()
+            await trio.sleep(min(0.05 * 2**attempt, _LONGEST_PAUSE) * rng.uniform(0.5, 1))
 
-    sockets = [trio.socket.socket(socket.AF_INET) for _ in sessions]
+    async def _try(self, port: int, name: str) -> None:
+        with trio.fail_after(_CONNECT_SECONDS):
+            await self._sock.connect(("127.0.0.1", port))
+            await self._sock.send(self._first_flight)
+            await self._receive(self._tls.do_handshake)
+        with trio.fail_after(REPLY_TIMEOUT):
+            self._tls.write(frame(m.Hello(m.VERSION, name)))
+            await self._sock.send(self._outgoing.read())
+            if b"welcome" not in await self._receive(self._tls.read):
+                raise ConnectionError
+
+    async def _receive(self, step: Callable[[], T]) -> T:
+        while self._incoming.write(await self._sock.recv(2**14)):
+            self._is_answered = True
+            with suppress(ssl.SSLWantReadError):
+                return step()
+        raise ConnectionError
+
+
+async def _storm(port: int, counts: Counter[str], task_status: trio.TaskStatus[None]) -> None:
+    context = tls.trusting_context()
+    newcomers = [_TlsNewcomer(context) for _ in range(CONNECTIONS)]
     task_status.started()
     await trio.sleep(0.1)
     start = time.monotonic()
     async with trio.open_nursery() as nursery:
-        for number, sock in enumerate(sockets):
-            nursery.start_soon(sign_in, sock, number)
+        for number, newcomer in enumerate(newcomers):
+            nursery.start_soon(newcomer.sign_in, port, f"newcomer {number}", counts)
             if not number % 100:
                 await trio.lowlevel.checkpoint()
+    counts["ms"] = round((time.monotonic() - start) * 1e3)
 
 
 def storm(rig: Rig, report: MarkdownReport) -> None:
@@ -119,6 +157,9 @@ def storm(rig: Rig, report: MarkdownReport) -> None:
                 during.slices.append(load.measure(_PACE, 1, len(during.slices)))
     title = f"{ROOMS} rooms over TLS, {RATE:,} moves a second, and {CONNECTIONS:,} handshakes"
     report.series(title, series, *LATENCY, *SHARES)
+    counts = side.counts
     report.say(
-        f"{side.counts['welcomed']:,} were welcomed, within {side.counts['ms'] / 1e3:.1f} s."
+        f"All were welcomed within {counts['ms'] / 1e3:.1f} s. They tried again "
+        f"{counts['timed out']:,} times after a timeout, and {counts['cut off']:,} times after "
+        "being cut off or refused."
     )
