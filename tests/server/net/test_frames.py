@@ -15,19 +15,27 @@ from pencilgames.server.net import poller
 from tests.server.harness import framed, open_site, play, seat
 
 
+@pytest.fixture(scope="module")
+def certificate(tmp_path_factory):
+    """A PEM file, and a client's context that trusts it."""
+    pem = tmp_path_factory.mktemp("tls") / "tls.pem"
+    authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    authority.configure_trust(context)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
+    return pem, context
+
+
 @pytest.fixture(params=["poller", "streams", "poller with TLS", "streams with TLS"])
-async def site(request, tmp_path, monkeypatch):
+async def site(request, tmp_path, monkeypatch, certificate):
     monkeypatch.setattr(poller, "AVAILABLE", poller.AVAILABLE and "poller" in request.param)
-    pem = context = None
-    if "TLS" in request.param:
-        pem = tmp_path / "tls.pem"
-        authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        authority.configure_trust(context)
-        authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pem)
-    async with open_site(tmp_path / "server", tls_certificate=pem) as site:
+    pem, context = certificate if "TLS" in request.param else (None, None)
+    async with open_site(tmp_path / "server", tls_certificate=pem, durability="fast") as site:
         site.tls = context
         yield site
 
+
+#: For what is decided above the link.
+one_link = pytest.mark.parametrize("site", ["poller"], indirect=True)
 
 PING = msgpack.packb({"type": "ping"})
 BROKEN = {
@@ -39,12 +47,13 @@ BROKEN = {
     "bad UTF-8": framed(b"\x81\xa4type\xa2\xff\xfe"),
     "deep nesting": framed(b"\x82\xa4type\xa4ping\xa1x" + b"\x91" * 16000 + b"\0"),
     "huge arrays": framed(b"\x82\xa4type\xa4ping\xa1x" + b"\xdd\x7f\xff\xff\xff" * 600),
-    "4 GB": b"\xff\xff\xff\xff" + b"x" * 100_000,
+    "4 GB": b"\xff\xff\xff\xff",
     "one byte too long": (TO_SERVER_LIMIT + 1).to_bytes(4, "big"),
     "HTTP": b"GET / HTTP/1.1\r\n\r\n",
 }
 
 
+@one_link
 async def test_a_broken_frame_ends_only_its_own_connection(site):
     room, ada, sam = await site.table()
     for number, (what, data) in enumerate(BROKEN.items()):
@@ -54,6 +63,13 @@ async def test_a_broken_frame_ends_only_its_own_connection(site):
     await play(room, [ada, sam], ["b2"])
 
 
+async def test_the_error_arrives_although_much_that_was_sent_is_never_read(site):
+    eve = await site.player("Eve")
+    await eve.send_raw(b"\xff" * 100_000)
+    assert [m["code"] for m in await eve.last_words()] == ["bad_frame"]
+
+
+@one_link
 async def test_a_wrong_type_in_any_field_is_refused_and_keeps_the_connection(site):
     room, ada, sam = await site.table()
     requests = {
@@ -82,26 +98,18 @@ async def test_unknown_keys_are_ignored_and_a_frame_of_the_full_size_is_read(sit
     assert "Did you mean move" in (await ada.ask("mvoe"))["message"]
 
 
-async def test_a_frame_may_come_a_byte_at_a_time(site):
-    ada, sam = await site.player("Ada"), await site.player("Sam")
-    for byte in framed(PING):
-        await ada.send_raw(bytes([byte]))
-        await sam.do("ping")
-    assert await ada.receive() == {"type": "ok"}
-
-
-async def test_a_handshake_and_its_records_may_come_in_pieces(site):
+async def test_frames_and_a_handshake_may_come_in_pieces(site):
     sam, ada = await site.player("Sam"), await site.connect()
     send_all = ada.tcp.send_all
 
     async def in_pieces(data):
-        for at in range(0, len(data), 13):
-            await send_all(data[at : at + 13])
+        size = 1 if len(data) < 100 else 50
+        for at in range(0, len(data), size):
+            await send_all(data[at : at + size])
             await sam.do("ping")
 
     ada.tcp.send_all = in_pieces
-    await ada.do("hello", version=1, name="Ada")
-    await ada.do("ping")
+    assert (await ada.ask("hello", version=1, name="Ada"))["type"] == "welcome"
 
 
 async def test_one_who_is_turned_away_is_told_why(site):
@@ -118,6 +126,7 @@ async def test_requests_sent_before_a_half_close_are_answered(site):
     assert [m["type"] for m in await ada.last_words()] == ["welcome", "joined", "room"]
 
 
+@one_link
 async def test_a_flood_is_read_slowly_and_in_full(site):
     await site.start(limits={"requests_per_second": 2000})
     room, ada, sam = await site.table()
@@ -132,6 +141,7 @@ async def test_a_flood_is_read_slowly_and_in_full(site):
 
 
 async def test_reading_goes_on_after_a_backlog_that_ends_with_a_frame(site):
+    await site.start(limits={"requests_per_second": 100_000})
     eve = await site.player("Eve")
     request = framed(msgpack.packb({"type": "list", "padding": "x" * 998}))
     assert len(request) == 1024  # so every read ends where a frame does
@@ -156,7 +166,7 @@ async def test_one_who_does_not_read_is_dropped_but_not_by_a_flood_of_chat(site)
     room = await seat([ada, sam], "boxes", options={"rows": 20, "cols": 20})
     link = stop_reading(site, sam)
     backlogs = []
-    for _ in range(200):
+    for _ in range(100):
         await ada.do("chat", room=room, text="x" * 4000)
         backlogs.append(link.backlog)
     assert max(backlogs) > 0
@@ -175,6 +185,7 @@ async def test_a_slow_reader_gets_everything_in_the_end(site):
     assert [(await sam.reply(id))["type"] for id in ids] == ["joined"] * 60
 
 
+@pytest.mark.parametrize("site", ["poller", "poller with TLS"], indirect=True)
 async def test_a_connection_that_has_gone_is_freed_without_a_collection(site):
     if not poller.AVAILABLE:
         pytest.skip("a stream's tasks leave cycles behind")

@@ -25,9 +25,6 @@ def version_2(source):
     return SIGNATURE + bytes([0x21, family]) + len(body).to_bytes(2) + body
 
 
-both_versions = pytest.mark.parametrize("header", [version_1, version_2])
-
-
 async def through(daemon, header, source=BALANCER):
     client = await daemon.connect(source)
     await client.send_raw(header)
@@ -44,7 +41,7 @@ async def addresses(daemon):
     return [player["address"] for player in json.loads(await daemon.admin("players", "--json"))]
 
 
-@both_versions
+@pytest.mark.parametrize("header", [version_1, version_2])
 async def test_bans_fall_on_the_address_in_the_header(tmp_path, header):
     async with open_daemon(tmp_path, TRUSTING) as daemon:
         sources = "192.0.2.1", "2001:db8::1", "::ffff:192.0.2.3"
@@ -58,22 +55,21 @@ async def test_bans_fall_on_the_address_in_the_header(tmp_path, header):
         await spared.do("ping")
 
 
-@both_versions
-async def test_so_do_the_limits_for_each_address(tmp_path, header):
+async def test_so_do_the_limits_for_each_address(tmp_path):
     limits = "[limits]", "connections_per_address = 1", "wrong_rooms_per_minute = 1"
     async with open_daemon(tmp_path, TRUSTING, *limits) as daemon:
-        ada = await enter(daemon, header("192.0.2.1"), "Ada")
-        assert await turned_away(await through(daemon, header("192.0.2.1"))) == "limit"
-        sam = await enter(daemon, header("192.0.2.2"), "Sam")
+        ada = await enter(daemon, version_1("192.0.2.1"), "Ada")
+        assert await turned_away(await through(daemon, version_2("192.0.2.1"))) == "limit"
+        sam = await enter(daemon, version_2("192.0.2.2"), "Sam")
         codes = [await player.refused("join", room="NONE") for player in (ada, ada, sam)]
         assert codes == ["no_such_room", "limit", "no_such_room"]
 
 
-@both_versions
-async def test_nobody_else_may_name_an_address(tmp_path, header):
+async def test_nobody_else_may_name_an_address(tmp_path):
     async with open_daemon(tmp_path, TRUSTING) as daemon:
-        liar = await through(daemon, header("192.0.2.1"), "127.0.0.8")
-        assert await turned_away(liar) == "bad_frame"
+        for header in version_1, version_2:
+            liar = await through(daemon, header("192.0.2.1"), "127.0.0.8")
+            assert await turned_away(liar) == "bad_frame"
         await daemon.player("Ada", "127.0.0.8")
         assert await addresses(daemon) == ["127.0.0.8"]
 
@@ -89,11 +85,10 @@ async def test_the_balancers_own_connections_and_a_header_that_comes_in_pieces(t
         assert await addresses(daemon) == [BALANCER, BALANCER, "192.0.2.1"]
 
 
-async def test_a_bad_or_missing_header_lets_nobody_in(clock, tmp_path):
+async def test_a_bad_or_missing_header_lets_nobody_in(clock, tmp_path, caplog):
     async with open_daemon(tmp_path, TRUSTING, "[limits]", "hello_seconds = 1000") as daemon:
         mute = await daemon.connect(BALANCER)
         for header in (
-            b"GET / HTTP/1.1\r\n",
             b"PROXY TCP4 nowhere 192.0.2.1 1 2\r\n",
             b"PROXY TCP4 192.0.2.1\r\n",
             b"PROXY \xff\r\n" + b" " * 200,
@@ -103,6 +98,9 @@ async def test_a_bad_or_missing_header_lets_nobody_in(clock, tmp_path):
         ):
             with trio.fail_after(60):
                 assert await (await through(daemon, header)).last_words() == [], header
+        assert "sends no PROXY header" not in caplog.text
+        assert await (await through(daemon, b"GET / HTTP/1.1\r\n")).last_words() == []
+        assert "sends no PROXY header" in caplog.text
         clock.jump(1000)
         assert await mute.last_words() == []
         await enter(daemon, version_1("192.0.2.1"), "Ada")
