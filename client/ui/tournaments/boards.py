@@ -114,7 +114,8 @@ class TournamentPlayers(LocalPlayers):
             return super().news()
         info = self._cup.info
         soon = "Your next game comes by itself." * (info.status == "playing" and self._plays_on())
-        return " ".join(filter(None, [own_state(info), state_in_words(info), info.note, soon]))
+        why = info.note * (info.status == "over")
+        return " ".join(filter(None, [own_state(info), state_in_words(info), why, soon]))
 
     def _plays_on(self) -> bool:
         info = self._cup.info

@@ -110,7 +110,11 @@ class _TournamentPage:
             yield Item("Bracket" if info.format == "knockout" else "Crosstable", self._results)
         yield Item("Terms and links", self._terms, help="How it runs, and how others get here.")
         if info.status != "waiting" and takes_entrants(info) and not is_in:
-            yield Item("Enter late", enter, help="You are paired from the next round.")
+            yield Item(
+                "Enter again" if own_line(info) else "Enter late",
+                enter,
+                help="You are paired from the next round.",
+            )
         if info.organising:
             yield from organiser.items(self.ui, cup)
         if is_in and info.status != "over":

@@ -115,8 +115,8 @@ def _own_state_in_knockout(info: wire.TournamentInfo, own: wire.EntrantLine) -> 
         return "You have a bye this round."
     if not has_games_left(info, board):
         return "You have gone through."
-    opponent = board.second if board.first == info.you else board.first
-    return f"You play {EntrantNames(info)[opponent]}."
+    opponent = EntrantNames(info)[board.second if board.first == info.you else board.first]
+    return f"You play {opponent}{' again' * bool(board.results)}."
 
 
 def countdown(cup: FollowedTournament) -> str:

@@ -153,7 +153,7 @@ async def test_a_knockout_shows_who_is_still_in(command):
     await decide(field, 1, {2: "both_absent", 3: "tie", 4: "second"})
     states = [own_state((await as_seen_by(field, each))[0]) for each in field.players[:4]]
     assert states == [
-        *("You have a bye this round.", "You play Gus."),
+        *("You have a bye this round.", "You play Gus again."),
         *("You have gone through.", "You are out."),
     ]
     assert tables.leaders((await as_seen_by(field))[0]).spoken == ["Still in: Ada, Bea, Cal, Gus."]
