@@ -1,4 +1,7 @@
-"""The five built-in games as plug-ins. pyproject.toml names each as an entry point."""
+"""The five built-in games as plug-ins.
+
+pyproject.toml names each as an entry point, but they are loaded from here, since a search is slow.
+"""
 
 from pencilgames.protocol.game import AnyGame
 from pencilgames.protocol.games.battleship import Battleship

@@ -74,7 +74,7 @@ class _TournamentForm:
         yield Item("Title", "title", asked.title or "none", "A name for it in the list.")
         yield line("Format", "format", _FORMAT_HELP[asked.format], pure.FORMATS, FORMAT_NAMES.get)
         if asked.format == "swiss":
-            explained = "Nobody meets twice, so have more entrants than rounds."
+            explained = "Nobody meets twice, so plan fewer rounds than entrants."
             counts = None, *range(1, 16)
             yield line(
                 "Rounds", "rounds", explained, counts, lambda n: str(n or "enough for a winner")
