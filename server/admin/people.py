@@ -9,7 +9,7 @@ from pencilgames.server.admin.queries import find_player
 from pencilgames.server.app import Server
 from pencilgames.server.model import invitations, seating
 from pencilgames.server.model.commands import RoomCommand
-from pencilgames.server.model.events import Delivery, Muted, PlayerRemoved
+from pencilgames.server.model.events import Delivery, Muted, PlayerRemoved, PlayerRenamed
 from pencilgames.server.model.room import Occupant
 from pencilgames.server.store import bans, codes, games, inspection, players, ratings
 from pencilgames.server.store.sql import Sql
@@ -23,7 +23,7 @@ async def rename(server: Server, name: str, new_name: str) -> str:
     player, new_name = await _find(server, name), check_name(new_name)
     await server.store.write(players.rename, player.id, new_name)
     server.store.publish(Delivery([player.id], b"", last=True))
-    server.store.publish(PlayerRemoved(player.id))
+    server.store.publish(PlayerRenamed(player.id))
     await server.tournaments.rename(player.id, new_name)  # first, since they open rooms
     await _change_rooms(server, player, partial(seating.rename, player, new_name))
     await _rename_in_history(server, player.id, new_name)

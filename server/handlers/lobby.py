@@ -12,7 +12,13 @@ from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.text import printable
 from pencilgames.protocol.wire import frame
 from pencilgames.server.config import CurrentConfig
-from pencilgames.server.model.events import Broadcast, LobbyChanged, PlayerRemoved, Resync
+from pencilgames.server.model.events import (
+    Broadcast,
+    LobbyChanged,
+    PlayerRemoved,
+    PlayerRenamed,
+    Resync,
+)
 from pencilgames.server.net.connection import CROWD, ClientConnection
 from pencilgames.server.presence import Presence
 from pencilgames.server.store import lobby
@@ -41,6 +47,7 @@ class LobbyHandlers:
         store.events.subscribe(LobbyChanged, self._on_change)
         store.events.subscribe(Broadcast, self._on_chat)
         store.events.subscribe(PlayerRemoved, self._forget_chat)
+        store.events.subscribe(PlayerRenamed, self._forget_chat)
         store.events.subscribe(Resync, self._on_resync)
         store.scheduler.spawn(self._send_batches)
 
@@ -71,8 +78,8 @@ class LobbyHandlers:
                 if line.sender not in follower.blocked:
                     follower.send_unless_behind(line.data, len(self._followers) > CROWD)
 
-    def _forget_chat(self, removed: PlayerRemoved) -> None:
-        kept = (line for line in self._chat if line.sender != removed.player)
+    def _forget_chat(self, event: PlayerRemoved | PlayerRenamed) -> None:
+        kept = (line for line in self._chat if line.sender != event.player)
         self._chat = deque(kept, _CHAT_FOR_LATECOMERS)
 
     def _on_presence(self, player: int, rooms: Iterable[str]) -> None:

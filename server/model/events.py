@@ -65,8 +65,12 @@ class Muted(ServerEvent, frozen=True):
 
 
 class PlayerRemoved(ServerEvent, frozen=True):
-    """A player has been banned, renamed or deleted, so their lobby chat is not shown again."""
+    """A player has been banned or deleted."""
 
+    player: int
+
+
+class PlayerRenamed(ServerEvent, frozen=True):
     player: int
 
 
@@ -110,6 +114,7 @@ AnyEvent = (
     | LobbyChanged
     | Muted
     | PlayerRemoved
+    | PlayerRenamed
     | TournamentStored
     | Delivery
     | AddressExpelled
