@@ -27,8 +27,10 @@ def postgres():
 
 @pytest.fixture
 def database(postgres):
-    """The URL of an empty database."""
-    return postgres.new_database()
+    """The URL of an empty database. It is dropped at once, since files on the disk go slowly."""
+    yield (url := postgres.new_database())
+    server, _, name = url.rpartition("/")
+    sql(f"{server}/postgres", f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture(scope="session")

@@ -240,8 +240,10 @@ async def test_a_backup_made_during_play_is_a_server_of_its_own(daemon, tmp_path
         assert busy in (await site.back(others[1])).updates
 
 
-async def test_from_sqlite_to_postgresql_and_through_its_backup(tmp_path, postgres, monkeypatch):
-    first, second = postgres.new_database(), postgres.new_database()
+async def test_from_sqlite_to_postgresql_and_through_its_backup(
+    tmp_path, tables, database, monkeypatch
+):
+    first, second = tables, database
     async with open_daemon(tmp_path) as daemon:
         room, ada, sam = await daemon.table()
         await daemon.admin("ban", ELSEWHERE)
