@@ -97,7 +97,7 @@ class GuestVisit:
                 ui.name = check_name(name or "")
                 return None
             except Refused as refusal:
-                question.notice = refusal.message
+                question.answer, question.notice = name or "", refusal.message
 
     async def _log_in_and_play(self, code: str | None) -> None:
         """Returns when the guest wants another name."""

@@ -10,7 +10,9 @@ from pencilgames.protocol.game import State
 from pencilgames.protocol.games.battleship import BattleshipView
 from pencilgames.protocol.games.fleet import LENGTHS
 
-#: What each of `race_features` adds to the log odds. scripts/bench/battleship_chances.py fits them.
+#: What each of `race_features` adds to the log odds: a fit to 300 games between `medium` and
+#: `hard`. In 150 others, each fifth of the estimate's range was within 3 points of the share that
+#: was won. scripts/bench/battleship_chances.py repeats both.
 WEIGHTS = (0.23, -0.01, 3.27, -0.66, 4.22)
 
 

@@ -66,6 +66,7 @@ class RoomPage(BrowserScreen[Command]):
         if board is not self.board:
             self.board, self._ply = board, max(0, board.scene.update.ply - 1) if board else 0
             self._set_move("")
+            self._other_tool = False
         if (stage := (room.stage, room.info.status)) != self._stage:
             self._stage, self._notice, self._armed = stage, "", None
             if board:
@@ -73,7 +74,7 @@ class RoomPage(BrowserScreen[Command]):
             if not room.playing:
                 self._set_move("")
         if (news := local.news()) != self._news and not room.client.lost:
-            self._news = news
+            self._news, self._notice = news, "" if news else self._notice
             self.spoken.append(news)
         self.spoken += self._announcer.connection(room.client), self._announcer.low_clock(room)
 
@@ -86,21 +87,28 @@ class RoomPage(BrowserScreen[Command]):
 
     def advance(self) -> float | None:
         self._catch_up()
-        board, room, now, waits = self.board, self.local.room, time.monotonic(), []
+        room, now = self.local.room, time.monotonic()
+        waits = [self._animate(now), self._keep_marks(now)]
+        if room.update and room.playing and not room.client.lost and (clocks := room.clocks()):
+            waits += [clocks[seat] % 1 + 0.01 for seat in room.update.to_move if clocks[seat]]
+        return min(filter(None, waits), default=None)
+
+    def _animate(self, now: float) -> float | None:
+        """Returns the seconds until the next frame, if there is one."""
+        board = self.board
         if board and board.animating and self._ticked and now - self._ticked >= _TICK_SECONDS:
             self._act(board.tick(now - self._ticked))
             self._ticked = now
         self._ticked = (self._ticked or now) if board and board.animating else None
-        if self._ticked:
-            waits.append(max(0, self._ticked + _TICK_SECONDS - now))
-        if now >= self._marks_due:
-            self._marks_due = now + _MARKS_SECONDS
-            self.local.keep_marks()
-        elif board and board.private():
-            waits.append(self._marks_due - now)
-        if room.update and room.playing and not room.client.lost and (clocks := room.clocks()):
-            waits += [clocks[seat] % 1 + 0.01 for seat in room.update.to_move if clocks[seat]]
-        return min(waits, default=None)
+        return self._ticked and _TICK_SECONDS - (now - self._ticked)
+
+    def _keep_marks(self, now: float) -> float | None:
+        """Returns the seconds until they can be stored, if it is too soon."""
+        if now < self._marks_due:
+            return self._marks_due - now if self.board and self.board.private() else None
+        self._marks_due = now + _MARKS_SECONDS
+        self.local.keep_marks()
+        return None
 
     # Drawing
 

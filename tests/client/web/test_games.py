@@ -71,6 +71,8 @@ async def test_boxes_confirms_a_small_target_and_takes_keys_and_typing(visit, si
         phone.enter("move", "b1-c1")
         expect(phone.page.locator(".message.bad")).to_be_in_viewport()
         expect(phone.page.get_by_role("textbox", name="move")).to_have_value("b1-c1")
+        await sam.use("draw")
+        phone.sees("Sam Boxes offers a draw.", ".message")  # and the error does not hide it
         phone.enter("move", "c1-c2")
         expect(phone.page.locator(".sheet .shading")).to_have_count(1)
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import subprocess
 from itertools import product
 from pathlib import Path
@@ -43,11 +44,15 @@ def test_a_seat_outlasts_a_reload_and_a_kill_and_a_move_counts_once(visit, tmp_p
         sam.sees("Someone here is called ada.")
         sam.enter("name", "Sam")  # and not the password again
         ada.sees("Your turn")
+        ada.page.clock.install()
         ada.page.reload()
         ada.sees("Your turn")
 
+        site.process.send_signal(signal.SIGSTOP)  # as silent as a host that has left the network
+        ada.page.clock.fast_forward(15_000)
+        trouble = ada.page.inner_text("#trouble")
         site.kill()
-        ada.sees("The connection is lost.", "#trouble")
+        assert "The connection is lost." in trouble
         ada.tap("a1-b1", "a1-b1", "c1-d1")
         site.start()
         sam.sees("Your turn")
@@ -117,6 +122,9 @@ def test_every_kind_of_screen_is_accessible_and_fits_a_phone(visit, site, node_m
     guest = visit(site.address)
     guest.page.evaluate((node_modules / "axe-core" / "axe.min.js").read_text())
     check("Your name")
+    guest.enter("name", "W" * 25)
+    guest.sees("1 to 24", ".notice")
+    expect(guest.page.get_by_label("Your name")).to_have_value("W" * 25)
     guest.enter("name", name := f"<i>{'W' * 19}")
     check("New game")
     guest.press("New game", "Tick")
