@@ -1,5 +1,6 @@
 """A menu's table, such as the standings or a knockout's bracket."""
 
+import re
 from collections.abc import Sequence
 
 from pencilgames.client.ui.text_table import TextTable
@@ -7,6 +8,7 @@ from pencilgames.client.web.elements import Element, element
 
 #: In a bracket, one of these begins each of a pairing's two lines. The page draws a box instead.
 _PAIRING_LINES = {"┌ ": "upper", "└ ": "lower"}
+_WINNER = re.compile(r"  [\d.]+ (→|wins)$")
 
 
 def draw_table(table: TextTable, label: str) -> Element:
@@ -27,5 +29,5 @@ def draw_table(table: TextTable, label: str) -> Element:
 def _bracket_cell(text: str) -> Element:
     if not text:
         return element("td")
-    goes_through = ".winner" * text.endswith("→")
-    return element(f"td.words.{_PAIRING_LINES[text[:2]]}{goes_through}", text[2:])
+    winner = ".winner" if _WINNER.search(text) else ""
+    return element(f"td.words.{_PAIRING_LINES[text[:2]]}{winner}", text[2:])
