@@ -61,10 +61,10 @@ class TickTackToe(Game[TickTackToeState, int, TickTackToeView]):
     def apply(self, state: TickTackToeState, seat: int, move: int) -> tuple[TickTackToeState, None]:
         if state.board[move] is not None:
             raise IllegalMove(f"{SPACES[move]} is taken, and a mark goes in a free space.")
-        board = (*state.board[:move], seat, *state.board[move + 1 :])
-        for row in _ROWS_THROUGH[move]:
-            if board[row[0]] == board[row[1]] == board[row[2]]:
-                won = Outcome((seat,), "three_in_a_row")
+        board = state.board[:move] + (seat,) + state.board[move + 1 :]
+        for a, b, c in _ROWS_THROUGH[move]:
+            if board[a] == board[b] == board[c]:
+                won, row = Outcome((seat,), "three_in_a_row"), (a, b, c)
                 return TickTackToeState(board, state.first, row, to_move=(), outcome=won), None
         after = TickTackToeState(board, state.first, to_move=(1 - seat,))
         return (after if None in board else after.ended(Outcome((), "full_board"))), None

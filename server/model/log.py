@@ -36,15 +36,16 @@ _decode = msgspec.msgpack.Decoder(Moved | Snapshot).decode
 
 def row(room: Room, seq: int) -> Row:
     """The entry that leads to `room` from the value before it."""
-    entry: Moved | Snapshot
-    play, seats = room.play, (room.table, room.turns, room.latest)
-    if room.moved:
-        entry = room.moved
-    elif play:
-        entry = Snapshot(*seats, play.deal, play.acts, play.times, play.since, play.offered)
-    else:
-        entry = Snapshot(*seats)
-    return room.table.code, seq, _encode(entry)
+    return room.table.code, seq, _encode(room.moved or _snapshot(room))
+
+
+def _snapshot(room: Room) -> Snapshot:
+    table, turns, latest, play = room.table, room.turns, room.latest, room.play
+    if play is None:
+        return Snapshot(table, turns, latest)
+    return Snapshot(
+        table, turns, latest, play.deal, play.acts, play.times, play.since, play.offered
+    )
 
 
 def follow(room: Room | None, data: bytes) -> Generator[None, None, Room]:

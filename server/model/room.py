@@ -272,21 +272,22 @@ def next_opener(deal: Deal, outcome: Outcome) -> int:
 
 
 def after_move(room: Room, play: Play, played: Played[State], moved: Moved) -> Room:
-    seat, move, table = moved.seat, played.move, room.table
+    seat, move, state, table = moved.seat, played.move, played.state, room.table
+    acts = play.acts + (Act(seat, move),)
     play = Play(
         play.deal,
-        played.state,
-        play.acts + (Act(seat, move),),
+        state,
+        acts,
         play.results + (played.result,),
-        play.checkpoints + (played.state,) * (not (len(play.acts) + 1) % _CHECKPOINT_ACTS),
+        play.checkpoints if len(acts) % _CHECKPOINT_ACTS else (*play.checkpoints, state),
         Last(seat, move, played.result),
         play.ply + 1,
         (*play.times, moved.clocks) if moved.clocks else (),
         moved.at,
         play.offered and tuple(other for other in play.offered if other != seat),
     )
-    if table.offer or played.state.outcome:
-        table = _settled(table, played.state.outcome)
+    if table.offer or state.outcome:
+        table = _settled(table, state.outcome)
     turns = put(room.turns, seat, room.turns[seat] + 1)
     return Room(room.game, table, play, turns, put(room.latest, seat, move), moved)
 

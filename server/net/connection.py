@@ -84,8 +84,8 @@ class ClientConnection:
         self._frames = Frames(TO_SERVER_LIMIT)
         #: The id of the request in hand.
         self._asked: int | UnsetType = UNSET
-        self._out: bytearray | None = None
-        self._held: bytearray | None = None
+        self._out: list[bytes] | None = None
+        self._held: list[bytes] | None = None
         self.in_request = self._ended = self._paused = self._out_can_wait = False
         self._paid_until = 0.0
 
@@ -157,7 +157,7 @@ class ClientConnection:
 
     def hold_pushes(self) -> None:
         """Keep pushes back until the reply, which must come ahead of those that it causes."""
-        self._held = bytearray()
+        self._held = []
 
     def reply(self, reply: AnyReply) -> None:
         """Answer the request in hand."""
@@ -174,29 +174,29 @@ class ClientConnection:
 
     def _send_reply(self, data: bytes) -> None:
         held, self._held, self.in_request = self._held, None, False
-        self.send(data + held if held else data)
+        self.send(b"".join([data, *held]) if held else data)
 
     def send(self, data: bytes) -> None:
         """Whatever is sent in one turn of the server leaves in one write."""
         if self._held is not None:
-            self._held += data
+            self._held.append(data)
         elif self._out:
-            self._out += data
+            self._out.append(data)
             if self._out_can_wait:
                 self._out_can_wait = False
                 self._owner.scheduler.soon(self._flush)
         elif not self.closed:
-            self._out = bytearray(data)
+            self._out = [data]
             self._owner.scheduler.soon(self._flush)
 
     def send_later(self, data: bytes) -> None:
         """Send to one of a crowd. The write waits in the background queue, behind the players'."""
         if self._out and self._held is None:
-            self._out += data
+            self._out.append(data)
         elif self._held is not None or self.closed:
             self.send(data)
         else:
-            self._out, self._out_can_wait = bytearray(data), True
+            self._out, self._out_can_wait = [data], True
             self._owner.scheduler.later(self._flush)
 
     def send_unless_behind(self, data: bytes, can_wait: bool) -> None:
@@ -205,9 +205,10 @@ class ClientConnection:
             (self.send_later if can_wait else self.send)(data)
 
     def _flush(self) -> None:
-        link, data, self._out, self._out_can_wait = self.link, self._out, None, False
-        if not data:
+        if not self._out:
             return
+        link, data = self.link, b"".join(self._out)
+        self._out, self._out_can_wait = None, False
         if link.backlog and link.backlog + len(data) > self._limits.outbox_kib * 1024:
             logger.info("Dropped %s, which does not read", self.address)
             self._drop()
@@ -230,7 +231,7 @@ class ClientConnection:
     def close(self, last: bytes = b"") -> None:
         """Hang up, after sending what is waiting and then `last`."""
         if not self.closed:
-            data = (self._out or bytearray()) + last
+            data = b"".join(self._out or ()) + last
             self._drop()
             if data:
                 self.link.write(data)

@@ -41,15 +41,15 @@ class ClockAlarms:
         self._scheduler.spawn(self._watch_for_stalls)
 
     def _set_alarm(self, live: LiveRoom) -> None:
-        play, code = live.room.play, live.room.table.code
-        if play and play.times and (deadline := play.deadline()) is not None:
-            now = self._scheduler.now()
+        table, play = live.room.table, live.room.play
+        if table.clock and play and (deadline := play.deadline()) is not None:
+            code, now = table.code, self._scheduler.now()
             when = min(max(deadline, now + _SHORTEST_ALARM), now + _LONGEST_ALARM)
             if code not in self._alarms or when < self._alarms[code]:
                 self._alarms[code] = when
                 self._scheduler.at(when, partial(self._on_alarm, code, when))
                 self._start_watching()
-        elif live.room.table.invited:  # polling is soon enough for these
+        elif table.invited:  # polling is soon enough for these
             self._start_watching()
 
     def _on_alarm(self, code: str, when: float) -> None:

@@ -11,7 +11,6 @@ A room is in one of these states, and takes the next command from its queue only
 import logging
 import math
 from collections.abc import Callable
-from functools import partial
 from time import perf_counter
 from typing import Literal, Protocol
 
@@ -42,9 +41,10 @@ class RoomOwner(Protocol):
     scheduler: Scheduler
     store: Store
     presence: Presence
-
-    def changed(self, live: "LiveRoom") -> None:
-        """The room has a new value, and its members have been told."""
+    #: How many moves have been published.
+    moves: int
+    #: Each is called when a room has a new value, and its members have been told.
+    watchers: list[Callable[["LiveRoom"], None]]
 
     def unload_if_unused(self, live: "LiveRoom") -> None: ...
 
@@ -120,7 +120,7 @@ class LiveRoom:
             if after is not self.room and isinstance(after, Room):
                 self.state = "committing"
                 change = Change(self.room, after, self.seq + 1, self._new_wake(after))
-                return self._owner.store.append(change, partial(self._saved, change))
+                return self._owner.store.append(change, self._saved)
             if backlog and not up_to_date:  # the answer may be stale, and no commit would show it
                 return self._start_catching_up(backlog)
             self._finish(after)
@@ -140,14 +140,14 @@ class LiveRoom:
             logger.exception("A command failed in room %s", self.room.table.code)
             return internal_error()
 
-    def _saved(self, change: Change, result: bool | Refused) -> None:
-        if isinstance(result, Refused):
+    def _saved(self, result: Change | Refused | None) -> None:
+        if isinstance(result, Change):
+            self.seq, self._wake = result.seq, result.wake or self._wake
+            self._finish(result.after)
+        elif result:
             self._finish(result)
-        elif not result and self._backlog:
+        elif self._backlog:
             return self._start_catching_up(self._backlog, overtaken=True)
-        else:
-            self.seq, self._wake = change.seq, change.wake or self._wake
-            self._finish(change.after)
         return self._work()
 
     def _finish(self, result: Room | Refused) -> None:
@@ -177,7 +177,9 @@ class LiveRoom:
         began = perf_counter()
         self.members.publish(before, self.room)
         self.cost = in_requests(perf_counter() - began)
-        self._owner.changed(self)
+        self._owner.moves += self.room.moved is not None
+        for watcher in self._owner.watchers:
+            watcher(self)
 
     def flag_has_fallen(self) -> bool:
         """A player's own server judges, since only it knows whether it has kept them waiting."""

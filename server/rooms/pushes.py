@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
+
 from pencilgames.protocol import messages as m
 from pencilgames.protocol.wire import encode_view, frame
 from pencilgames.server.model.room import Play, Room
@@ -38,7 +40,7 @@ class Members:
             old = before.table
             if table.closed or table.players is not old.players or table.barred != old.barred:
                 self._reseat(room)
-            if room.status != before.status or table != before.table:
+            if table != old or room.status != before.status:
                 self.send_room(room)
         if play and (
             room.moved
@@ -71,17 +73,18 @@ class Members:
     def _send_updates(self, room: Room, play: Play, to: dict[ClientConnection, int | None]) -> None:
         """One frame serves all spectators, and without secrets one encoded view serves all."""
         game, now = room.game, self._now() if play.times else 0
-        common = None if game.private_views else encode_view(game, play.state, None)
-        for_spectators = b""
+        public, for_spectators = None, b""
         for connection, seat in to.items():
-            if seat is not None:
-                view = encode_view(game, play.state, seat) if common is None else common
+            if seat is not None and game.private_views:
+                view = encode_view(game, play.state, seat)
                 connection.send(frame(update(room, play, seat, view, now)))
                 continue
-            if not for_spectators:
-                view = encode_view(game, play.state, None) if common is None else common
-                for_spectators = frame(update(room, play, None, view, now))
-            self._send(connection, None, for_spectators)
+            public = public or update(room, play, None, encode_view(game, play.state, None), now)
+            if seat is None:
+                for_spectators = for_spectators or frame(public)
+                self._send(connection, None, for_spectators)
+            else:
+                connection.send(frame(replace(public, seat=seat, turn=room.turns[seat])))
 
     def _reseat(self, room: Room) -> None:
         table = room.table
@@ -125,16 +128,16 @@ class Members:
 
 
 def update(room: Room, play: Play, seat: int | None, view: object, now: float) -> m.Update:
-    table, state, last = room.table, play.state, play.last
+    game, table, state, last = room.game, room.table, play.state, play.last
     return m.Update(
         table.code,
-        table.game,
+        game.name,
         table.number,
         seat,
         None if seat is None else room.turns[seat],
         state.to_move,
         view,
-        m.hide_secret_move(room.game, last, seat) if last and room.game.private_views else last,
+        m.hide_secret_move(game, last, seat) if game.private_views and last else last,
         state.outcome,
         play.ply,
         play.clocks(now) if play.times else None,

@@ -137,11 +137,6 @@ class RoomRegistry:
             if live.snapshot_cost:  # freeing many long games at once would be a pause
                 self.scheduler.later(lambda: live)
 
-    def changed(self, live: LiveRoom) -> None:
-        if live.room.moved:
-            self.moves += 1
-        self._notify(live)
-
     def _notify(self, live: LiveRoom) -> None:
         for watcher in self.watchers:
             watcher(live)

@@ -20,8 +20,8 @@ logger = logging.getLogger(__name__)
 P = ParamSpec("P")
 T = TypeVar("T")
 
-#: Called with whether the entry won its place in the log, or with why it could not be stored.
-Saved = Callable[[bool | Refused], None]
+#: Called with the change once it is stored, None if another server was first, or a refusal.
+Saved = Callable[[Change | Refused | None], None]
 _Item = tuple[Change | Callable[[Sql], Any], Callable[[Any], None]]
 _Results = tuple[list[Any], list[AnyEvent]]
 
@@ -146,9 +146,10 @@ class Store(ABC):
     def _run_batch(self, batch: list[_Item], db: Sql) -> _Results:
         results: list[Any] = []
         db.emitted = []
-        if changes := [work for work, _ in batch if isinstance(work, Change)]:
-            lost = rooms.append(db, changes, self.on_games_ended, self.now())
-            results = [change.after.table.code not in lost for change in changes]
+        if changes := [work for work, _ in batch if type(work) is Change]:
+            results += changes
+            if lost := rooms.append(db, changes, self.on_games_ended, self.now()):
+                results = [None if each.after.table.code in lost else each for each in changes]
         for job, _ in batch[len(changes) :]:
             assert not isinstance(job, Change)
             try:
