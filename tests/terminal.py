@@ -54,6 +54,7 @@ class Terminal:
     def __init__(self, *arguments, columns=80, rows=24, env=None, prefix=(), first="", cwd=None):
         self.screen = pyte.Screen(columns, rows)
         self.output = b""
+        self._lines = {}
         self._stream = pyte.ByteStream(self.screen)
         self._master, slave = os.openpty()
         self._set_size(columns, rows)
@@ -81,7 +82,12 @@ class Terminal:
 
     @property
     def lines(self):
-        return self.screen.display
+        """As `screen.display`, which is slow since it measures every character of every row."""
+        screen = self.screen
+        for y in screen.dirty:
+            self._lines[y] = "".join([screen.buffer[y][x].data for x in range(screen.columns)])
+        screen.dirty.clear()
+        return [self._lines[y] for y in range(screen.lines)]
 
     @property
     def text(self):
