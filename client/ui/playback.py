@@ -57,6 +57,10 @@ class Playback:
         return bool(self._positions[self.play_on_at][0].to_move) and not self.unaided()
 
     @property
+    def has_maps(self) -> bool:
+        return self.game.name == "battleship" and not self.unaided()
+
+    @property
     def play_on_at(self) -> int:
         """Where playing on starts: here, or just before a person's error, to try another move."""
         from pencilgames.client.engines import LEVELS
@@ -151,7 +155,7 @@ class Playback:
     def ship_map(self) -> "ShipMap | None":
         """In Battleship, what the seat that fires next can know of the other fleet."""
         state = self._positions[self.at][0]
-        if self.game.name != "battleship" or not state.to_move or self.unaided():
+        if not (self.has_maps and state.to_move):
             return None
         if self.at not in self._maps:
             from pencilgames.client.coach.ship_map import map_ships

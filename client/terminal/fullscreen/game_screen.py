@@ -12,9 +12,10 @@ from pencilgames.client.terminal.fullscreen.game_frame import NO_NOTICE, GameFra
 from pencilgames.client.ui.commands import Command, find_command, say
 from pencilgames.client.ui.interface import UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers
+from pencilgames.client.ui.ticker import Ticker
 from pencilgames.protocol.errors import Failure, Refused
 
-_TICK = 0.1
+_TICK_SECONDS = 0.1
 #: In a solo game the bell rings only after a move that took this many seconds.
 _LONG_WAIT = 3
 #: Enter ends the hand-over screen only after this long, so a double press shows no secrets.
@@ -39,7 +40,7 @@ class GameScreen(GameFrame):
     ) -> None:
         super().__init__(ui, local)
         self._nursery, self._ring = nursery, ring
-        self._ticked: float | None = None
+        self._ticker = Ticker(_TICK_SECONDS, self._act)
         self._stage: object = None
         self._since = time.monotonic()
         self._to_move = local.room.my_turn
@@ -68,17 +69,11 @@ class GameScreen(GameFrame):
     def advance(self) -> float | None:
         self.catch_up()
         self.local.keep_marks()
-        board, now, room = self.board, time.monotonic(), self.room
-        if board and board.animating and self._ticked and now - self._ticked >= _TICK:
-            self._act(board.tick(now - self._ticked))
-            self._ticked = now
-        self._ticked = self._ticked or now if board and board.animating else None
-        waits = [max(0, self._ticked + _TICK - now)] if self._ticked else []
-        self.just_over = self.just_over and now < self._since + _RESULT_SECONDS
+        waits = self._ticker.advance(self.room, self.board)
+        result_left = self._since + _RESULT_SECONDS - time.monotonic()
+        self.just_over = self.just_over and result_left > 0
         if self.just_over:
-            waits.append(self._since + _RESULT_SECONDS - now)
-        if room.update and room.playing and not room.client.lost and (clocks := room.clocks()):
-            waits += [clocks[seat] % 1 + 0.01 for seat in room.update.to_move if clocks[seat]]
+            waits.append(result_left)
         return min(waits, default=None)
 
     def ready(self) -> bool:

@@ -80,7 +80,7 @@ class ReplayScreen(Screen[None]):
         playback = self.playback
         again = "try again" if playback.play_on_at < playback.at else "play on"
         optional = [
-            (playback.game.name == "battleship", Button("F2", "map", "f2")),
+            (playback.has_maps, Button("F2", "map", "f2")),
             (not playback.reviewed, Button("F3", "review", "f3")),
             (playback.mistakes, Button("F3", "next error", "f3")),
             (playback.summary(), Button("F4", "board" if self._summing_up else "summary", "f4")),

@@ -61,7 +61,7 @@ class PlainReplay:
             self._help()
 
     def _help(self) -> None:
-        words = "back, board, " + "map, " * (self.playback.game.name == "battleship")
+        words = "back, board, " + "map, " * self.playback.has_maps
         self.write(
             f"Enter goes on. Or type a move's number, {words}all or quit. review finds the "
             "errors, next goes to one, and play plays the computer from here."
