@@ -138,7 +138,7 @@ class Playback:
         if not self._review or not self._review.chances:
             return ""
         if not (at := self.turning_point):
-            return "The review found no one move that turned the game."
+            return "No single move turned the game."
         if mistake := self.mistakes.get(at) if self.game.open_information else None:
             name, harm = self.record.players[mistake.seat], mistake.harm
             what = f"{name}'s {mistake.move} {mistake.shortfall.cost}."

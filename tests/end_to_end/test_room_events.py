@@ -37,6 +37,7 @@ def test_a_move_that_is_cut_off_is_made_once_and_one_who_has_gone_is_counted_out
             assert [terminal.text.count(f"X {move}") for move in ("a1", "b1")] == [1, 1]
         assert "Connected again." in ada.text
 
+        sam.wait_until_gone("F9 count out")
         ada.process.kill()
         sam.click_on("F9 count out")
         sam.wait_for("You win")
