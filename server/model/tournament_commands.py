@@ -177,7 +177,7 @@ def correct(who: Occupant, asked: m.CorrectResult, cup: Competition) -> Competit
     )
     if cup.status == "over" and pure.round_over(cup.state) and not pure.round_over(state):
         raise Refused("not_allowed", "That would call for a play-off, and the tournament is over.")
-    if cup.status == "over" and cup.note:  # it says why the tournament ended early
+    if cup.status == "over" and cup.note:  # it may say why the tournament ended early
         return with_state(cup, state)
     note = f"The organiser has set a result on board {asked.board} of round {asked.round}."
     return replace(with_state(cup, state), note=note)

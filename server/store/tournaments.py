@@ -32,6 +32,7 @@ from pencilgames.server.store import lobby, players, rooms
 from pencilgames.server.store.sql import Sql, emit
 
 PAGE = 50
+_MOST_BOARDS = pure.MOST_ENTRANTS // 2
 
 #: The number of the part that holds all but the rounds.
 _HEAD = -1
@@ -256,8 +257,10 @@ def ratings_of(db: Sql, code: str, game: str) -> dict[int, int]:
 
 def without_deadline(db: Sql, codes: list[str]) -> list[str]:
     """Those of the rooms in which no flag will fall: they are gone, or no person is to move."""
-    query = f"SELECT code FROM rooms WHERE wake IS NOT NULL AND code IN (?{', ?' * 127})"
-    found = {code for (code,) in db.rows(query, *(codes + [""] * 128)[:128])}
+    padded = codes + [""] * (_MOST_BOARDS - len(codes))  # so that one statement serves any count
+    marks = ", ".join("?" * len(padded))
+    query = f"SELECT code FROM rooms WHERE wake IS NOT NULL AND code IN ({marks})"
+    found = {code for (code,) in db.rows(query, *padded)}
     return [code for code in codes if code not in found]
 
 

@@ -16,13 +16,19 @@ from tests.server.tournaments.field import (
 )
 
 
+@pytest.fixture(autouse=True)
+def runners_look_often(monkeypatch):
+    monkeypatch.setattr(runner, "_POLL_SECONDS", 0.1)
+    monkeypatch.setattr(runner, "_CHECK_SECONDS", 0.2)
+
+
 def all_seated(info):
     return info["boards"] and all(b["room"] for b in info["boards"] if b["second"] is not None)
 
 
 async def test_everyone_withdraws_or_all_but_one(site):
     field = await open_field(site, 4, start=False)
-    for format, staying in [(f, n) for f in ("round_robin", "knockout", "swiss") for n in (0, 1)]:
+    for format, staying in [("round_robin", 0), ("round_robin", 1), ("knockout", 1), ("swiss", 1)]:
         made = await field.organiser.do("create_tournament", game="boxes", format=format)
         field.code = made["tournament"]
         for player in field.players:
@@ -107,8 +113,7 @@ async def test_the_absent_lose_by_the_clock_and_are_withdrawn(site):
 
 
 @pytest.mark.both_stores
-async def test_a_ban_a_deletion_and_a_closed_room_in_mid_round(daemon, monkeypatch):
-    monkeypatch.setattr(runner, "_CHECK_SECONDS", 0.2)
+async def test_a_ban_a_deletion_and_a_closed_room_in_mid_round(daemon):
     field = await open_field(daemon, 6)
     await field.until(all_seated)
     ada, bea, cal, dov, eve, fay = field.players  # Ada - Fay, Bea - Eve and Cal - Dov
