@@ -136,6 +136,7 @@ class JobChild(Child):
 if sys.platform == "win32":
     start_child = JobChild
 else:
+    from pencilgames.client.runner.output import poll_for
 
     class ProcessGroupChild(Child):
         """On POSIX the program shares a process group with a watchdog.
@@ -153,9 +154,8 @@ else:
                 self._kill_group()
                 raise
             os.set_blocking(self._to, False)
-            self._writable, self._readable = select.poll(), select.poll()
-            self._writable.register(self._to, select.POLLOUT)
-            self._readable.register(self._from, select.POLLIN)
+            self._writable = poll_for(self._to, select.POLLOUT)
+            self._readable = poll_for(self._from, select.POLLIN)
 
         def _send_and_receive(self, data: bytes, deadline: float, watch: Watch) -> bytes:
             while data:

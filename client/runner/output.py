@@ -4,7 +4,6 @@ import os
 import select
 import sys
 import threading
-from io import FileIO
 
 from pencilgames.protocol.text import printable
 
@@ -30,6 +29,8 @@ class CappedOutput:
 
     def take(self) -> str:
         """All that is kept, with a line where something was left out. Then it starts afresh."""
+        if not self._data:
+            return ""
         data, self._data = self._data, bytearray()
         if self._capped:
             middle = self._limit // 2
@@ -46,15 +47,14 @@ class OutputPipe:
     """
 
     def __init__(self) -> None:
-        reader, self.writer = os.pipe()
-        self._reader = FileIO(reader)
-        self._kept, self._lock = CappedOutput(OUTPUT_LIMIT), threading.Lock()
+        self._reader, self.writer = os.pipe()
+        self._kept, self._lock, self._open = CappedOutput(OUTPUT_LIMIT), threading.Lock(), True
         self._thread = threading.Thread(target=self._collect, daemon=True)
+        if sys.platform != "win32":
+            self._pending = poll_for(self._reader, select.POLLIN)
 
     def start(self) -> None:
         os.close(self.writer)
-        if sys.platform != "win32":
-            os.set_blocking(self._reader.fileno(), False)
         self._thread.start()
 
     def take(self, *, ended: bool = False) -> str:
@@ -62,27 +62,36 @@ class OutputPipe:
         if ended and sys.platform == "win32":  # where only the thread can read
             self._thread.join(0.2)
         with self._lock:
-            if sys.platform != "win32" and not self._reader.closed:
-                self._read()
+            self._read_pending()
             return self._kept.take()
 
-    def _read(self) -> bool:
-        """Take all that the pipe holds, without waiting. False at its end."""
-        if data := self._reader.read(OUTPUT_LIMIT):  # None while it is empty
-            self._kept.add(data)
-        return data != b""
+    def _read_pending(self) -> None:
+        """Without waiting. It is done after every move, and a read that fails is slow."""
+        if sys.platform != "win32" and self._open and self._pending.poll(0):
+            self._add(os.read(self._reader, OUTPUT_LIMIT))
+
+    def _add(self, data: bytes) -> None:
+        self._kept.add(data)
+        self._open = bool(data)
 
     def _collect(self) -> None:
         if sys.platform == "win32":
-            with self._reader:
-                while data := self._reader.read(OUTPUT_LIMIT):
-                    with self._lock:
-                        self._kept.add(data)
+            while self._open:
+                data = os.read(self._reader, OUTPUT_LIMIT)
+                with self._lock:
+                    self._add(data)
         else:
-            readable = select.poll()
-            readable.register(self._reader, select.POLLIN)
-            while not self._reader.closed:
+            readable = poll_for(self._reader, select.POLLIN)  # two threads cannot share one
+            while self._open:
                 readable.poll()
                 with self._lock:
-                    if not self._read():
-                        self._reader.close()
+                    self._read_pending()
+        os.close(self._reader)
+
+
+if sys.platform != "win32":
+
+    def poll_for(pipe: int, event: int) -> "select.poll":
+        poll = select.poll()
+        poll.register(pipe, event)
+        return poll
