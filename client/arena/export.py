@@ -92,7 +92,7 @@ def report_html(match: Match, report: Report) -> str:
     parts += ["<h2>Crosstable</h2>\n<p>Each row's score against each column, in per cent.</p>"]
     parts += [_table(*_crosstable(report), kind="cross")]
     if troubles := standings.list_troubles(report):
-        parts.append("<h2>Faults</h2>")
+        parts.append("<h2>Forfeits and errors</h2>")
     for line, traceback in troubles:
         parts.append(f"<details><summary>{escape(line)}</summary>")
         parts.append(f"<pre>{escape(traceback or 'There is no traceback.')}</pre></details>")
