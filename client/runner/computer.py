@@ -59,6 +59,8 @@ class Computer:
     ) -> None:
         """Get a level ready ahead of its first move. Optional: `choose` sees to it too."""
         wanted = Prepare(game, level_up_to(find_game(game), check_level(level)), dict(options))
+        if wanted.level == "random":  # which needs no process
+            return
         pool = self._pool(wanted.level)
         while state := await pool.run(player, game, lambda process, _: process.prepare(wanted)):
             if state[0]:

@@ -79,6 +79,8 @@ def overhead(game: str, bot: str, *flags: str) -> str:
     runs = [(run(game, bot, games, 1, *flags), run(game, "random", games, 1)) for _ in range(RUNS)]
     wall = median(a.seconds / a.moves - b.seconds / b.moves for a, b in runs)
     processor = median(a.processor / a.moves - b.processor / b.moves for a, b in runs)
+    if "--isolate" in flags:
+        return f"{wall * 1e6:.0f} µs (isolated bots' processor time is not counted)"
     return f"{wall * 1e6:.0f} µs ({processor * 1e6:.0f} µs of processor time)"
 
 

@@ -31,6 +31,7 @@ async def test_it_plays_every_game_at_once_and_leaves_no_process():
 
     tables = [Table(name) for name in GAMES]
     async with Computer() as computer:
+        await computer.prepare("boxes", "random", tables[0].options, print)
         assert not started_here()
         async with trio.open_nursery() as nursery:
             for table in tables:
