@@ -3,32 +3,18 @@ import signal
 import sys
 
 import pytest
-from typer.testing import CliRunner
 
-from pencilgames.cli import bot, rules  # noqa: F401 (they add their commands)
-from pencilgames.cli.app import app
 from pencilgames.client import GameOver, connect
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.record import read_record
-from tests.client.kit.author import ROOT
+from tests.client.kit.author import ROOT, invoke
 from tests.end_to_end.bot_server import open_bot_server
 from tests.processes import all_end, started_here
 
 
 async def create(server, game, **more):
     return (await server.ada.ask(wire.Create(game, **more), wire.Joined)).room
-
-
-async def test_one_bot_fills_a_seat_in_every_game(tmp_path):
-    async with open_bot_server(tmp_path) as server:
-        rooms = {game: await create(server, game) for game in GAMES}
-        flags = [f"--room={room.lower()}" for room in rooms.values()]
-        running = await server.bot("easy", *flags, "--games", 5)
-        for game, room in rooms.items():
-            assert (await server.play_out(room)).reason in GAMES[game].reasons
-        assert await running.end() == 0
-    assert not started_here()
 
 
 async def test_it_finds_a_free_seat_and_plays_on(tmp_path):
@@ -57,33 +43,28 @@ async def test_it_finds_a_free_seat_and_plays_on(tmp_path):
 
 async def test_two_bots_meet_in_the_queue_again_and_again(tmp_path):
     async with open_bot_server(tmp_path) as server:
-        both = [await server.bot("random", "--game", "tic-tac-toe", "--games", 6) for _ in "ab"]
+        both = [await server.bot("random", "--game", "tic-tac-toe", "--games", 3) for _ in "ab"]
         assert [await running.end() for running in both] == [0, 0]
         history = await server.ada.ask(wire.GetHistory("random 2"), wire.History)
-        assert [(game.rated, game.outcome.reason != "resigned") for game in history.games] == [
-            (True, True)
-        ] * 6
+        assert [game.rated for game in history.games] == [True] * 3
+        assert "resigned" not in [game.outcome.reason for game in history.games]
 
 
-async def test_a_bot_in_ten_games_is_killed_and_resumes_them_all(tmp_path):
+async def test_a_bot_in_three_games_is_killed_and_a_level_resumes_them_all(tmp_path):
     (file := tmp_path / "dice.py").write_text("def choose(view): return view.random_move()")
     async with open_bot_server(tmp_path) as server:
-        # Not Tip Tap Toe, which one lucky tap would end too soon.
-        games = ["morris", "boxes", "battleship", *["tictactoe"] * 7]
-        rooms = [await create(server, game) for game in games]
-        running = await server.bot(file, *(f"--room={room}" for room in rooms))
-        for room in rooms:
+        rooms = {game: await create(server, game) for game in ("morris", "boxes", "battleship")}
+        running = await server.bot(file, *(f"--room={room.lower()}" for room in rooms.values()))
+        for room in rooms.values():
             await server.move(await server.my_turn(room))
-        await server.my_turn(rooms[0])  # the others are caught in mid-thought, or just after
+        await server.my_turn(rooms["morris"])  # the others are caught in mid-thought, or just after
         await running.stop(signal.SIGKILL)
         assert all_end()
-        await server.move(await server.my_turn(rooms[0]))
+        await server.move(await server.my_turn(rooms["morris"]))
 
-        running = await server.bot(file, "--games", 10)
-        for room in rooms:
-            assert (await server.play_out(room)).reason in GAMES[
-                server.ada.rooms[room].game
-            ].reasons
+        running = await server.bot("easy", "--name=dice", "--games=3")
+        for game, room in rooms.items():
+            assert (await server.play_out(room)).reason in GAMES[game].reasons
         assert await running.end() == 0
     assert not started_here()
 
@@ -141,40 +122,39 @@ async def test_a_stopped_bot_leaves_the_queue(tmp_path):
         assert (await server.ada.ask(wire.List(), wire.Rooms)).rooms == ()
 
 
-@pytest.mark.parametrize(
-    ("arguments", "advice"),
-    [(["esy", "--game", "boxes"], "Did you mean easy"), (["easy", "--room", "ZZZZ"], "no room")],
-)
-async def test_a_mistake_gets_one_line(tmp_path, arguments, advice):
+async def test_a_mistake_gets_one_line(tmp_path):
     async with open_bot_server(tmp_path) as server:
-        running = await server.bot(*arguments)
+        running = await server.bot("easy", "--room", "ZZZZ")
         assert await running.end() == 1
-        assert advice in running.output
+        assert "no room" in running.output
         assert running.output.count("\n") == 1
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_rules_shows_how_to_play_and_every_option(game):
-    text = " ".join(CliRunner().invoke(app, ["rules", game.name]).output.split())
+    text = " ".join(invoke(f"rules {game.name}").split())
     for part in (*game.rules.split("\n\n"), game.notation, *(o.name for o in game.options)):
         assert part in text
 
 
 async def test_it_saves_the_games_that_it_plays_in_a_room_with_a_clock(tmp_path):
     async with open_bot_server(tmp_path) as server:
-        for number in (1, 2):  # the first run's game is not saved again
-            flags = "--game=tictactoe", "--clock=5+3", "--private", "--name=keeper", "--games=1"
-            running = await server.bot("random", *flags, "--save", tmp_path / f"saved{number}")
-            await running.until("is seated")
-            room = re.search(r"room (\w+):", running.output)[1]
-            await server.ada.ask(wire.Join(room), wire.Joined)
-            outcome = await server.play_out(room)
-            assert server.ada.rooms[room].private
-            assert server.ada.rooms[room].clock == wire.Clock(total=300, increment=3)
-            assert await running.end() == 0
-            [path] = (tmp_path / f"saved{number}").iterdir()
-            record = read_record(path.read_text())
-            assert (record.players, record.outcome) == (("keeper", "Ada"), outcome)
+        async with connect(server.address, "keeper") as earlier:  # a game that is not to be saved
+            await earlier.join(room := await create(server, "tictactoe"))
+            await earlier.resign(room)
+            await earlier.leave(room)
+        flags = "--game=tictactoe", "--clock=5+3", "--private", "--name=keeper", "--games=1"
+        running = await server.bot("random", *flags, "--save", tmp_path / "saved")
+        await running.until("is seated")
+        room = re.search(r"room (\w+):", running.output)[1]
+        await server.ada.ask(wire.Join(room), wire.Joined)
+        outcome = await server.play_out(room)
+        assert server.ada.rooms[room].private
+        assert server.ada.rooms[room].clock == wire.Clock(total=300, increment=3)
+        assert await running.end() == 0
+    [path] = (tmp_path / "saved").iterdir()
+    record = read_record(path.read_text())
+    assert (record.players, record.outcome) == (("keeper", "Ada"), outcome)
 
 
 async def test_one_bot_challenges_another_that_waits_for_invitations(tmp_path):

@@ -10,22 +10,21 @@ import pytest
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.show import report_text
 from pencilgames.protocol.errors import Failure
-from pencilgames.protocol.record import read_record, verify
-from tests.client.kit.author import RANDOM, arena, program, run, write
+from pencilgames.protocol.record import verify
+from tests.client.kit.author import RANDOM, arena, invoke, program, records, write
 
 
 def test_a_teachers_run_goes_on_without_the_broken_and_exports_names_as_text():
     write(RANDOM, "=1+1.py")
     write("def choose(view): raise ValueError('<script>')", "<i>.py")
     write("def choose(view)", "broken.py")
-    done = run(
-        "pencilgames arena tictactoe =1+1.py broken.py <i>.py absent.py hard --games 10 --seed 1 "
+    said = invoke(
+        "arena tictactoe =1+1.py broken.py <i>.py absent.py hard --games 10 --seed 1 "
         "--keep-going --keep-all --jobs 1 --csv out.csv --html out.html --out run"
     )
-    assert (done.returncode, done.stderr) == (0, "")
-    assert re.search(r"1 +hard .*\n +2 +=1\+1.py .*\n +3 +<i>.py ", done.stdout)
-    assert "broken.py was left out: Cannot load broken.py. SyntaxError" in done.stdout
-    assert "--games 10 was rounded up" in done.stdout
+    assert re.search(r"1 +hard .*\n +2 +=1\+1.py .*\n +3 +<i>.py ", said)
+    assert re.search("broken.py was left out: Cannot load broken.py. SyntaxError.*line 1", said)
+    assert "--games 10 was rounded up" in said
     rows = csv.DictReader(Path("out.csv").read_text().splitlines())
     assert [(row["rank"], row["name"], row["games"]) for row in rows] == [
         *(("1", "hard", "8"), ("2", "'=1+1.py", "8"), ("3", "<i>.py", "8")),
@@ -39,15 +38,15 @@ def test_a_teachers_run_goes_on_without_the_broken_and_exports_names_as_text():
 
 
 def test_results_never_overwrite_a_bot():
-    done = run(f"pencilgames arena tictactoe --csv {write(RANDOM)} easy hard")
-    assert "looks like a bot" in done.stderr
+    with pytest.raises(Failure, match="looks like a bot"):
+        invoke(f"arena tictactoe --csv {write(RANDOM)} easy hard")
     assert Path("bot.py").read_text() == RANDOM
 
 
 @pytest.mark.parametrize("format", ["round_robin", "swiss", "knockout"])
 def test_thirty_bots_are_ranked_within_eighty_columns(format):
     bots = ["random"] * 29 + ["hard"]
-    games = None if format == "round_robin" else 8
+    games = None if format == "round_robin" else 6
     report = arena(*bots, games=games, format=format, keep=0)
     assert report.players[-1].rank == 1
     lines = report_text(Match("tictactoe", bots, games, format=format), report).splitlines()
@@ -92,17 +91,16 @@ def test_no_game_shares_its_luck_and_no_bot_can_read_the_seed():
         assert 10**9 < report.seed < 2**53
         assert str(report.seed) not in Path("told").read_text()
         assert Path("run/finished").read_text() == f"{report.seed}\n"
-    records = [read_record(Path(path).read_text()) for path in report.records]
-    assert len({record.seed for record in records}) == 8
+    assert len({record.seed for record in records(report)}) == 8
     again = arena(spy, "random", games=8, seed=report.seed, **match)
-    assert [read_record(Path(path).read_text()) for path in again.records] == records
-    for record in records:
+    assert records(again) == records(report)
+    for record in records(report):
         verify(record)
 
 
 def test_a_pair_shares_no_fleet_through_its_opening():
     report = arena("random", "random", game="battleship", openings=2, keep_all=True)
-    one, two = (read_record(Path(path).read_text()).acts[:2] for path in report.records)
+    one, two = (record.acts[:2] for record in records(report))
     assert {act.move for act in one}.isdisjoint(act.move for act in two)
 
 

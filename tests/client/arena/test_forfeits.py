@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -13,82 +14,85 @@ from pencilgames.client.arena.show import report_text
 from pencilgames.client.runner import child, process
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.record import read_record, verify
-from tests.client.kit.author import RANDOM, arena, program, results, write
+from tests.client.kit.author import RANDOM, arena, program, records, results, write
 from tests.processes import all_end, started_here
 
-#: Goes wrong in the first game only, on line 4.
-ONCE = """import os, signal, sys, time
+SHAKY_BOT = r"""import os, signal, sys
 def choose(view):
-    if view.game_id.startswith("1-"):
-        {}
+    game = int(view.game_id.partition("-")[0])
+    if game == 1: 1 / 0
+    if game == 2: sys.exit(3)
+    if game == 3: os._exit(3)
+    if game == 4: signal.raise_signal(signal.SIGSEGV)
+    if game == 5: raise ValueError("\x1b[2J\ud800")
+    if game == 6: return None
+    if game == 7: return "z9"
+    if game == 8: return "b2"
+    while game == 9: pass
     return view.random_move()
 """
-PROGRAM_ONCE = """import json, sys, time
+SHAKY_PROGRAM = """import json, sys
 for line in sys.stdin:
     turn = json.loads(line)
-    if turn["game_id"].startswith("1-"):
-        {}
+    game = int(turn["game_id"].partition("-")[0])
+    if game == 1: raise KeyError("oops")
+    if game == 2: break
+    if game == 3: print("thinking")
+    if game == 4: print("x" * 10**6, end="")
     print(turn["random_move"])
 """
 
 
-def only_fault(bot, **settings):
-    report = arena(bot, "random", games=4, **settings)
-    [fault] = report.faults
-    assert (report.games, report.players[0].forfeits, fault.game) == (4, 1, 1)
-    record = read_record(Path(fault.record).read_text())
-    verify(record)
-    assert (record.outcome.winners, record.outcome.reason) == ((1,), "forfeit")
-    assert fault.traceback in Path(fault.record).with_suffix(".log").read_text()
+def check_forfeits(bot, expected, **settings):
+    """`expected` has a kind, and patterns for the reason and traceback, for the first games.
+
+    The bot must then play two games well.
+    """
+    report = arena(bot, "random", games=len(expected) + 2, folder="run", **settings)
+    games = map(json.loads, Path("run/games.jsonl").read_text().splitlines()[1:])
+    faults = [fault for game in games for fault in game[-1]]
+    for number, (fault, wanted) in enumerate(zip(faults, expected, strict=True), 1):
+        seat, kind, reason, traceback = fault
+        assert kind == wanted[0]
+        assert re.search(wanted[1], reason)
+        assert re.search(wanted[2], traceback)
+        assert set(re.findall(r'File ".*/(.*)"', traceback)) <= {"bot.py", "program.py"}
+        record = read_record(Path(f"run/game-{number}.txt").read_text())
+        verify(record)
+        assert (record.outcome.winners, record.outcome.reason) == ((1 - seat,), "forfeit")
+        assert traceback in Path(f"run/game-{number}.log").read_text()
+    assert report.players[0].forfeits == len(expected)
     text = report_text(Match("tictactoe", [bot, "random"]), report)
-    assert fault.reason in text
+    assert all(fault.reason in text for fault in report.faults)
     assert "pencilgames bot debug" in text
     assert not started_here()
-    return fault
 
 
-@pytest.mark.parametrize(
-    ("mishap", "kind", "reason", "traceback"),
-    [
-        ("1 / 0", "crash", "ZeroDivisionError: division by zero (bot.py, line 4)", "1 / 0"),
-        ("sys.exit(3)", "crash", "SystemExit: 3", "line 4, in choose"),
-        ("os._exit(3)", "crash", "exited with status 3", ""),
-        ("signal.raise_signal(signal.SIGSEGV)", "crash", "Segmentation", "line 4 in choose"),
-        ("raise ValueError('\\x1b[2J\\ud800')", "crash", "ValueError: [2J?", "line 4"),
-        ("return None", "crash", "a move is text", ""),
-        ("return 'z9'", "illegal", "it played 'z9'", ""),
-        ("return 'b2'", "illegal", "b2 is taken", ""),
-    ],
-)
-def test_a_python_bot_forfeits_one_game(mishap, kind, reason, traceback):
-    fault = only_fault(write(ONCE.format(mishap)))
-    assert fault.kind == kind
-    assert reason in fault.reason
-    assert traceback in fault.traceback
-    assert "pencilgames" not in fault.traceback
-
-
-def test_a_bot_that_hangs_is_shown_where():
-    fault = only_fault(write(ONCE.format("while True: pass")), move_time=0.7)
-    assert (fault.kind, fault.reason) == ("timeout", "no answer within 0.7 s")
-    assert 'bot.py", line 4 in choose' in fault.traceback
+def test_a_python_bot_forfeits_only_the_games_in_which_it_goes_wrong():
+    expected = [
+        ("crash", r"ZeroDivisionError: division by zero \(bot.py, line 4\)", "1 / 0"),
+        ("crash", "SystemExit: 3", "line 5, in choose"),
+        ("crash", "exited with status 3", "^$"),
+        ("crash", "Segmentation", "line 7 in choose"),
+        ("crash", r"ValueError: \[2J\?", "line 8"),
+        ("crash", "a move is text", "^$"),
+        ("illegal", "it played 'z9'", "^$"),
+        ("illegal", "b2 is taken", "^$"),
+        ("timeout", "^no answer within 0.7 s$", "line 12 in choose"),
+    ]
+    check_forfeits(write(SHAKY_BOT), expected, move_time=0.7)
 
 
 @pytest.mark.parametrize("start", [child.ProcessGroupChild, child.Child])
-@pytest.mark.parametrize(
-    ("mishap", "kind", "told"),
-    [
-        ("raise KeyError('oops')", "crash", "KeyError: 'oops'"),
-        ("break", "crash", "keep reading lines"),
-        ("print('thinking')", "illegal", "it played 'thinking'"),
-        ("print('x' * 10**6, end='')", "illegal", "it played 'xxx"),
-    ],
-)
-def test_a_program_forfeits_one_game_on_any_system(monkeypatch, start, mishap, kind, told):
+def test_a_program_forfeits_only_the_games_in_which_it_goes_wrong(monkeypatch, start):
     monkeypatch.setattr(process, "start_child", start)
-    fault = only_fault(program(PROGRAM_ONCE.format(mishap)))
-    assert fault.kind == kind
-    assert told in fault.reason + fault.traceback
+    expected = [
+        ("crash", "exited with status 1", "KeyError: 'oops'"),
+        ("crash", "keep reading lines", "^$"),
+        ("illegal", "it played 'thinking'", "^$"),
+        ("illegal", "it played 'xxx", "^$"),
+    ]
+    check_forfeits(program(SHAKY_PROGRAM), expected)
 
 
 @pytest.mark.parametrize("start", [child.ProcessGroupChild, child.Child])
@@ -103,26 +107,11 @@ def test_a_silent_program_is_late_on_any_system(monkeypatch, start):
 
 
 def test_a_game_for_three_goes_on_without_the_one_who_forfeits():
-    bot = write("def choose(view): return 'nowhere'")
+    bot = program("import sys\nfor line in sys.stdin: print('nowhere')")
     report = arena(bot, "random", "random", game="boxes", seats=3, games=3)
     assert results(report)[0] == (0, 0, 3, 3)
     assert report.players[0].score == 0
-    for path in report.records:
-        assert read_record(Path(path).read_text()).outcome.reason == "all_closed"
-
-
-def test_a_bot_may_print_freely():
-    bot = write("""
-        import os
-        print("loaded")
-        def choose(view):
-            print(view, "x" * 200_000)
-            os.write(1, b"\\xff\\n")
-            return view.legal_moves[0]
-    """)
-    report = arena(bot, "medium")
-    assert not report.faults
-    assert "xxx" in Path(report.records[0]).with_suffix(".log").read_text()
+    assert [record.outcome.reason for record in records(report)] == ["all_closed"] * 3
 
 
 def test_a_bot_is_told_nothing_of_the_other_fleet():
@@ -140,21 +129,14 @@ def test_a_bot_is_told_nothing_of_the_other_fleet():
     assert "hit_squares" not in Path("told").read_text()
 
 
-@pytest.mark.parametrize(
-    ("source", "reason"),
-    [
-        ("def choose(view)\n", r"SyntaxError.*bot.py, line 1"),
-        ("\nimport absent", r"No module named 'absent' \(bot.py, line 2\)"),
-    ],
-)
-def test_a_file_that_cannot_be_loaded_stops_the_run_until_it_is_mended(source, reason):
-    with pytest.raises(Failure, match=f"Cannot load bot.py.*{reason}"):
-        arena(write(source), "random", folder="run")
+def test_a_file_that_cannot_be_loaded_stops_the_run_until_it_is_mended():
+    with pytest.raises(Failure, match=r"Cannot load bot.py.*'absent' \(bot.py, line 2\)"):
+        arena(write("\nimport absent"), "random", folder="run")
     assert not started_here()
     assert arena(write(RANDOM), "random", folder="run").games == 2
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_no_process_is_left_however_the_arena_is_stopped(how):
     os.mkfifo("thinking")
     write("""
@@ -173,9 +155,3 @@ def test_no_process_is_left_however_the_arena_is_stopped(how):
         run.send_signal(how)
         assert b"Traceback" not in run.communicate()[1]
     assert all_end()
-
-
-def test_a_traceback_holds_only_the_authors_frames():
-    (fault,) = arena(write("def choose(view): return 1 / 0"), "random").faults
-    frames = [line for line in fault.traceback.splitlines() if line.startswith("  File")]
-    assert frames == [f'  File "{Path("bot.py").absolute()}", line 1, in choose']

@@ -12,7 +12,7 @@ from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.run import run_arena
 from pencilgames.client.runner import process
 from pencilgames.protocol.errors import Failure
-from tests.client.kit.author import RANDOM, arena, program, write
+from tests.client.kit.author import arena, program, records, write
 from tests.processes import started_here
 
 
@@ -42,9 +42,14 @@ def test_cpu_time_counts_children_and_not_waiting(monkeypatch):
     assert not started_here()
 
     monkeypatch.setattr(process, "BACKSTOP_SECONDS", 0)
-    sleeper = write("import time\ndef choose(view): time.sleep(1000)")
-    report = arena(sleeper, "random", games=1, cpu_time=True, move_time=0.03)
-    assert reasons(report) == {1: "no answer within 0.3 s by the wall clock"}
+    monkeypatch.setattr(process, "STARTING_SECONDS", 0)
+    report = arena("exec:sleep 1000", "random", games=1, cpu_time=True, move_time=0.03)
+    assert reasons(report)[1].startswith("no answer within 0.3 s by the wall clock")
+
+
+def test_a_bot_that_dies_is_not_charged_for_its_loading():
+    bot = write("import os, time\ntime.sleep(0.2)\ndef choose(view): os._exit(1)")
+    assert arena(bot, "random", games=1, cpu_time=True).players[0].max_move_seconds < 0.15
 
 
 def test_slow_moves_draw_on_the_bank_until_it_is_empty():
@@ -62,17 +67,27 @@ def test_slow_moves_draw_on_the_bank_until_it_is_empty():
     assert report.players[0].forfeits == 2
 
 
-def test_a_log_holds_just_what_was_printed_up_to_a_cap():
-    talker = write("def choose(view):\n    print('hm')\n    return view.legal_moves[0]")
-    for path in arena(talker, "hard", games=20).records:
-        head, *lines = Path(path).with_suffix(".log").read_text().splitlines()
-        assert (head, set(lines)) == ("bot.py printed:", {"hm"})
-
-    endless = write("def choose(view):\n    while True: print('x' * 10_000)")
-    [path] = arena(endless, "random", games=1, move_time=0.5).records
-    log = Path(path).with_suffix(".log").read_text()
-    assert "[output capped" in log
-    assert len(log) < 10_000
+def test_a_bot_may_print_freely_and_its_log_holds_just_that_up_to_a_cap():
+    talker = write(r"""
+        import os
+        def choose(view):
+            game = view.game_id.partition("-")[0]
+            print("hm")
+            if game == "19":
+                os.write(1, b"\xff" + b"x" * 200_000)
+            while game == "20":
+                print("x" * 10_000)
+            return view.legal_moves[0]
+    """)
+    report = arena(talker, "hard", games=20, move_time=0.7, keep_all=True)
+    assert list(reasons(report)) == [20]
+    *short, long, endless = (Path(path).with_suffix(".log").read_text() for path in report.records)
+    for log, record in zip(short, records(report), strict=False):
+        moves = sum(record.players[act.seat] == talker for act in record.acts)
+        assert log == "bot.py printed:\n" + "hm\n" * moves
+    assert "[output capped" in long
+    assert "[output capped" in endless
+    assert len(endless) < 10_000
 
 
 def test_without_bubblewrap_isolation_is_refused(monkeypatch):
@@ -146,7 +161,7 @@ def test_an_isolated_bot_is_held_to_its_memory_processes_and_disk():
                 time.sleep(1000)
             return view.random_move()
     """)
-    report = play_isolated(greedy, write(RANDOM, "other.py"), games=6)
+    report = play_isolated(greedy, "random", games=5)
     assert [player.forfeits for player in report.players] == [4, 0]
     told = "MemoryError", "can't start new thread", "No space left", "more than 256 MB of memory"
     for game, words in enumerate(told, 1):

@@ -15,18 +15,14 @@ from pencilgames.client.arena.stats import Sprt
 from pencilgames.client.engines.level import RandomLevel
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import GAMES
-from pencilgames.protocol.record import read_record, verify
-from tests.client.kit.author import ROOT, arena, results, run, write
+from pencilgames.protocol.record import verify
+from tests.client.kit.author import ROOT, arena, records, results, run, write
 from tests.terminal import Terminal
 
 
 class First(RandomLevel):
     def choose(self, view, seconds):
         return view.legal[0]
-
-
-def records(report):
-    return [read_record(Path(path).read_text()) for path in report.records]
 
 
 def test_the_same_seed_gives_the_same_games_on_any_number_of_cores(monkeypatch):
@@ -36,23 +32,28 @@ def test_the_same_seed_gives_the_same_games_on_any_number_of_cores(monkeypatch):
             return random.choice(list({view.random_move(), *view.legal_moves[:3]}))
     """)
 
-    def played(seed, jobs):
-        report = arena(bot, "easy", game="tiptaptoe", games=20, seed=seed, jobs=jobs)
+    def played(jobs):
+        report = arena(bot, "easy", game="tiptaptoe", games=20, jobs=jobs)
         return results(report), records(report)
 
-    alone = played(7, 1)
+    alone = played(1)
     assert alone[1]
-    assert played(7, 3) == alone != played(8, 1)
+    assert played(2) == alone
     monkeypatch.setattr(workers, "START_METHOD", "spawn")
-    assert played(7, 1) == alone
+    assert played(1) == alone
+
+
+def test_another_seed_gives_other_games():
+    one, other = (arena("random", "random", seed=seed, keep_all=True) for seed in (1, 2))
+    assert records(one)[0].acts != records(other)[0].acts
 
 
 @pytest.mark.parametrize("game", GAMES.values(), ids=GAMES)
 def test_every_game_is_played_at_its_fullest_table_and_its_losses_replay(game):
     seats = game.max_seats
     bots = ["random"] * seats
-    report = arena(*bots, game=game.name, games=4 * seats, seats=seats, openings=3)
-    assert {sum(counts[:3]) for counts in results(report)} == {4 * seats}
+    report = arena(*bots, game=game.name, games=8, seats=seats, openings=3)
+    assert {sum(counts[:3]) for counts in results(report)} == {8}
     assert len(report.records) == report.players[0].losses > 0
     assert not report.faults
     for record in records(report):

@@ -12,7 +12,7 @@ import pytest
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.run import RunObserver, run_arena
 from pencilgames.protocol.errors import Failure
-from tests.client.kit.author import RANDOM, ROOT, arena, results, run, write
+from tests.client.kit.author import RANDOM, ROOT, arena, invoke, results, write
 from tests.processes import all_end
 
 #: Stops its arena in game 30, while a file `stop` names the signal.
@@ -45,15 +45,15 @@ class Interrupter(RunObserver):
 
 @pytest.mark.parametrize(("how", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_the_same_command_resumes(how, status):
-    command = f"pencilgames arena tictactoe {write(STOPPER)} random --games 40 --jobs 1 --json"
-    with subprocess.Popen(["sh", "-c", f"echo $$ {how:d} >stop; exec {command} >first"]) as first:
-        assert first.wait() == status
+    command = f"arena tictactoe {write(STOPPER)} random --games 40 --jobs 1 --json"
+    script = f"echo $$ {how:d} >stop; exec pencilgames {command} >first"
+    assert subprocess.run(["sh", "-c", script]).returncode == status
     assert all_end()
     Path("stop").unlink()
 
-    second = run(command)
-    report = json.loads(second.stdout)
-    assert second.stderr.startswith("Resuming after")
+    resuming, _, printed = invoke(command).partition("\n")
+    report = json.loads(printed)
+    assert resuming.startswith("Resuming after")
     assert (report["games"], report["finished"]) == (40, True)
     whole = arena("bot.py", "random", games=40, seed=report["seed"])
     assert report["players"][0]["elo_interval"] == list(whole.players[0].elo_interval)
@@ -130,9 +130,9 @@ def test_a_run_of_levels_that_1_0_0_left_unfinished_is_found_and_resumed(tmp_pat
     """The results are those that 1.0.0 gives for the whole run."""
     runs = tmp_path / "state/pencilgames/arena"
     shutil.copytree(Path(__file__).with_name("interrupted_1_0_0"), runs)
-    done = run("pencilgames arena tictactoe easy hard --games 60 --seed 7 --jobs 1 --json")
-    assert done.stderr.startswith("Resuming after 7 games")
-    players = json.loads(done.stdout)["players"]
+    said = invoke("arena tictactoe easy hard --games 60 --seed 7 --jobs 1 --json")
+    assert said.startswith("Resuming after 7 games")
+    players = json.loads(said.partition("\n")[2])["players"]
     assert [(p["wins"], p["draws"], p["moves"]) for p in players] == [(0, 22, 220), (38, 22, 230)]
 
 

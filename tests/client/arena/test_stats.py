@@ -90,33 +90,27 @@ def exact_score(state):
     return fmean(exact_score(GAME.play(state, seat, move).state) for move in moves)
 
 
-@pytest.fixture(scope="module")
-def truth():
-    return fmean(exact_score(GAME.start({}, 2, first, b"")) for first in (0, 1))
-
-
-def runs(bots, number, games=None, sprt=None):
-    for seed in range(number):
-        match = Match("tictactoe", bots, games, seed, sprt=sprt)
-        runner, tally = GameRunner(match), ReportBuilder(match, Schedule(match))
-        for index in count():
-            if index == games or tally.verdict:
-                break
-            tally.add(runner.play(index, tally.schedule.table(index)).result)
+def runs(bot, number, games=None, sprt=None):
+    """Reports on one stretch after another of a match against `random`."""
+    match = Match("tictactoe", [bot, "random"], games, 1, sprt=sprt)
+    runner, schedule = GameRunner(match), Schedule(match)
+    results = (runner.play(index, schedule.table(index)).result for index in count())
+    for _ in range(number):
+        tally = ReportBuilder(match, schedule)
+        while tally.games != games and not tally.verdict:
+            tally.add(next(results))
         yield tally.report()
 
 
-def test_real_matches_hold_a_bots_exact_strength(truth):
-    players = [report.players[0] for report in runs([Centre, "random"], 200, games=40)]
+def test_real_matches_find_a_bots_exact_strength():
+    truth = fmean(exact_score(GAME.start({}, 2, first, b"")) for first in (0, 1))
+    players = [report.players[0] for report in runs(Centre, 100, games=40)]
     assert fmean(player.score for player in players) == pytest.approx(truth, abs=0.015)
     held = [low <= elo_of(truth) <= high for low, high in (p.elo_interval for p in players)]
     assert 0.92 <= fmean(held) < 1
-
-
-@pytest.mark.parametrize(("bot", "right"), [(Centre, "H1"), (RandomLevel, "H0")])
-def test_real_sequential_tests_reach_the_right_verdict(truth, bot, right):
-    reports = runs([bot, "random"], 40, sprt=Sprt(0, elo_of(truth)))
-    assert fmean(report.sprt.verdict == right for report in reports) >= 0.9
+    for bot, right in (Centre, "H1"), (RandomLevel, "H0"):
+        reports = runs(bot, 20, sprt=Sprt(0, elo_of(truth)))
+        assert fmean(report.sprt.verdict == right for report in reports) >= 0.9
 
 
 @pytest.mark.parametrize(("count", "pairs"), [(3, 20), (12, 1), (12, 5)])

@@ -13,10 +13,11 @@ from tests.protocol.table import Table
 
 HUDDLED = "1-A:4-A 1-C:3-C 1-E:2-E 1-G:2-G"
 AWKWARD = [
-    (HUDDLED, {}),
-    ("1-A:1-D 8-J:10-J 9-A:10-A 1-I:1-J", {}),
-    ("1-A:1-D 2-E:4-E 5-C:5-D 3-B:4-B", {"corner_touch": True}),
-    ("5-D:5-G 7-D:7-F 3-D:3-E 3-G:3-H", {"reveal_hits": True}),
+    ("medium", HUDDLED, {}),
+    ("hard", HUDDLED, {}),
+    ("best", "1-A:1-D 8-J:10-J 9-A:10-A 1-I:1-J", {}),
+    ("best", "1-A:1-D 2-E:4-E 5-C:5-D 3-B:4-B", {"corner_touch": True}),
+    ("best", "5-D:5-G 7-D:7-F 3-D:3-E 3-G:3-H", {"reveal_hits": True}),
 ]
 
 
@@ -62,8 +63,7 @@ def test_the_deductions_agree_with_a_list_of_the_fleets_that_fit(options):
     assert counted == occupied
 
 
-@pytest.mark.parametrize("level", ["medium", "hard", "best"])
-@pytest.mark.parametrize(("fleet", "options"), AWKWARD)
+@pytest.mark.parametrize(("level", "fleet", "options"), AWKWARD)
 def test_an_awkward_fleet_is_sunk_sooner_than_by_blind_fire(level, fleet, options):
     assert salvos_to_sink(fleet, level, Random(1), **options) <= 20
 

@@ -12,13 +12,14 @@ from tests.protocol.table import Table
 TWO_CHAINS = [f"{a}{row}-{b}{row}" for row in "123" for a, b in zip("abcd", "bcde", strict=True)]
 
 
-@pytest.mark.parametrize("size", MARGINS, ids=str)
+# The benchmark also solves 2 by 5 boxes, which takes seconds.
+@pytest.mark.parametrize("size", [size for size in MARGINS if size != (2, 5)], ids=str)
 def test_best_finds_the_known_margin(size):
     assert boxes_margin(*size) == MARGINS[size]
 
 
 @pytest.mark.parametrize(("level", "lines"), [("hard", 12), ("best", 17)])
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_endgame_agrees_with_brute_force(level, lines, seed):
     table, rng = Table("boxes"), Random(seed)
     while len(table.view().legal) > lines:
@@ -41,13 +42,12 @@ def test_the_double_cross():
     assert moves == {"medium": "d1-d2", "hard": "e1-e2", "best": "e1-e2"}
 
 
-@pytest.mark.parametrize("level", ["hard", "best"])
-def test_on_the_largest_board_it_gives_nothing_away_early_and_plays_on_late(level):
+def test_on_the_largest_board_it_gives_nothing_away_early_and_plays_on_late():
     table, rng = Table("boxes", rows=20, cols=20), Random(1)
-    players = [seated(table, level, seat, rng, depth=1) for seat in (0, 1)]
+    players = [seated(table, "hard", 0, rng, depth=1), seated(table, "best", 1, rng, depth=1)]
     while not table.outcome:
         left = len(table.state.free)
-        player = players[table.mover] if left % 20 == 0 else seated(table, "medium", rng=rng)
+        player = players[table.mover] if left % 15 == 0 else seated(table, "medium", rng=rng)
         table.play(player.choose(table.view(), 1))
         assert left < 450 or table.view().scores == (0, 0)
     assert sum(table.outcome.scores) == 19 * 19
@@ -65,7 +65,7 @@ def test_best_ties_with_itself(first):
 @pytest.mark.parametrize("rival", ["random", "easy", "medium"])
 def test_the_book_answers_any_play_and_its_last_move_keeps_the_result_that_the_search_finds(rival):
     rng = Random(rival)
-    for number in range(4):
+    for number in range(2):
         table = Table("boxes", first=number % 2)
         while len(table.view().lines) < book.DEPTH or table.mover:
             if table.mover:

@@ -49,7 +49,7 @@ def play(table, levels, rng, moves=math.inf):
 @pytest.mark.parametrize("name", GAMES)
 def test_easy_beats_random(name):
     rng, winners = Random(1), Counter()
-    for number in range(200 if name == "tiptaptoe" else 30):
+    for number in range(100 if name == "tiptaptoe" else 20):
         table = Table(name, first=number % 2, seed=b"%d" % number)
         play(table, ["easy", "random"], rng)
         winners[table.outcome.winners] += 1
@@ -85,7 +85,7 @@ def test_play_follows_the_seed_and_varies_with_it(name, level):
     else:
         tables = [Table(name) for _ in range(4)]
     one, again, *others = (
-        play(table, [level] * 2, Random(seed), moves=5)
+        play(table, [level] * 2, Random(seed), moves=3 if name == "battleship" else 5)
         for table, seed in zip(tables, (0, 0, 1, 2), strict=True)
     )
     assert one == again

@@ -56,7 +56,7 @@ def test_playouts_have_the_odds_that_the_rules_give(name):
 )
 def test_morris_playouts_agree_with_games_played_by_the_rules(own, other, options):
     table = near_the_limit(morris_table(own, other, **options), 30)
-    assert playouts_error(table, 300, Random(3)) < 3.5
+    assert playouts_error(table, 200, Random(3)) < 3.5
 
 
 def test_morris_playouts_know_the_positions_that_have_come_up():

@@ -8,11 +8,14 @@ import textwrap
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from pencilgames.cli import load_app
 from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.run import run_arena
 from pencilgames.client.runner.loading import load_bot
 from pencilgames.client.runner.turn import LoadBot
+from pencilgames.protocol.record import read_record
 
 ROOT = Path(__file__).parents[3]
 RANDOM = "def choose(view): return view.random_move()"
@@ -43,6 +46,13 @@ def run(line, typed=""):
     return subprocess.run(shlex.split(line), input=typed, capture_output=True, text=True)
 
 
+def invoke(line):
+    """What a command prints, run in this process. A `Failure` is raised."""
+    done = CliRunner().invoke(load_app(), line, catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done.output
+
+
 def arena(*bots, game="tictactoe", games=2, seed=1, jobs=1, folder=None, keep=100, **more):
     match = Match(game, bots, games, seed, **more)
     return run_arena(match, jobs=jobs, folder=folder and Path(folder), keep=keep)
@@ -52,5 +62,9 @@ def results(report):
     return [(p.wins, p.draws, p.losses, p.forfeits) for p in report.players]
 
 
-def load(path):
-    return load_bot(LoadBot(str(path), "{}", None))
+def records(report):
+    return [read_record(Path(path).read_text()) for path in report.records]
+
+
+def load(path, settings="{}"):
+    return load_bot(LoadBot(str(path), settings, None))

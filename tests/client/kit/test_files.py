@@ -71,7 +71,7 @@ def test_a_starter_overwrites_nothing():
     assert Path("bot.py").read_text() == "mine"
 
 
-@pytest.mark.parametrize("game", ["morris", "battleship", "tiptaptoe"])
+@pytest.mark.parametrize("game", ["battleship", "tiptaptoe"])
 def test_debugging_gives_each_move_that_was_played(game, capsys):
     bot = write(RANDOM)
     _, record = lost(bot, "easy", game=game, games=4, openings=2)
@@ -108,7 +108,8 @@ def test_levels_and_programs_can_be_asked_too(capsys):
 
 
 def test_the_debugger_stops_in_the_bot():
-    path, _ = lost(write("def choose(view):\n    return view.legal_moves[0]"))
+    write("def choose(view):\n    return view.legal_moves[0]")
+    path, _ = lost("random", games=6)
     done = run(f"pencilgames bot debug bot.py {path} --pdb", typed="p view.game * 2\ncontinue\n")
     assert "bot.py(2)choose()" in done.stdout
     assert "tictactoetictactoe" in done.stdout

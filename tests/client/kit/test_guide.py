@@ -12,7 +12,7 @@ import pytest
 from pencilgames.client.runner.computer import Computer
 from pencilgames.protocol import messages as wire
 from pencilgames.server import open_server
-from tests.client.kit.author import ROOT, arena, program, run, write
+from tests.client.kit.author import ROOT, invoke, program, run, write
 from tests.end_to_end.bot_server import open_bot_server
 from tests.processes import all_end
 from tests.terminal import Terminal
@@ -29,17 +29,23 @@ OFFLINE = [line for line in COMMANDS if line not in FIRST_STEPS + ONLINE]
 
 
 @pytest.fixture(autouse=True)
-def snippets(working_folder):
+def snippets(working_folder, monkeypatch):
+    monkeypatch.setenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD", "1")
     Path("examples").symlink_to(ROOT / "examples")
     for name, text in FILES.items():
         write(text, name)
 
 
 def succeeds(line):
-    done = run(line)
-    assert (done.returncode, done.stderr) == (0, "")
-    assert "forfeited" not in done.stdout
-    return done.stdout
+    name, _, arguments = line.partition(" ")
+    if name == "pencilgames":
+        said = invoke(arguments + " --jobs 1" * ("arena" in line))  # each job starts every bot
+    else:
+        done = run(line)
+        assert (done.returncode, done.stderr) == (0, "")
+        said = done.stdout
+    assert "forfeited" not in said
+    return said
 
 
 def test_every_snippet_is_run_by_a_command():
@@ -109,7 +115,7 @@ def test_a_program_is_sent_what_the_guide_shows():
             open("told", "a").write(line)
             print(json.loads(line)["random_move"])
     """)
-    arena("medium", echo, games=1)
+    invoke(f"arena tictactoe medium {shlex.quote(echo)} --games 1")
     [shown] = [json.loads(text) for kind, text in BLOCKS if kind == "json"]
     sent = json.loads(Path("told").read_text().splitlines()[0])
 
@@ -124,6 +130,7 @@ def test_a_program_is_sent_what_the_guide_shows():
 
 @pytest.mark.parametrize("command", ["arena", "bot", "bot debug"])
 def test_every_flag_is_in_the_guide(command):
-    flags = set(re.findall(r"--[a-z][\w-]+", succeeds(f"pencilgames {command} --help")))
+    flags = set(re.findall(r"--[a-z][\w-]+", invoke(f"{command} --help")))
+    assert len(flags) > 3
     page = (ROOT / "docs/arena.md").read_text() if command == "arena" else GUIDE
     assert flags - {"--help"} <= set(re.findall(r"--[\w-]+", page))

@@ -10,7 +10,7 @@ import pytest
 
 from pencilgames.client.runner.spec import read_spec
 from pencilgames.protocol.errors import Failure
-from tests.client.kit.author import RANDOM, arena, program, write
+from tests.client.kit.author import RANDOM, arena, load, program, write
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,8 @@ def test_settings_are_json_where_they_can_be(text, settings):
 def test_a_wrong_setting_is_one_clear_error(text, advice):
     write("def choose(view, depth, style=None): ...")
     with pytest.raises(Failure, match=advice):
-        arena(text, "random")
+        spec = read_spec(text)
+        load(spec.words[0], spec.settings)
 
 
 #: It uses a model saved by itself as a script, and a pool of processes that import it afresh.
