@@ -1,4 +1,7 @@
-"""A knockout's bracket, as a table with a column for each round."""
+"""A knockout's bracket, as a table with a column for each round.
+
+`client/web/screens/tables.py` finds the pairings and winners by the signs in these cells.
+"""
 
 from pencilgames.client.net.view_checks import Impossible
 from pencilgames.client.state.tournaments import Rounds, as_tournament

@@ -38,7 +38,8 @@ async def new_tournament(ui: UserInterface, client: PlayerClient) -> str | None:
 class _TournamentForm:
     def __init__(self, games: Sequence[str]) -> None:
         self.asked = wire.CreateTournament(
-            *(games[0], "swiss" if games[1:] else "round_robin"),
+            game=games[0],
+            format="swiss" if games[1:] else "round_robin",
             clock=wire.Clock(per_move=120 if "battleship" in games else 30),
             rotation=tuple(games[1:]),
             pause=15,

@@ -35,13 +35,17 @@ async def tournaments(ui: UserInterface, client: PlayerClient) -> ClientRoom | N
     found: list[wire.TournamentListing] = []
     after: int | None = 0
 
+    def item_for(listing: wire.TournamentListing) -> Item[str | bool]:
+        name, detail = words.listing_in_words(listing)
+        return Item(f"{listing.tournament}  {name}", listing.tournament, detail)
+
     def items() -> list[Item[str | bool]]:
-        listed: list[Item[str | bool]] = [Item("New tournament", True, help="You need not play.")]
-        for each in found:
-            name, detail = words.listing_in_words(each)
-            item = Item(f"{each.tournament}  {name}", each.tournament, detail)
-            listed.insert(len(listed) - (each.status != "over"), item)
-        return listed + [Item("Older ones", False)] * (after is not None)
+        return [
+            *(item_for(each) for each in found if each.status != "over"),
+            Item("New tournament", True, help="You need not play."),
+            *(item_for(each) for each in found if each.status == "over"),
+            *([] if after is None else [Item("Older ones", False)]),
+        ]
 
     menu = Menu("Tournaments", items, lambda: [] if found else ["There has been none here yet."])
     while True:
