@@ -55,14 +55,23 @@ def tictactoe() -> None:
         save("tictactoe", terminals[0])
 
 
+def boxes_moves(
+    size: dict[str, int], seats: int, lines: int, tries: int, seed: int
+) -> Iterator[tuple[int, str]]:
+    """Each is the greediest of some `tries`. They end on seat 0's turn, after so many `lines`."""
+    game, rng = GAMES["boxes"], Random(seed)
+    state = game.start(game.resolve(size, seats), seats, 0, b"")
+    while len(state.lines) < lines or state.to_move != (0,):
+        [seat] = state.to_move
+        played = (game.play(state, seat, line) for line in rng.sample(state.free, tries))
+        best = max(played, key=lambda each: len(each.state.boxes))
+        state = best.state
+        yield seat, best.move
+
+
 def boxes() -> None:
-    game, rng = GAMES["boxes"], Random(4)
-    state = game.start(game.resolve({"rows": 9, "cols": 12}, 4), 4, 0, b"")
     with started_game("boxes", "rows=9", "cols=12", seats=4) as terminals:
-        while len(state.lines) < 122 or state.to_move != (0,):
-            [seat] = state.to_move
-            played = (game.play(state, seat, line) for line in rng.sample(state.free, 4))
-            state, line = max(((p.state, p.move) for p in played), key=lambda p: len(p[0].boxes))
+        for seat, line in boxes_moves({"rows": 9, "cols": 12}, 4, lines=122, tries=4, seed=4):
             terminals[seat].enter(line)
             for terminal in terminals:
                 terminal.wait_for(f" {line} ")
@@ -155,18 +164,14 @@ def lan() -> None:
 
 
 def phone() -> None:
-    game, rng = GAMES["boxes"], Random(3)
-    state = game.start(game.resolve({}, 2), 2, 0, b"")
     with (
         open_page_service(Path(os.environ["XDG_DATA_HOME"])) as site,
         open_browser() as browser,
         Visitor(browser, site.address, "Ada", device_scale_factor=1.5) as ada,
         Visitor(browser, f"{site.address}/{ada.open_room('Boxes')}", "Sam") as sam,
     ):
-        while len(state.lines) < 29 or state.to_move != (0,):
-            [seat] = state.to_move
-            played = (game.play(state, seat, line) for line in rng.sample(state.free, 3))
-            state, line = max(((p.state, p.move) for p in played), key=lambda p: len(p[0].boxes))
+        ada.page.set_viewport_size({"width": 390, "height": 680})
+        for seat, line in boxes_moves({}, 2, lines=29, tries=3, seed=3):
             (ada, sam)[seat].tap(line)
             for each in (ada, sam):
                 each.sees(line, ".message")

@@ -40,7 +40,7 @@ export function update(element, described) {
   const retyped = attributes["data-revision"] !== old["data-revision"];
   if (retyped && element instanceof HTMLInputElement) element.value = element.dataset.text ?? "";
   if (before && attributes["data-reveal"] !== old["data-reveal"]) {
-    requestAnimationFrame(() => element.scrollIntoView({ block: "nearest" }));
+    requestAnimationFrame(() => element.scrollIntoView({ block: "end" }));
   }
 
   const following =

@@ -137,6 +137,8 @@ async def test_battleship_on_its_side_with_dragging_marks_and_a_secret_fleet(vis
         await ada.move("9-H 9-F 9-D 10-J")
         await sam.move("8-C 8-D 8-E")
         phone.sees("Your salvo 2", ".message")
+        phone.enter("move", "nonsense")  # in a box that is far below the message
+        expect(phone.page.locator(".message.bad")).to_be_in_viewport()
         phone.tap("10-H", "10-F", "10-D", "1-A")
         phone.sees("4 of 4 aimed")
         await watcher.sees("fired 8-C 8-D 8-E")
