@@ -127,32 +127,33 @@ class Audit:
                     rounds = await _rounds(session, code)
                     numbers = [n for boards in rounds for b in boards for n in b.records if n]
                     records = {number: await _record(session, number) for number in numbers}
-            people = sorted(line.name for line in info.standings if not line.computer)
-            self._expect(
-                "tournaments",
-                code,
-                (sorted(player.name for player in series.players), seen.reports[-1].standings, ""),
-                (people, info.standings, info.note),  # a note tells of an early end or a lost room
-            )
-            self._compare_rounds(seen, series.terms, len(info.standings), rounds)
+            state = self._compare_rounds(seen, series.terms, len(info.standings), rounds)
             self._compare_results(seen, info, rounds, records)
+            entered = sorted(player.name for player in series.players)
+            people = sorted(line.name for line in info.standings if not line.computer)
+            # No round is left, and there is no note of an early end or a lost room.
+            told = entered, seen.reports[-1].standings, (), ""
+            self._expect(
+                "tournaments", code, told, (people, info.standings, _due(state), info.note)
+            )
 
     def _compare_rounds(
         self, seen: SeenTournament, terms: m.CreateTournament, entrants: int, rounds: Rounds
-    ) -> None:
+    ) -> pure.Tournament:
         """Each round follows from those before, is as it was shown, and repeats no pairing."""
         (format,) = [each for each in pure.FORMATS if each == terms.format]
         state = pure.Tournament(format, entrants, terms.games, terms.rounds, terms.play_offs)
         met: set[frozenset[int]] = set()
-        for number, boards in enumerate([*rounds, ()], 1):  # no round is due after the last
-            due = _pairs(pure.pair_round(state)) if pure.round_over(state) else "games left to play"
+        for number, boards in enumerate(rounds, 1):
             shown = {_pairs(report.boards) for report in seen.reports if report.round == number}
             meetings = {frozenset((b.first, b.second)) for b in boards if b.second is not None}
+            told, stored = {_due(state), *shown}, {_pairs(boards)}
             who = f"round {number} of {seen.code}"
-            self._expect("rounds", who, ({due, *shown}, set()), ({_pairs(boards)}, meetings & met))
+            self._expect("rounds", who, (told, set()), (stored, meetings & met))
             met |= meetings
             played = tuple(pure.Matchup(b.first, b.second, b.results) for b in boards)
             state = replace(state, rounds=(*state.rounds, played))
+        return state
 
     def _compare_results(
         self,
@@ -201,6 +202,11 @@ class Audit:
 
 def _pairs(boards: Sequence[m.TournamentBoard | pure.Matchup]) -> tuple[object, ...]:
     return tuple((board.first, board.second) for board in boards)
+
+
+def _due(state: pure.Tournament) -> object:
+    """The pairs of the next round, by the rules."""
+    return _pairs(pure.pair_round(state)) if pure.round_over(state) else "games left to play"
 
 
 def _result(record: Record, first: str) -> str:
