@@ -8,22 +8,26 @@ import sys
 import tarfile
 import threading
 from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
 
 import pytest
 
 COMMIT = "da73e46"
+_CLONE = Path(__file__).parents[2]
 
 
 class Release:
     def __init__(self, folder):
-        self._folder = folder
+        #: Where `python -m pencilgames` runs it.
+        self.scripts = folder / "scripts"
 
     @contextmanager
     def run(self, *arguments):
         """`pencilgames ARGUMENTS`, with pipes for its input and for all of its output."""
         with subprocess.Popen(
             [sys.executable, "-m", "pencilgames", *map(str, arguments)],
-            cwd=self._folder / "scripts",
+            cwd=self.scripts,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
@@ -55,14 +59,16 @@ def read_until(process, pattern):
     raise AssertionError(f"The program did not say {pattern}:\n{''.join(seen)}")
 
 
-def unpack_release(clone, folder):
+@cache
+def unpack_release(temporary):
     """Where git or the commit is missing the test is skipped, except in CI."""
     command = ["git", "archive", COMMIT, "client", "protocol", "server", "scripts/pencilgames"]
     try:
-        made = subprocess.run(command, cwd=clone, capture_output=True, check=True)
+        made = subprocess.run(command, cwd=_CLONE, capture_output=True, check=True)
     except (OSError, subprocess.CalledProcessError):
         reason = f"This needs git, and a clone that has commit {COMMIT}: git fetch --unshallow"
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(reason)
+    folder = temporary / "last-release"
     with tarfile.open(fileobj=io.BytesIO(made.stdout)) as archive:
         archive.extraction_filter = lambda member, path: member
         archive.extractall(folder)

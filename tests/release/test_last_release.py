@@ -17,8 +17,8 @@ from tests.release.last_release import read_until, unpack_release
 
 
 @pytest.fixture(scope="module")
-def release(request, tmp_path_factory):
-    return unpack_release(request.config.rootpath, tmp_path_factory.mktemp("release"))
+def release(tmp_path_factory):
+    return unpack_release(tmp_path_factory.getbasetemp())
 
 
 @pytest.fixture(scope="module")

@@ -1,5 +1,7 @@
 """Upgrading in place from the real release 1.0.0, killed with games in play."""
 
+from unittest.mock import patch
+
 import pytest
 
 from pencilgames.protocol.errors import Failure
@@ -11,12 +13,13 @@ from tests.server.store.test_format_1 import all_that_is_told, assert_holds
 
 
 @pytest.mark.both_stores
-async def test_a_database_in_use_opens_whole_once_the_old_server_has_gone(tmp_path, store, request):
-    unpack_release(request.config.rootpath, tmp_path / "release")
+async def test_a_database_in_use_opens_whole_once_the_old_server_has_gone(
+    tmp_path, store, tmp_path_factory
+):
     data = tmp_path / "data"
     old = Process(data, *["--database", store] * bool(store))
     try:
-        await old.start(cwd=tmp_path / "release" / "scripts")
+        await old.start(cwd=unpack_release(tmp_path_factory.getbasetemp()).scripts)
         everyone = ada, sam, kim = [await old.player(name) for name in ("Ada", "Sam", "Kim")]
         assert "features" not in ada.welcome
         rated, *players = await quick_match([ada, sam])
@@ -26,7 +29,7 @@ async def test_a_database_in_use_opens_whole_once_the_old_server_has_gone(tmp_pa
         await play(room, [sam, kim], WIN_FOR_OPENER[:2])
         waiting = (await kim.do("quick_match", game="morris"))["room"]
         told = [await all_that_is_told(await old.back(player)) for player in everyone]
-        with pytest.raises(Failure, match="Stop it"):
+        with pytest.raises(Failure, match="Stop it"), patch("time.sleep"):  # it waits in vain
             async with open_server(Config(host="127.0.0.1", port=0, data=data, database=store)):
                 pass
     finally:
