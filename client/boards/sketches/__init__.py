@@ -1,27 +1,16 @@
 """The built-in boards as pencil strokes, for an interface that can draw shapes."""
 
-from collections.abc import Callable
+from importlib import import_module
 from typing import Any
 
-from pencilgames.client.boards.battleship import BattleshipBoard
 from pencilgames.client.boards.board import Board
-from pencilgames.client.boards.boxes import BoxesBoard
-from pencilgames.client.boards.morris import MorrisBoard
-from pencilgames.client.boards.sketches import battleship, boxes, morris, tictactoe, tiptaptoe
 from pencilgames.client.boards.sketches.shapes import Sketch
-from pencilgames.client.boards.tictactoe import TickTackToeBoard
-from pencilgames.client.boards.tiptaptoe import TipTapToeBoard
-
-_SKETCHERS: dict[type, Callable[[Any], Sketch]] = {
-    TickTackToeBoard: tictactoe.sketch,
-    BoxesBoard: boxes.sketch,
-    BattleshipBoard: battleship.sketch,
-    MorrisBoard: morris.sketch,
-    TipTapToeBoard: tiptaptoe.sketch,
-}
+from pencilgames.protocol.games.builtin import BUILT_IN
 
 
 def sketch(board: Board[Any]) -> Sketch:
-    """Any other game's sketch has no sheets: its board is shown in words."""
-    sketcher = _SKETCHERS.get(type(board))
-    return sketcher(board) if sketcher else Sketch([], board.advice())
+    """Each built-in game has a module here. Any other's has no sheets, and is shown in words."""
+    if (game := board.scene.update.game) not in BUILT_IN:
+        return Sketch([], board.advice())
+    drawn: Sketch = import_module(f"{__name__}.{game}").sketch(board)
+    return drawn

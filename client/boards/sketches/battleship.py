@@ -4,14 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from pencilgames.client.boards.battleship import BattleshipBoard, salvo_in_words, squares_in
 from pencilgames.client.boards.battleship.chart import Damage, damage_by_kind
-from pencilgames.client.boards.sketches.shapes import (
-    BoardButton,
-    Label,
-    Shape,
-    Sheet,
-    Sketch,
-    Stroke,
-    Target,
+from pencilgames.client.boards.sketches.pencil import (
     cross,
     disc,
     dot,
@@ -22,6 +15,15 @@ from pencilgames.client.boards.sketches.shapes import (
     rectangle,
     shading,
     sights,
+)
+from pencilgames.client.boards.sketches.shapes import (
+    BoardButton,
+    Label,
+    Shape,
+    Sheet,
+    Sketch,
+    Stroke,
+    Target,
 )
 from pencilgames.client.boards.text import counted, listed
 from pencilgames.protocol.games.battleship import BattleshipView

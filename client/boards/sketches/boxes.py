@@ -3,21 +3,17 @@
 from functools import lru_cache
 
 from pencilgames.client.boards.boxes import BoxesBoard, place_of
+from pencilgames.client.boards.sketches.pencil import dot, ink, line, polygon, shading
 from pencilgames.client.boards.sketches.shapes import (
     WIDTH,
     Label,
-    Point,
     Shape,
     Sheet,
     Sketch,
     Stroke,
     Target,
-    dot,
-    ink,
-    line,
-    polygon,
-    shading,
 )
+from pencilgames.client.boards.strokes import Point
 from pencilgames.client.boards.tags import tags
 from pencilgames.protocol.games.boxes import dot_name, grid
 

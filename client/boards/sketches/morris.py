@@ -1,20 +1,8 @@
 """Nine Men's Morris as pencil strokes. One side's men are shaded, and the other's are open."""
 
 from pencilgames.client.boards.morris import GRID_PLACES, MorrisBoard, parts_of
-from pencilgames.client.boards.sketches.shapes import (
-    Label,
-    Shape,
-    Sheet,
-    Sketch,
-    Stroke,
-    Target,
-    cross,
-    dot,
-    ink,
-    line,
-    loop,
-    rectangle,
-)
+from pencilgames.client.boards.sketches.pencil import cross, dot, ink, line, loop, rectangle
+from pencilgames.client.boards.sketches.shapes import Label, Shape, Sheet, Sketch, Stroke, Target
 from pencilgames.protocol.games.morris import LINKS
 
 _STEP, _TOP = 50, 50

@@ -1,18 +1,7 @@
 """Tick-Tack-Toe as pencil strokes."""
 
-from pencilgames.client.boards.sketches.shapes import (
-    Label,
-    Shape,
-    Sheet,
-    Sketch,
-    Stroke,
-    Target,
-    cross,
-    ink,
-    line,
-    loop,
-    rectangle,
-)
+from pencilgames.client.boards.sketches.pencil import cross, ink, line, loop, rectangle
+from pencilgames.client.boards.sketches.shapes import Label, Shape, Sheet, Sketch, Stroke, Target
 from pencilgames.client.boards.tictactoe import TickTackToeBoard
 from pencilgames.protocol.games.tictactoe import SPACES
 

@@ -3,16 +3,7 @@
 import math
 from functools import lru_cache
 
-from pencilgames.client.boards.sketches.shapes import (
-    WIDTH,
-    BoardButton,
-    Label,
-    Point,
-    Shape,
-    Sheet,
-    Sketch,
-    Stroke,
-    Target,
+from pencilgames.client.boards.sketches.pencil import (
     cross,
     disc,
     dot,
@@ -23,6 +14,17 @@ from pencilgames.client.boards.sketches.shapes import (
     rectangle,
     sights,
 )
+from pencilgames.client.boards.sketches.shapes import (
+    WIDTH,
+    BoardButton,
+    Label,
+    Shape,
+    Sheet,
+    Sketch,
+    Stroke,
+    Target,
+)
+from pencilgames.client.boards.strokes import Point
 from pencilgames.client.boards.tags import tags
 from pencilgames.client.boards.tiptaptoe import TipTapToeBoard
 from pencilgames.client.boards.tiptaptoe.verse import WORD_SECONDS

@@ -5,7 +5,8 @@ from typing import Any
 
 from pencilgames.client.boards.board import Board
 from pencilgames.client.boards.sketches.battleship import chances_sheet
-from pencilgames.client.boards.sketches.shapes import Sketch, ink
+from pencilgames.client.boards.sketches.pencil import ink
+from pencilgames.client.boards.sketches.shapes import Sketch
 from pencilgames.client.boards.text import text_of
 from pencilgames.client.coach.ship_map import ShipMap
 from pencilgames.client.web.elements import Child, Element, element, paragraphs

@@ -5,18 +5,8 @@ from functools import lru_cache
 from typing import Any
 
 from pencilgames.client.boards.board import Board
-from pencilgames.client.boards.sketches.shapes import (
-    WIDTH,
-    Label,
-    Shape,
-    Sheet,
-    Target,
-    cross,
-    dot,
-    line,
-    loop,
-    shading,
-)
+from pencilgames.client.boards.sketches.pencil import cross, dot, line, loop, shading
+from pencilgames.client.boards.sketches.shapes import WIDTH, Label, Shape, Sheet, Target
 from pencilgames.client.ui.qr_code import qr_code
 from pencilgames.client.web.elements import Element, element
 from pencilgames.protocol.games import GAMES

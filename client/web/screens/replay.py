@@ -7,16 +7,8 @@ from functools import partial
 import trio
 
 from pencilgames.client.boards.sketches import sketch
-from pencilgames.client.boards.sketches.shapes import (
-    WIDTH,
-    Label,
-    Shape,
-    Sheet,
-    Stroke,
-    dot,
-    ink,
-    line,
-)
+from pencilgames.client.boards.sketches.pencil import dot, ink, line
+from pencilgames.client.boards.sketches.shapes import WIDTH, Label, Shape, Sheet, Stroke
 from pencilgames.client.coach.ship_map import ShipMap
 from pencilgames.client.ui.playback import Playback
 from pencilgames.client.web.elements import Child, Element, element, paragraphs

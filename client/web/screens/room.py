@@ -9,7 +9,8 @@ import trio
 
 from pencilgames.client.boards.board import Action, Board, Gesture, Key
 from pencilgames.client.boards.sketches import sketch
-from pencilgames.client.boards.sketches.shapes import Sketch, ink
+from pencilgames.client.boards.sketches.pencil import ink
+from pencilgames.client.boards.sketches.shapes import Sketch
 from pencilgames.client.ui.announcements import Announcer
 from pencilgames.client.ui.commands import Command, commands, find_command, say
 from pencilgames.client.ui.interface import UserInterface

@@ -105,7 +105,8 @@ class SocketGuest:
 
     async def _write(self, event):
         async with self._sending:
-            await self._stream.send_all(self._socket.send(event))
+            if not self.closed:  # which it may have become while waiting
+                await self._stream.send_all(self._socket.send(event))
 
     async def _read(self):
         text = ""
@@ -133,7 +134,7 @@ class SocketGuest:
         for change in message["changes"]:
             self.state = changed(self.state, change)
         self.done = message["done"]
-        if message.get("beat") and not self.closed:
+        if message.get("beat"):
             await self.send({})
 
     def _wake(self):
@@ -153,9 +154,8 @@ async def open_guest(port, name=None, room="", cookie=None, loading=None, host=N
         await guest._write(events.Request(host, "/page/socket", offers, extra))
         nursery.start_soon(guest._read)
         await guest.until(lambda: guest.closed or guest.extensions is not None)
-        if not guest.closed:
-            opening = {"loading": loading or secrets.token_hex(8), "room": room}
-            await guest.send(opening | {"fresh": not loading})
+        opening = {"loading": loading or secrets.token_hex(8), "room": room}
+        await guest.send(opening | {"fresh": not loading})
         if name:
             await guest.use("answer", name)
         yield guest
