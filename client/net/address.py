@@ -8,11 +8,10 @@ from pencilgames.protocol.messages import DEFAULT_PORT
 
 _HOST = r"[^\s:/\[\]#@,]+"
 _IPV6 = r"[0-9a-f.]*:[0-9a-f.]*:[0-9a-f:.]*(?:%[\w.-]+)?"
-_ADDRESS = re.compile(
+_ADDRESS = (
     rf"(?:(?P<tls>tls://)|(?P<plain>plain://))?"
     rf"(?:(?P<host>{_HOST}|\[{_IPV6}\])(?::(?P<port>[0-9]{{1,5}}))?"
-    rf"|(?P<bare>{_IPV6}))/?(?(tls)(?:#(?P<pin>[0-9a-f]{{64}}))?)",
-    re.IGNORECASE,
+    rf"|(?P<bare>{_IPV6}))/?(?(tls)(?:#(?P<pin>[0-9a-f]{{64}}))?)"
 )
 
 
@@ -42,7 +41,7 @@ def read_addresses(text: str) -> tuple[Address, ...]:
 
 
 def _read(text: str) -> Address:
-    match = _ADDRESS.fullmatch(text)
+    match = re.fullmatch(_ADDRESS, text, re.IGNORECASE)
     port = int(match["port"] or DEFAULT_PORT) if match else 0
     if not match or not 0 < port < 65536:
         raise Failure(

@@ -14,11 +14,11 @@ import math
 import random
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import dataclass, field
 from itertools import count
 from typing import Self, TypeVar
 
 import trio
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from pencilgames.client.net.checks import MessageChecker
@@ -49,8 +49,7 @@ _ONCE_ONLY = (
 _BACKLOG = 1000
 
 
-@dataclass(frozen=True)
-class Lost:
+class Lost(Struct, frozen=True):
     """The connection is down, and try number `attempt` to get it back is about to be made."""
 
     attempt: int
@@ -63,8 +62,7 @@ class LoginNotice(wire.Notice, frozen=True):
 Event = wire.AnyPush | Lost | wire.Welcome
 
 
-@dataclass
-class _PendingRequest:
+class _PendingRequest(Struct):
     request: wire.AnyRequest
     data: bytes
     #: False for the session's own requests, whose replies nobody waits for.

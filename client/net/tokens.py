@@ -6,7 +6,8 @@ server that offers less proof there than it once did.
 """
 
 import hmac
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from pencilgames.client.net.address import Address
 from pencilgames.client.net.credentials import Credentials, TokenUse
@@ -22,8 +23,7 @@ _MOST_HINTS = 64
 _FORMER = "former "
 
 
-@dataclass(frozen=True)
-class Proof:
+class Proof(Struct, frozen=True):
     """What the server at `address` was asked, and its answer: none from a 1.0.0 server."""
 
     address: Address

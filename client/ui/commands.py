@@ -8,7 +8,6 @@ from pencilgames.client.ui.command import Command as Command
 from pencilgames.client.ui.history import open_last_game
 from pencilgames.client.ui.interface import Item, UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers
-from pencilgames.client.ui.people_commands import people_commands
 from pencilgames.client.ui.rules_page import rules_page
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol.errors import BadNotation, Refused
@@ -24,7 +23,11 @@ def _usual_commands(ui: UserInterface, local: LocalPlayers) -> Iterator[Command]
     room = local.room
     connected = not room.closed and not room.client.lost
     seated = room.seat is not None and not room.closed
-    of_people = list(people_commands(ui, room)) if connected and not local.solo else []
+    of_people: list[Command] = []
+    if connected and not local.solo:  # so that the first solo board need not wait for the import
+        from pencilgames.client.ui.people_commands import people_commands
+
+        of_people += people_commands(ui, room)
     if connected and seated:
         yield from _in_play(ui, local) if room.playing else _between_games(ui, local)
         for seat in room.absent()[:1] if not local.solo else ():

@@ -4,9 +4,10 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
 import trio
+from msgspec import Struct
 
 from pencilgames.client.boards.board import Board
 from pencilgames.client.runner.computer import Computer
@@ -16,15 +17,16 @@ from pencilgames.client.state.profile import Profile
 from pencilgames.client.state.rooms import PlayerClient
 from pencilgames.client.ui.local_players import LocalPlayers
 from pencilgames.client.ui.playback import Playback
-from pencilgames.client.ui.text_table import TextTable
 from pencilgames.protocol.text import check_name
+
+if TYPE_CHECKING:
+    from pencilgames.client.ui.text_table import TextTable
 
 T = TypeVar("T")
 T_co = TypeVar("T_co", covariant=True)
 
 
-@dataclass(frozen=True)
-class Item(Generic[T_co]):
+class Item(Struct, Generic[T_co], frozen=True):
     """A line of a menu. `help` shows while it is selected.
 
     In a setting, `detail` is one of `values`, and `step` moves so many places along them.
@@ -38,8 +40,7 @@ class Item(Generic[T_co]):
     values: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
-class SidePanel:
+class SidePanel(Struct, frozen=True):
     """Who is here and what they say, shown beside a menu with a line for typing chat.
 
     `people` gives each name with what they are doing. `say` returns at once; if the line cannot be
@@ -52,8 +53,7 @@ class SidePanel:
     say: Callable[[str], None]
 
 
-@dataclass(frozen=True)
-class AlertAction:
+class AlertAction(Struct, frozen=True):
     """An answer to an alert: a button's `label`, and a `word` to type. `run` returns at once."""
 
     word: str
@@ -61,8 +61,7 @@ class AlertAction:
     run: Callable[[], None]
 
 
-@dataclass(frozen=True)
-class Alert:
+class Alert(Struct, frozen=True):
     """A line shown on every screen until it is answered or lapses, such as an invitation.
 
     It takes no key from the screen under it. Answering may cancel the `choose`, `ask`, `show_room`
@@ -78,8 +77,7 @@ class Alert:
         return [action for action in (self.accept, self.decline) if action]
 
 
-@dataclass
-class Menu(Generic[T]):
+class Menu(Struct, Generic[T], eq=False):
     """`items` and `intro` are called afresh on each change. An indented `intro` line stands out."""
 
     title: str
@@ -103,7 +101,7 @@ class Menu(Generic[T]):
     link: str = ""
     panel: SidePanel | None = None
     #: Gives a table to show beside the items, or alone. It is called afresh on each change.
-    table: Callable[[], TextTable] | None = None
+    table: Callable[[], "TextTable"] | None = None
 
 
 @dataclass

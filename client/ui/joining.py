@@ -65,12 +65,19 @@ async def _open_lobby(
             others = [each for each in remembered.recent if each != server]
             remembered.recent = [server, *others][:_RECENT]
         lobby = Lobby(ui, client, [server], watching=watching)
-        if destination.room and destination.watch:
-            await lobby.run(await client.enter(Watch(destination.room)))
-        elif destination.room:
-            await lobby.run(await lobby.enter(destination.room))
+        if not destination.room:
+            room = None if watching else lobby.game_in_play()
+        elif destination.watch:
+            room = await client.enter(Watch(destination.room))
         else:
-            await lobby.run(None if watching else lobby.game_in_play())
+            try:
+                room = await lobby.enter(destination.room)
+            except Refused as refusal:
+                if refusal.code != "room_full":
+                    raise
+                advice = f"To watch: pencilgames watch {server} {destination.room}"
+                raise Refused(refusal.code, f"{refusal} {advice}") from None
+        await lobby.run(room)
 
 
 @asynccontextmanager

@@ -8,6 +8,7 @@ from pathlib import Path
 from pencilgames.cli.replay import load_record
 from tests.end_to_end.test_typing import take_turns
 from tests.relay import relayed_server
+from tests.server.daemon.harness import pencilgames
 from tests.terminal import Terminal
 
 RECORDS = Path(__file__).parents[1] / "fixtures" / "format-1"
@@ -67,7 +68,8 @@ def test_a_quick_match_is_rated_listed_replayed_and_saved(tmp_path):
         ada.wait_for("File> tictactoe-1.txt")
         ada.press("enter")
         ada.wait_for("Saved as")
-    assert b"Ada wins by resignation" in replay("--verify", tmp_path / "tictactoe-1.txt").stdout
+    verified = pencilgames("replay", "--verify", str(tmp_path / "tictactoe-1.txt"))
+    assert "Ada wins by resignation" in verified.output
 
 
 def test_a_review_leads_to_the_move_that_threw_the_game_away(tmp_path):
@@ -101,7 +103,7 @@ def test_a_record_is_verified_as_windows_saves_it_and_in_an_ascii_locale(tmp_pat
 
 def test_a_changed_record_gets_one_line(tmp_path):
     (record := tmp_path / "game.txt").write_text(BLUNDER.replace("1 b1", "1 a1"), encoding="utf-8")
-    ran = replay("--verify", record)
-    [line] = ran.stderr.decode().splitlines()
-    assert ran.returncode == 1
+    ran = pencilgames("replay", "--verify", str(record))
+    [line] = ran.err.splitlines()
+    assert ran.status == 1
     assert "Move 2" in line and "a1 is taken" in line

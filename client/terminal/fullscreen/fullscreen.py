@@ -17,9 +17,7 @@ from pencilgames.client.terminal.fullscreen.frame import MIN_COLUMNS, MIN_ROWS, 
 from pencilgames.client.terminal.fullscreen.game_screen import CONFIRMED_COMMANDS, GameScreen
 from pencilgames.client.terminal.fullscreen.pages import BusyScreen, MenuScreen, QuestionScreen
 from pencilgames.client.terminal.fullscreen.panel_screen import PanelScreen
-from pencilgames.client.terminal.fullscreen.replay_screen import ReplayScreen
 from pencilgames.client.terminal.fullscreen.screen import Picture, Screen
-from pencilgames.client.terminal.fullscreen.table_screen import TableScreen
 from pencilgames.client.terminal.fullscreen.terminal import Terminal
 from pencilgames.client.ui.commands import Command, commands
 from pencilgames.client.ui.interface import Alert, Item, Menu, Question
@@ -58,6 +56,8 @@ class FullScreen(TerminalInterface):
         if self.ascii:
             menu.link = ""  # a QR code needs half blocks
         if menu.table:
+            from pencilgames.client.terminal.fullscreen.table_screen import TableScreen
+
             return await self._show(TableScreen(menu, menu.table))
         return await self._show(PanelScreen(menu, menu.panel) if menu.panel else MenuScreen(menu))
 
@@ -94,17 +94,20 @@ class FullScreen(TerminalInterface):
         return command
 
     async def show_replay(self, playback: Playback) -> None:
+        from pencilgames.client.terminal.fullscreen.replay_screen import ReplayScreen
+
         async with open_tasks() as nursery:
             review = partial(nursery.start_soon, playback.review, self.refresh)
             await self._show(ReplayScreen(playback, self.ascii, review))
 
     def busy(self, text: str) -> None:
         self._screen = BusyScreen(text)
-        self.refresh()
+        self._terminal.repaint()
 
     def refresh(self) -> None:
         self._waiting.cancel()
-        self._terminal.repaint()
+        if not isinstance(self._screen, BusyScreen):  # which shows nothing that can change
+            self._terminal.repaint()
 
     async def _show(self, screen: Screen[T]) -> T | None:
         self._screen, screen.finished = screen, False

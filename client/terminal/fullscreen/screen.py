@@ -1,7 +1,8 @@
 """The base class of screens, and the picture that one draws."""
 
-from dataclasses import dataclass, field
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from pencilgames.client.boards.board import Gesture
 from pencilgames.client.boards.text import Line
@@ -9,14 +10,13 @@ from pencilgames.client.boards.text import Line
 T = TypeVar("T")
 
 
-@dataclass
-class Picture:
+class Picture(Struct):
     """A whole screen. `title` is the window's, and `buttons` maps key bar columns to keys."""
 
     lines: list[Line]
     title: str = "pencilgames"
     cursor: tuple[int, int] | None = None
-    buttons: dict[int, str] = field(default_factory=dict)
+    buttons: dict[int, str] = {}
 
 
 class Screen(Generic[T]):

@@ -3,13 +3,13 @@
 import gc
 import os
 import sys
-from collections.abc import Sequence
 from copy import copy
 from importlib import import_module
 from io import TextIOWrapper
 from typing import Any, NoReturn
 
 from typer import Typer
+from typer.models import CommandInfo
 
 from pencilgames.cli.app import app
 from pencilgames.protocol.errors import Failure
@@ -25,30 +25,46 @@ _PLAYING = ("", "play", "host", "join", "watch")
 
 def load_app(command: str | None = None) -> Typer:
     """Building a command takes time, so given one, those that it does not need are left out."""
-    modules: Sequence[str] = _MODULES
     if command in _PLAYING:
-        modules = ["play"]
-    elif command in _MODULES and not command.startswith("admin"):
-        modules = ["play", command]
+        _import("play")
+        return _only(command)
+    if command in _MODULES and not command.startswith("admin"):
+        _import("play", command)
+    else:
+        _import(*_MODULES)
+    return _only_summaries() if command in ("--help", "-h") else app
+
+
+def _import(*modules: str) -> None:
     for module in modules:
         import_module(f"{__name__}.{module}")
-    return _only_summaries() if command in ("--help", "-h") else app
+
+
+def _only(name: str | None) -> Typer:
+    """The app with at most one of its commands."""
+    trimmed = copy(app)
+    trimmed.registered_commands = [c for c in app.registered_commands if _name_of(c) == name]
+    trimmed.registered_groups = []
+    return trimmed
 
 
 def _only_summaries() -> Typer:
     """The app without its commands' parameters and subcommands, which its help does not show."""
-    listing = copy(app)
-    listing.registered_commands, listing.registered_groups = [], []
+    listing = _only(None)
     for command in app.registered_commands:
-        assert command.callback
-        name, summary = command.callback.__name__, command.callback.__doc__
-        listing.command(command.name or name, help=command.help or summary)(lambda: None)
+        summary = command.help or command.callback.__doc__
+        listing.command(_name_of(command), help=summary)(lambda: None)
     for group in app.registered_groups:
         assert group.typer_instance
         emptied = copy(group.typer_instance)
         emptied.registered_commands = []
         listing.add_typer(emptied, name=group.name)
     return listing
+
+
+def _name_of(command: CommandInfo) -> str:
+    assert command.callback
+    return command.name or command.callback.__name__
 
 
 def main() -> NoReturn:

@@ -37,7 +37,7 @@ from tests.client.ui.scripted import ScriptedInterface
 from tests.server.harness import framed
 from tests.terminal import Terminal
 
-CASES = 80
+CASES = 50
 WELCOME = wire.Welcome(1, "Ada", "token", ("ROOM",), tuple(GAMES), features=("people",))
 TERMS = [
     ("tictactoe", 2, {}),

@@ -202,6 +202,16 @@ async def test_a_waiting_room_tells_friends_the_address_that_its_server_has_move
         await ann.until(lambda: "join localhost:9" in " ".join(ann.shown.invitation()))
 
 
+async def test_one_who_comes_to_a_full_room_is_told_how_to_watch(evening, tmp_path):
+    async with evening() as come:
+        ann, bob = await come("Ann", "Bob")
+        code = await invite(ann, "Bob")
+        await bob.answer_alert("join")
+        await bob.sees("Ann's turn")
+        with pytest.raises(Refused, match=f"pencilgames watch {come.address} {code}"):
+            await joining.join(ScriptedInterface(Memory(tmp_path), "Kim"), come.address, code)
+
+
 async def test_a_roster_asks_once_for_an_entry_code(tmp_path, monkeypatch):
     async with open_daemon(tmp_path / "server") as daemon:
         address = f"127.0.0.1:{daemon.port}"
