@@ -37,10 +37,12 @@ pre { overflow-x: auto; }
 _WIDTH, _HEIGHT = 380, 26
 
 
-def check_target(path: Path) -> None:
-    """Refuse before a long run what could not be written after it."""
+def check_target(path: Path, folder: Path | None) -> None:
+    """Refuse before a long run what could not be written after it. The run will make `folder`."""
     if path.suffix.lower() == ".py":
         raise Failure(f"{path} looks like a bot. Name a file to write the results to.")
+    if folder and not folder.exists() and os.path.abspath(folder) == os.path.abspath(path.parent):
+        return
     if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
         raise Failure(f"Cannot write {path}. Name a file in a folder that you can write to.")
 

@@ -30,7 +30,7 @@ def arena(
         ),
     ] = None,
     seed: Annotated[
-        int | None, Option(min=-(2**63), max=2**63 - 1, metavar="S", help="Repeats a run.")
+        int | None, Option(min=-(2**63), max=2**63 - 1, metavar="S", help="Repeat a run.")
     ] = None,
     json: Annotated[bool, Option("--json", help="Print the report as JSON.")] = False,
     option: Annotated[
@@ -38,7 +38,7 @@ def arena(
     ] = None,
     seats: Annotated[int, Option(metavar="N", help="Players in each game.")] = 2,
     gauntlet: Annotated[
-        bool, Option("--gauntlet", help="The first bot meets the rest, not all meet all.")
+        bool, Option("--gauntlet", help="Play only the first bot against each other one.")
     ] = False,
     openings: Annotated[
         int, Option(min=0, metavar="N", help="Start each pair of games with N random moves.")
@@ -52,8 +52,8 @@ def arena(
     sprt: Annotated[
         bool, Option("--sprt", help="Stop once it is clear whether the first bot is stronger.")
     ] = False,
-    elo0: Annotated[float, Option(metavar="ELO", help="For --sprt: a gain that is none.")] = 0,
-    elo1: Annotated[float, Option(metavar="ELO", help="For --sprt: a gain worth having.")] = 20,
+    elo0: Annotated[float, Option(metavar="ELO", help="For --sprt: a gain that should fail.")] = 0,
+    elo1: Annotated[float, Option(metavar="ELO", help="For --sprt: a gain that should pass.")] = 20,
     jobs: Annotated[
         int | None, Option(min=1, metavar="N", help="Games at once.  [default: one a core]")
     ] = None,
@@ -118,8 +118,7 @@ def arena(
     if not (known := [name for name in FORMATS if name == spelt]):
         raise Failure(f"Set --format to one of: {', '.join(FORMATS)}.")
     for target in filter(None, (csv, html)):
-        if target.parent != out or out.exists():  # the run's own folder is yet to be made
-            export.check_target(target)
+        export.check_target(target, out)
     match = Match(
         game,
         bots,

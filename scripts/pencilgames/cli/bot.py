@@ -43,14 +43,14 @@ def seat(
     tournament: Annotated[
         str | None, Option(metavar="CODE", help="Enter this tournament, and play it through.")
     ] = None,
-    name: Annotated[str | None, Option(metavar="N", help="The bot's name on the server.")] = None,
+    name: Annotated[str | None, Option(help="The bot's name on the server.")] = None,
     option: Annotated[
         list[str] | None,
         Option(metavar="NAME=VALUE", help="With --game: open rooms with this house rule."),
     ] = None,
-    seats: Annotated[int, Option(metavar="N", help="With --game: open rooms for so many.")] = 2,
+    seats: Annotated[int, Option(metavar="N", help="With --game: open rooms with N seats.")] = 2,
     at_once: Annotated[int, Option(min=1, metavar="N", help="With --game: games at a time.")] = 1,
-    games: Annotated[int | None, Option(min=1, metavar="N", help="Stop after so many.")] = None,
+    games: Annotated[int | None, Option(min=1, metavar="N", help="Stop after N games.")] = None,
     move_time: Annotated[
         float | None,
         Option(metavar="SECONDS", help="Time for a move.  [default: 5, or 1 for a level]"),

@@ -37,6 +37,11 @@ def test_a_teachers_run_goes_on_without_the_broken_and_exports_names_as_text():
     assert len(list(Path("run").glob("game-*.txt"))) == 12
 
 
+def test_results_may_go_in_the_runs_new_folder_however_it_is_spelt():
+    invoke(f"arena tictactoe easy hard --games 2 --out {Path.cwd()}/run --csv run/table.csv")
+    assert Path("run/table.csv").read_text().startswith("rank,name,")
+
+
 def test_results_never_overwrite_a_bot():
     with pytest.raises(Failure, match="looks like a bot"):
         invoke(f"arena tictactoe --csv {write(RANDOM)} easy hard")
