@@ -4,6 +4,7 @@ Commits are made on the server's own thread. Every move waits for the disk in an
 handing each commit to another thread costs more than the commit does.
 """
 
+import logging
 import os
 import sqlite3
 from collections.abc import Callable, Generator, Iterator, Sequence
@@ -20,6 +21,8 @@ from pencilgames.server.scheduler import Scheduler
 from pencilgames.server.store import rooms, schema
 from pencilgames.server.store.base import Store, StoreError
 from pencilgames.server.store.sql import Sql
+
+logger = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
@@ -162,7 +165,9 @@ def open_database(folder: Path) -> Iterator[sqlite3.Connection]:
                 path.touch(0o600)
             found, steps = _inspect(path)
             if found and steps:
-                back_up(path, path.with_name(f"{path.stem}-format-{found}.db"))
+                backup = path.with_name(f"{path.stem}-format-{found}.db")
+                logger.info("Upgrading the database from format %d. Its backup: %s", found, backup)
+                back_up(path, backup)
             connection = stack.enter_context(_connect(path, 0.1))
             connection.execute("PRAGMA journal_mode = WAL")
             connection.execute(f"PRAGMA journal_size_limit = {20 * 2**20}")

@@ -43,7 +43,8 @@ def serve(
     from pencilgames.server.daemon.service import run_service
 
     def ready(address: str) -> None:
-        print(f"listening on {address}", flush=True)
+        # One write, or without buffering the log's thread could come ahead of the line's end.
+        print(f"listening on {address}\n", end="", flush=True)
 
     async def run() -> None:
         flags = {"host": host, "port": port, "data": data, "database": database}

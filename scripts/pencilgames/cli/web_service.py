@@ -62,7 +62,7 @@ async def run_page(settings: PageSettings) -> None:
             gc.set_threshold(50_000)
             host = settings.host.strip("[]") or [*lan_addresses(), "127.0.0.1"][0]
             host = f"[{host}]" if ":" in host else host
-            print(f"listening on http://{host}:{bound[0].getsockname()[1]}", flush=True)
+            print(f"listening on http://{host}:{bound[0].getsockname()[1]}\n", end="", flush=True)
             if settings.child:
                 nursery.start_soon(_end_with_parent, nursery.cancel_scope)
             nursery.start_soon(server.introduce)

@@ -1,5 +1,6 @@
 """Connecting to a database for the first time, and bringing its tables up to date."""
 
+import logging
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ from psycopg.conninfo import conninfo_to_dict
 from pencilgames.protocol.errors import Failure
 from pencilgames.server.store import schema
 from pencilgames.server.store.postgres.transaction import PostgresSql
+
+logger = logging.getLogger(__name__)
 
 #: Advisory locks, by their keys.
 MIGRATING, TIDYING = (int.from_bytes(name) for name in (b"pncl mig", b"pncl tdy"))
@@ -88,6 +91,8 @@ def _migrate(db: PostgresSql) -> None:
         backups = [f"CREATE TABLE {table}_format_{found} AS TABLE {table}" for table in present]
         if not is_new:
             _check_stopped(db)
+            backup = f"the tables named *_format_{found}"
+            logger.info("Upgrading the database from format %d. Its backup: %s", found, backup)
         steps += [step for version, step in _OWN_STEPS.items() if version > found]
         for statement in (*(_FIRST_STEPS if is_new else backups), *steps):
             db.run(statement)

@@ -14,7 +14,7 @@ from tests.server.store.test_format_1 import all_that_is_told, assert_holds
 
 @pytest.mark.both_stores
 async def test_a_database_in_use_opens_whole_once_the_old_server_has_gone(
-    tmp_path, store, tmp_path_factory
+    tmp_path, store, tmp_path_factory, caplog
 ):
     data = tmp_path / "data"
     old = Process(data, *["--database", store] * bool(store))
@@ -35,7 +35,10 @@ async def test_a_database_in_use_opens_whole_once_the_old_server_has_gone(
     finally:
         old.kill()
         await old.close_clients()
+    caplog.set_level("INFO")
     async with open_site(data, database=store) as site:
+        backup = "*_format_1" if store else "pencilgames-format-1.db"
+        assert any("from format 1" in line and backup in line for line in caplog.messages)
         everyone = ada, sam, kim = [await site.back(player) for player in everyone]
         for player, expected in zip(everyone, told, strict=True):
             for info in expected["rooms"].values():
