@@ -8,9 +8,6 @@ from typing import Protocol
 LINGER_SECONDS = 2
 LINGER_BYTES = 2**20
 READ_BYTES = 16 * 1024
-#: All new TLS handshakes share one turn in the background queue, and those under way another. So a
-#: crowd that comes at once takes no more than that, and whoever has begun finishes soon.
-NEW_HANDSHAKES, HANDSHAKES_UNDER_WAY = "new handshakes", "handshakes under way"
 
 
 class Link(Protocol):

@@ -15,7 +15,8 @@ from pencilgames.server.config import Config, CurrentConfig
 from pencilgames.server.model.events import AddressExpelled
 from pencilgames.server.net import poller, proxy, sockets
 from pencilgames.server.net.connection import NOBODY, ClientConnection, RequestHandler
-from pencilgames.server.net.link import NEW_HANDSHAKES, Link, Receiver
+from pencilgames.server.net.handshakes import HandshakeQueue
+from pencilgames.server.net.link import Link, Receiver
 from pencilgames.server.net.streams import StreamLink
 from pencilgames.server.rate_limits import RateLimiter, origin
 from pencilgames.server.scheduler import Scheduler
@@ -27,9 +28,8 @@ logger = logging.getLogger(__name__)
 
 #: How many sockets past the limit may be open at once, to be told so.
 _TURNED_AWAY = 16
-_ACCEPTS_IN_A_TURN = 24
-#: Any more wait in the system's queue, where the time to say hello has not begun to run.
-_HANDSHAKES_WAITING = 300
+#: With fewer, a busy server falls behind a crowd that tries again every few seconds.
+_ACCEPTS_IN_A_TURN = 64
 _EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 _own_endpoint = lru_cache(64)(spell_endpoint)
@@ -75,6 +75,7 @@ class Listener:
         self.admission = admission
         self.connections: set[ClientConnection] = set()
         self._limiter = limiter
+        self._handshakes = HandshakeQueue(scheduler)
         self._poller = poller.Poller(scheduler) if poller.AVAILABLE else None
         #: Sockets whose PROXY header has yet to come.
         self._awaiting_header = 0
@@ -90,9 +91,8 @@ class Listener:
             connection.expel(event.code, event.message)
 
     async def accept(self, listener: socket.socket, is_local_proxy: bool = False) -> None:
+        """This never holds back, since the system resets connections when its queue overflows."""
         while True:
-            while self.scheduler.waiting(NEW_HANDSHAKES) > _HANDSHAKES_WAITING:
-                await trio.sleep(0.01)
             await trio.lowlevel.wait_readable(listener)
             try:
                 for _ in range(_ACCEPTS_IN_A_TURN):
@@ -146,8 +146,8 @@ class Listener:
         sock.setblocking(False)
         sockets.prepare(sock)
         if certificate:
-            connection.link = tls = certificate.link(self.scheduler, connection, connection.address)
-            tls.carrier = self._link(sock, tls)
+            tls = certificate.link(self._handshakes, connection, connection.address)
+            connection.link, tls.carrier = tls, self._link(sock, tls)
         else:
             connection.link = self._link(sock, connection)
         self.connections.add(connection)

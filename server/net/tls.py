@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.files import MIB, read_limited
+from pencilgames.server.net.handshakes import HandshakeQueue
 from pencilgames.server.net.link import Receiver
 from pencilgames.server.net.tls_link import TlsLink
-from pencilgames.server.scheduler import Scheduler
 
 logger = logging.getLogger(__name__)
 
@@ -26,14 +26,14 @@ class Certificate:
         self._changed = self._stamp()
         self._context = self._load()
 
-    def link(self, scheduler: Scheduler, receiver: Receiver, address: str) -> TlsLink:
+    def link(self, handshakes: HandshakeQueue, receiver: Receiver, address: str) -> TlsLink:
         if (changed := self._stamp()) != self._changed:
             self._changed = changed
             try:
                 self._context = self._load()
             except Failure as failure:  # a renewal may have written only one file so far
                 logger.warning("Keeping the old certificate. %s", failure)
-        return TlsLink(self._context, scheduler, receiver, address)
+        return TlsLink(self._context, handshakes, receiver, address)
 
     def _stamp(self) -> list[tuple[int, ...]]:
         """`st_ctime` changes with the permissions too, so mending those is noticed."""

@@ -8,16 +8,8 @@ import logging
 import socket
 import ssl
 
-from pencilgames.server.net.link import (
-    HANDSHAKES_UNDER_WAY,
-    LINGER_SECONDS,
-    NEW_HANDSHAKES,
-    NO_RECEIVER,
-    READ_BYTES,
-    Link,
-    Receiver,
-)
-from pencilgames.server.scheduler import Scheduler
+from pencilgames.server.net.handshakes import HandshakeQueue
+from pencilgames.server.net.link import LINGER_SECONDS, NO_RECEIVER, READ_BYTES, Link, Receiver
 
 logger = logging.getLogger(__name__)
 
@@ -27,19 +19,19 @@ _RECORD_BYTES = 16 * 1024
 
 class TlsLink:
     __slots__ = (
-        *("_address", "_closed", "_context", "_early", "_ended", "_incoming", "_is_queued"),
-        *("_listening", "_outgoing", "_receiver", "_scheduler", "_tls", "_unread", "carrier"),
+        *("_address", "_closed", "_context", "_early", "_ended", "_handshakes", "_incoming"),
+        *("_is_queued", "_listening", "_outgoing", "_receiver", "_tls", "_unread", "carrier"),
     )
     #: The link that carries the encrypted bytes.
     carrier: Link
     _tls: ssl.SSLObject
 
     def __init__(
-        self, context: ssl.SSLContext, scheduler: Scheduler, receiver: Receiver, address: str
+        self, context: ssl.SSLContext, handshakes: HandshakeQueue, receiver: Receiver, address: str
     ) -> None:
         #: Until the handshake begins.
         self._context: ssl.SSLContext | None = context
-        self._scheduler = scheduler
+        self._handshakes = handshakes
         self._receiver = receiver
         self._address = address
         self._incoming, self._outgoing = ssl.MemoryBIO(), ssl.MemoryBIO()
@@ -60,6 +52,8 @@ class TlsLink:
     def received(self, data: bytes) -> None:
         if self._early is None and not self._is_queued and 0 < len(data) <= _STEP_BYTES:
             return self._decrypt(data)
+        if not data and self._context:  # the client has given up waiting
+            return self.abort()
         self._unread += data
         self._ended = not data
         return self._carry_on()
@@ -69,10 +63,11 @@ class TlsLink:
         if not self._is_queued and (self._unread or self._ended):
             self._is_queued = True
             if self._early is None:
-                self._scheduler.later(self._step, self._address)
+                self._handshakes.scheduler.later(self._step, self._address)
+            elif self._context:
+                self._handshakes.begin(self._step)
             else:
-                queue = NEW_HANDSHAKES if self._context else HANDSHAKES_UNDER_WAY
-                self._scheduler.later(self._step, queue)
+                self._handshakes.carry_on(self._step)
 
     def _step(self) -> None:
         """After the last step `_is_queued` stays set, so that no other follows."""
@@ -81,7 +76,7 @@ class TlsLink:
             if not data:
                 return self._receiver.received(b"")
             self._decrypt(data)
-        elif not data or (self._ended and self._context):  # the client has given up waiting
+        elif not data:
             return self.abort()
         else:
             self._shake_hands(data, self._early)
@@ -160,7 +155,8 @@ class TlsLink:
     def close(self) -> None:
         self._closed = True
         if self._early:  # the reason for closing is worth finishing the handshake for
-            self._scheduler.at(self._scheduler.now() + LINGER_SECONDS, self.abort)
+            scheduler = self._handshakes.scheduler
+            scheduler.at(scheduler.now() + LINGER_SECONDS, self.abort)
         else:
             self._unread, self._ended = b"", True
             self.carrier.close()
@@ -171,5 +167,6 @@ class TlsLink:
 
     def lost(self) -> None:
         self._unread, self._ended = b"", True
+        self._handshakes.withdraw(self._step)
         receiver, self._receiver = self._receiver, NO_RECEIVER
         receiver.lost()
