@@ -9,7 +9,6 @@ from pencilgames.client.boards.text import counted
 from pencilgames.client.state.evening import evening_games
 from pencilgames.client.state.profile import result_for
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
-from pencilgames.client.ui.devices import code_question as code_question
 from pencilgames.client.ui.history import history
 from pencilgames.client.ui.interface import Item, Menu, SidePanel, UserInterface
 from pencilgames.client.ui.invitations import invite_to_new_game

@@ -8,11 +8,11 @@ from pencilgames.client.net.dial import Unreachable
 from pencilgames.client.net.login import Login
 from pencilgames.client.state.rooms import ClientRoom, PlayerClient
 from pencilgames.client.ui.announcements import CONNECTION_LOST
+from pencilgames.client.ui.devices import code_question
 from pencilgames.client.ui.interface import Item, Menu, Question
 from pencilgames.client.ui.joining import connect
 from pencilgames.client.ui.lobby import Lobby
 from pencilgames.client.ui.new_game import choose_game
-from pencilgames.client.ui.people import code_question
 from pencilgames.client.ui.rules_page import rules_page
 from pencilgames.client.ui.tournaments.projector import project
 from pencilgames.client.web.game_server import GameServer

@@ -12,8 +12,6 @@ from msgspec import Raw, Struct
 VERSION = 1
 #: Characters in a name, a reason or an announcement.
 LONGEST_TEXT = 500
-#: The argument of `people.device_code`, as `host` spells it.
-IssueCode = str
 
 
 class Greeting(Struct, frozen=True):

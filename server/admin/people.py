@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from pencilgames.protocol.errors import Failure, Refused
+from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.games import find_game
 from pencilgames.protocol.text import check_name
 from pencilgames.server.admin.queries import find_player
@@ -58,14 +58,8 @@ async def _find(server: Server, name: str) -> Occupant:
 
 async def _change_rooms(server: Server, player: Occupant, *commands: RoomCommand) -> None:
     """Run the commands in each room that names the player."""
-    for code in await server.store.scan(inspection.rooms_naming, player):
-        async with server.rooms.hold([code]) as found:
-            try:
-                for command in commands if found else ():
-                    await found[0].run(command)
-            except Refused as refusal:
-                if refusal.code != "no_such_room":
-                    raise
+    rooms = await server.store.scan(inspection.rooms_naming, player)
+    await server.rooms.run_in_each(rooms, *commands)
 
 
 async def _rename_in_history(

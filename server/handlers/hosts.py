@@ -52,5 +52,6 @@ class HostHandlers:
         player.hold_pushes()
         self._rooms.presence.expel(other.id, "banned", bans.describe(until, reason))
         self._store.publish(PlayerRemoved(other.id))
-        await self._rooms.run_in_rooms_of(other.id, partial(seating.unseat, other.id))
+        codes = await self._rooms.store.read(players.rooms_of, other.id)
+        await self._rooms.run_in_each(codes, partial(seating.unseat, other.id))
         return m.Ok()

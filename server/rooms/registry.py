@@ -57,16 +57,16 @@ class RoomRegistry:
             await found[0].run(partial(seating.close, why))
             return True
 
-    async def run_in_rooms_of(self, player: int, command: RoomCommand) -> None:
-        """Run a command in each room where a player has a seat."""
-        for code in await self.store.read(players.rooms_of, player):
+    async def run_in_each(self, codes: Iterable[str], *commands: RoomCommand) -> None:
+        """Run the commands in each of the rooms that still exists."""
+        for code in codes:
             async with self.hold([code]) as found:
-                for live in found:
-                    try:
-                        await live.run(command)
-                    except Refused as refusal:
-                        if refusal.code != "no_such_room":
-                            raise
+                try:
+                    for command in commands if found else ():
+                        await found[0].run(command)
+                except Refused as refusal:
+                    if refusal.code != "no_such_room":
+                        raise
 
     async def attend(self, code: str, organiser: int) -> None:
         """Keep a room in memory and have its computer seats played here, until cancelled."""

@@ -15,6 +15,7 @@ from pencilgames.client.ui.announcements import Announcer
 from pencilgames.client.ui.commands import Command, commands, find_command, say
 from pencilgames.client.ui.interface import UserInterface
 from pencilgames.client.ui.local_players import LocalPlayers
+from pencilgames.client.ui.ticker import Ticker
 from pencilgames.client.web.elements import Child, Element, element, paragraphs
 from pencilgames.client.web.screens import room_parts
 from pencilgames.client.web.screens.base import (
@@ -51,8 +52,7 @@ class RoomPage(BrowserScreen[Command]):
         self._stage: object = None
         #: The news that was last spoken, and how many moves have been.
         self._news, self._ply = "", 0
-        #: When an animation last moved on, while there is one.
-        self._ticked: float | None = None
+        self._ticker = Ticker(_TICK_SECONDS, self._act)
         self._marks_due = 0.0
 
     @property
@@ -88,20 +88,8 @@ class RoomPage(BrowserScreen[Command]):
 
     def advance(self) -> float | None:
         self._catch_up()
-        room, now = self.local.room, time.monotonic()
-        waits = [self._animate(now), self._keep_marks(now)]
-        if room.update and room.playing and not room.client.lost and (clocks := room.clocks()):
-            waits += [clocks[seat] % 1 + 0.01 for seat in room.update.to_move if clocks[seat]]
-        return min(filter(None, waits), default=None)
-
-    def _animate(self, now: float) -> float | None:
-        """Returns the seconds until the next frame, if there is one."""
-        board = self.board
-        if board and board.animating and self._ticked and now - self._ticked >= _TICK_SECONDS:
-            self._act(board.tick(now - self._ticked))
-            self._ticked = now
-        self._ticked = (self._ticked or now) if board and board.animating else None
-        return self._ticked and _TICK_SECONDS - (now - self._ticked)
+        waits = self._ticker.advance(self.local.room, self.board)
+        return min(filter(None, [*waits, self._keep_marks(time.monotonic())]), default=None)
 
     def _keep_marks(self, now: float) -> float | None:
         """Returns the seconds until they can be stored, if it is too soon."""

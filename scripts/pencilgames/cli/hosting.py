@@ -126,9 +126,9 @@ async def _run_lobby(ui: UserInterface, lobby: Lobby, setup: Setup | None) -> No
 
 
 async def _issue_code(server: Server, name: str) -> str:
-    from pencilgames.server.admin import messages, people
+    from pencilgames.server.admin import people
 
-    return (await people.device_code(server, messages.IssueCode(name))).splitlines()[-1]
+    return (await people.device_code(server, name)).splitlines()[-1]
 
 
 def _reachable_hosts(host: str) -> list[str]:
