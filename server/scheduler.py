@@ -123,10 +123,6 @@ class Scheduler:
     def has_background_work(self) -> bool:
         return bool(self._background)
 
-    def waiting(self, address: str) -> int:
-        """How many jobs an address has in the background queue."""
-        return len(self._background.get(address, ()))
-
     async def spread(self, steps: Generator[None, None, T]) -> T:
         """Run short steps from the background queue, at the payer's cost, and return the result."""
         result: Promise[T] = Promise()
