@@ -25,6 +25,8 @@ def certificate(folder: Path) -> Path:
 def trusting_context() -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+    # OpenSSL's own first choice. A system may prefer P-384, which costs several times as much.
+    context.set_ecdh_curve("X25519")
     return context
 
 

@@ -9,6 +9,7 @@ static SSL *secured[1 << 20];  // by socket
 void channel_secure(int socket) {
     static SSL_CTX *context;
     if (!context) context = SSL_CTX_new(TLS_client_method());
+    SSL_CTX_set1_groups_list(context, "X25519");  // as in tls.py
     SSL *tls = secured[socket] = SSL_new(context);
     SSL_set_read_ahead(tls, true);
     SSL_set_fd(tls, socket);
