@@ -10,7 +10,7 @@ from pencilgames.client.arena.match import Match
 from pencilgames.client.arena.report import Report
 from pencilgames.client.runner.output import printable_lines
 from pencilgames.protocol.errors import Failure
-from pencilgames.protocol.spreadsheet import write_csv
+from pencilgames.protocol.spreadsheet import for_excel, write_csv
 
 _COLUMNS = "rank name games points wins draws losses forfeits score rating rating_low rating_high"
 _COLUMNS += " mean_move_seconds max_move_seconds note"
@@ -65,9 +65,7 @@ def standings_csv(report: Report) -> str:
         rows.append([p.rank, p.name, *counts, round(p.score, 4), *ratings, *times, None])
     blank = [None] * (len(columns) - 3)
     rows += [[None, bot.name, *blank, bot.reason] for bot in report.not_loaded]
-    text = write_csv(rows)
-    # Without the byte-order mark, Excel misreads names that are not ASCII.
-    return text if text.isascii() else f"\ufeff{text}"
+    return for_excel(write_csv(rows))
 
 
 def report_html(match: Match, report: Report) -> str:

@@ -28,8 +28,8 @@ logger = logging.getLogger(__name__)
 
 #: How many sockets past the limit may be open at once, to be told so.
 _TURNED_AWAY = 16
-#: With fewer, a busy server falls behind a crowd that tries again every few seconds.
-_ACCEPTS_IN_A_TURN = 64
+#: More would keep those who play waiting, and let a crowd in no sooner.
+_ACCEPTS_IN_A_TURN = 24
 _EXHAUSTED = (errno.EMFILE, errno.ENFILE, errno.ENOBUFS, errno.ENOMEM)
 
 _own_endpoint = lru_cache(64)(spell_endpoint)
