@@ -308,7 +308,7 @@ class PlayerClient(PlayerConnection):
                 self.changed_tournaments.add(event.tournament)
             case wire.RoomInfo() if code in self.session.rooms and code not in self.rooms:
                 self.rooms[event.room] = ClientRoom(self, event)
-                if self.notice:
+                if self.notice and not event.tournament:  # or each round would repeat it
                     self.rooms[event.room].chat.add(self.notice)
         if isinstance(event, wire.Welcome | wire.Notice):
             for each in self.rooms.values():

@@ -80,13 +80,17 @@ def still_in(info: wire.TournamentInfo) -> list[wire.EntrantLine]:
     lines = [line for line in info.standings if not line.withdrawn]
     if info.format != "knockout" or not info.round:
         return lines
-    left: set[int | None] = set()
-    for board in info.boards:
-        if has_games_left(info, board):
-            left |= {board.first, board.second}
-        else:
-            left.add(pure.winner_of(_terms(info), _matchup(board)))
+    left = _left_in(info)
     return [line for line in lines if line.entrant in left]
+
+
+def lacks_a_winner(info: wire.TournamentInfo) -> bool:
+    """Whether this is a knockout in which more than one are left, or nobody is."""
+    return info.format == "knockout" and len(_left_in(info)) != 1
+
+
+def _left_in(info: wire.TournamentInfo) -> set[int]:
+    return pure.left_in(_terms(info), tuple(map(_matchup, info.boards)))
 
 
 def own_line(info: wire.TournamentInfo) -> wire.EntrantLine | None:

@@ -5,12 +5,16 @@ from dataclasses import dataclass
 
 from pencilgames.client.boards.text import width_of
 
+#: These begin a pairing's two lines in a bracket.
+UPPER, LOWER = "┌ ", "└ "
+
 
 @dataclass(frozen=True)
 class TextTable:
     """Columns hold figures, unless they are in `words`. `spoken` says the same for listening.
 
     The first `fixed` columns stay when it is scrolled sideways, and the rows `marked` stand out.
+    A bracket has `winners`, by row and column, and its cells begin with `UPPER` or `LOWER`.
     """
 
     headings: Sequence[str]
@@ -19,6 +23,7 @@ class TextTable:
     words: Container[int] = ()
     fixed: int = 0
     marked: Container[int] = ()
+    winners: Container[tuple[int, int]] | None = None
 
     def aligned(self, skipped: int = 0) -> list[str]:
         """The headings and each row as a line, without so many columns after the fixed ones."""

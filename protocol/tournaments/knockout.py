@@ -37,6 +37,17 @@ def winner_of(tournament: Tournament, pairing: Matchup) -> int | None:
     return pairing.first if first > second else pairing.second
 
 
+def left_in(tournament: Tournament, pairings: Round) -> set[int]:
+    """Those in a round who have gone through, or still can."""
+    left: set[int | None] = set()
+    for pairing in pairings:
+        if next_game(tournament, pairing):
+            left |= {pairing.first, pairing.second}
+        else:
+            left.add(winner_of(tournament, pairing))
+    return {entrant for entrant in left if entrant is not None}
+
+
 def bracket(tournament: Tournament) -> list[list[BracketPlace]]:
     """A knockout's rounds, played or not. Places 2i and 2i + 1 lead to place i of the next."""
     starters, seeds = tournament.starters(), [0]

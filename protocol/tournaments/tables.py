@@ -5,7 +5,7 @@ from collections import defaultdict
 from msgspec import Struct
 from msgspec.structs import replace
 
-from pencilgames.protocol.tournaments.knockout import winner_of
+from pencilgames.protocol.tournaments.knockout import left_in
 from pencilgames.protocol.tournaments.model import POINTS, Tournament, entrants_of, points_in
 
 
@@ -94,9 +94,8 @@ def standings(tournament: Tournament) -> list[EntrantScore]:
     reached = [0] * tournament.entrants
     if tournament.format == "knockout":
         reached = [len(meetings) for meetings in table]
-        for pairing in tournament.latest_round():
-            if (winner := winner_of(tournament, pairing)) is not None:
-                reached[winner] += 1
+        for entrant in left_in(tournament, tournament.latest_round()):
+            reached[entrant] += 1
 
     def merit(line: EntrantScore) -> tuple[float, ...]:
         return reached[line.entrant], line.points, line.direct, line.buchholz, line.sonneborn_berger

@@ -72,6 +72,13 @@ def test_a_knockout_gives_the_top_seeds_the_byes_and_keeps_them_apart(count):
     assert [line.entrant for line in ts.standings(t)[:2]] == [0, 1]
 
 
+def test_those_still_playing_in_a_knockout_rank_above_those_who_are_out():
+    t = ts.next_round(Tournament("knockout", 4, games=3))
+    for result in "first", "second", "first":
+        t = ts.with_result(t, 0, result)
+    assert ts.standings(t)[-1].entrant == t.rounds[0][0].second
+
+
 def test_play_offs_are_bounded_and_then_the_better_seed_goes_through():
     t, openers = ts.next_round(Tournament("knockout", 2, play_offs=2)), []
     while game := ts.next_game(t, t.rounds[0][0]):

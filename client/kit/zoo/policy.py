@@ -8,7 +8,7 @@ import numpy as np
 
 from pencilgames.client.kit.zoo.encodings import Encoding
 from pencilgames.client.runner.view import View
-from pencilgames.protocol.errors import Failure, IllegalMove
+from pencilgames.protocol.errors import Failure, IllegalMove, quote
 from pencilgames.protocol.game import AnyGame
 from pencilgames.protocol.games import GAMES, find_game, load_class
 from pencilgames.protocol.options import Options
@@ -35,6 +35,8 @@ class ActionCodec:
     def part(self, view: Any, parts: Sequence[str], action: int | None) -> str:
         """The name of the next action, or raise `Refused`."""
         allowed = self._allowed(view, parts)
+        if isinstance(action, str) and not action.isdecimal():
+            raise IllegalMove(f"An action is a number, not {quote(action)}.", str(min(allowed)))
         if action is None or int(action) not in allowed:
             raise IllegalMove(f"The action mask rules out {action}.", str(min(allowed)))
         return self.encoding.actions[int(action)]

@@ -1,11 +1,8 @@
-"""A knockout's bracket, as a table with a column for each round.
-
-`client/web/screens/tables.py` finds the pairings and winners by the signs in these cells.
-"""
+"""A knockout's bracket, as a table with a column for each round."""
 
 from pencilgames.client.net.view_checks import Impossible
 from pencilgames.client.state.tournaments import Rounds, as_tournament
-from pencilgames.client.ui.text_table import TextTable
+from pencilgames.client.ui.text_table import LOWER, UPPER, TextTable
 from pencilgames.client.ui.tournaments.wording import LATE_ROUNDS, EntrantNames, figure
 from pencilgames.protocol import messages as wire
 from pencilgames.protocol import tournaments as pure
@@ -22,7 +19,7 @@ def bracket(info: wire.TournamentInfo, rounds: Rounds) -> TextTable:
         raise Impossible("a knockout that does not fit its bracket") from None
     shown = range(max(0, min(len(rounds) - 1, len(every) - _LEAST_COLUMNS)), len(every))
     rows = [[""] * len(shown) for _ in range(3 * len(every[shown[0]]) - 1 if shown else 0)]
-    headings, spoken = [], []
+    headings, spoken, winners = [], [], set()
     for at, number in enumerate(shown):
         column = _Column(state, every, number, names, with_seeds=at == 0)
         headings.append(column.heading)
@@ -31,9 +28,11 @@ def bracket(info: wire.TournamentInfo, rounds: Rounds) -> TextTable:
             if place.entrants != (None, None):
                 spoken.append(f"{column.heading}: {column.spoken(place)}")
             top = count * height + (height - 2) // 2
-            rows[top][at] = f"┌ {column.line(place, 0)}"
-            rows[top + 1][at] = f"└ {column.line(place, 1)}"
-    return TextTable(headings, rows, spoken, range(len(shown)))
+            for side, start in enumerate((UPPER, LOWER)):
+                rows[top + side][at] = start + column.line(place, side)
+                if column.has_won(place.entrants[side]):
+                    winners.add((top + side, at))
+    return TextTable(headings, rows, spoken, range(len(shown)), winners=winners)
 
 
 class _Column:
@@ -65,15 +64,18 @@ class _Column:
         seed = f" ({entrant + 1})" * self._with_seeds
         return self._names[entrant] + seed + ", withdrawn" * (entrant in self._withdrew)
 
+    def has_won(self, entrant: int | None) -> bool:
+        return entrant in self._scored and entrant in self._went_on
+
     def line(self, place: pure.BracketPlace, side: int) -> str:
         entrant = place.entrants[side]
         if entrant is None and self._is_paired:
             return "nobody" if place.entrants == (None, None) else "bye"
         if entrant not in self._scored:
             return self._name(entrant)
-        mark = " wins" if self._is_final else " →"
+        mark = ", winner" if self._is_final else " →"
         points = figure(place.points[side])
-        return f"{self._name(entrant)}  {points}" + mark * (entrant in self._went_on)
+        return f"{self._name(entrant)}  {points}" + mark * self.has_won(entrant)
 
     def spoken(self, place: pure.BracketPlace) -> str:
         one, *other = (each for each in place.entrants if each is not None)

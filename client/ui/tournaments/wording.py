@@ -6,6 +6,7 @@ from pencilgames.client.boards.text import counted
 from pencilgames.client.state.tournaments import (
     FollowedTournament,
     has_games_left,
+    lacks_a_winner,
     own_board,
     own_line,
     still_in,
@@ -76,6 +77,8 @@ def state_in_words(info: wire.TournamentInfo) -> str:
     if info.status == "over":
         if not any(line.points for line in info.standings):
             return "It is over."
+        if lacks_a_winner(info):
+            return "It is over, without a winner."
         if len(best) > 3:
             return f"It is over. {len(best)} entrants share first place."
         return f"It is over. {listed(best)} {'share first place' if best[1:] else 'wins'}."

@@ -1,14 +1,9 @@
 """A menu's table, such as the standings or a knockout's bracket."""
 
-import re
 from collections.abc import Sequence
 
-from pencilgames.client.ui.text_table import TextTable
+from pencilgames.client.ui.text_table import UPPER, TextTable
 from pencilgames.client.web.elements import Element, element
-
-#: In a bracket, one of these begins each of a pairing's two lines. The page draws a box instead.
-_PAIRING_LINES = {"┌ ": "upper", "└ ": "lower"}
-_WINNER = re.compile(r"  [\d.]+ (→|wins)$")
 
 
 def draw_table(table: TextTable, label: str) -> Element:
@@ -16,9 +11,8 @@ def draw_table(table: TextTable, label: str) -> Element:
         kinds = (f"{tag}.words" if at in table.words else tag for at in range(len(cells)))
         return element("tr.own" if marked else "tr", *map(element, kinds, cells))
 
-    starts = {cell[:2] for cells in table.rows for cell in cells if cell}
-    if is_bracket := starts == _PAIRING_LINES.keys():
-        rows = [element("tr", *map(_bracket_cell, cells)) for cells in table.rows]
+    if is_bracket := table.winners is not None:
+        rows = [_bracket_row(table, at) for at in range(len(table.rows))]
     else:
         rows = [row("td", cells, at in table.marked) for at, cells in enumerate(table.rows)]
     head, body = element("thead", row("th", table.headings)), element("tbody", *rows)
@@ -26,8 +20,12 @@ def draw_table(table: TextTable, label: str) -> Element:
     return element("div.table", whole, tabindex=0, role="group", aria_label=label)
 
 
-def _bracket_cell(text: str) -> Element:
-    if not text:
-        return element("td")
-    winner = ".winner" if _WINNER.search(text) else ""
-    return element(f"td.words.{_PAIRING_LINES[text[:2]]}{winner}", text[2:])
+def _bracket_row(table: TextTable, row: int) -> Element:
+    """A box is drawn around each pairing, in place of the signs that begin its lines."""
+
+    def cell(column: int, text: str) -> Element:
+        side = "upper" if text.startswith(UPPER) else "lower"
+        winner = ".winner" * ((row, column) in (table.winners or ()))
+        return element(f"td.words.{side}{winner}", text[len(UPPER) :]) if text else element("td")
+
+    return element("tr", *(cell(*each) for each in enumerate(table.rows[row])))

@@ -29,6 +29,8 @@ def test_masked_actions_lead_to_an_end_with_rewards(game, seats):
         env.action_space(agent).seed(1)
     with pytest.raises(Refused):
         env.step(len(env.action_names))
+    with pytest.raises(Refused, match="An action is a number"):
+        env.step("b2")
     board = env.render()
     for agent in env.agent_iter():
         seen, reward, terminated, _, _ = env.last()

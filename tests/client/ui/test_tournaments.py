@@ -59,7 +59,7 @@ async def test_an_evenings_knockout_from_the_form_to_the_bracket(tmp_path):
             await kim.until(lambda: isinstance(kim.shown, LocalPlayers) and "wins" in kim.text)
             await kim.take("back", "Correct a result", "Board 1: Bob", "Ann wins", "Bracket")
             await kim.sees("Bracket\n")
-            assert table_of(kim) == ["Final", "┌ Ann (1)  1 wins", "└ Bob (2)  0"]
+            assert table_of(kim) == ["Final", "┌ Ann (1)  1, winner", "└ Bob (2)  0"]
             await ann.take("back")
             await ann.sees("Ann wins")
             await ann.take("Boards", "Board 1: Bob")
@@ -97,6 +97,17 @@ async def command(tmp_path):
 
         run.site = site
         yield run
+
+
+async def test_a_knockout_that_is_cancelled_before_its_final_has_no_winner(command):
+    code = (await command("create", "ttt", "--format", "knockout", "--name", "Org")).out.strip()
+    for name in "Ann", "Bob", "Cal":
+        await command.site.player(name)
+        assert code in (await command("add", code, name)).output
+    assert code in (await command("start", code)).output
+    await Field(await command.site.player("Watcher"), [], code).until(lambda info: info["round"])
+    assert "It is over, without a winner." in (await command("cancel", code)).output
+    assert "won by" not in (await command("list")).output
 
 
 async def test_the_command_line_runs_shows_and_exports_a_tournament(command, tmp_path):

@@ -43,5 +43,5 @@ async def test_a_link_leads_to_entry_and_a_projector_is_asked_nothing(site, visi
     assert table.evaluate("table => table.scrollWidth <= table.clientWidth")
     phone.press("Back", "Bracket")
     expect(phone.page.locator(".bracket :is(.upper, .lower)")).to_have_count(2)
-    phone.sees("1 wins", ".winner")
+    phone.sees("1, winner", ".winner")
     await server.close_clients()
