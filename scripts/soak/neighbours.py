@@ -14,7 +14,8 @@ from ..bench.speed.rig import ROOMS, Rig
 from . import bad_clients
 
 _PACE = Pace(1000, spin=False)
-_QUIET_SECONDS, _NOISY_SECONDS = 7, 60
+#: The costliest round takes seconds of CPU, in turns with the other kinds, and has to finish.
+_QUIET_SECONDS, _NOISY_SECONDS = 7, 180
 
 
 def neighbours(scratch: Path, rng: Random, length: float) -> list[str]:
