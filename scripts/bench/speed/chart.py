@@ -9,7 +9,7 @@ from .seating import OURS
 _COLUMNS, _WIDTH, _MARGIN = 2, 410, 16
 _NAMES, _BAR, _ROW = 140, 210, 22
 _STYLE = (
-    "text{font:13px sans-serif;fill:#24292f}.title{font-weight:bold}.note{fill:#57606a}"
+    "text{font:12px sans-serif;fill:#24292f}.title{font-weight:bold}.note{fill:#57606a}"
     ".ours{fill:#1f6feb}.peer{fill:#afb8c1}path{stroke:#24292f}"
 )
 _NOTE = "Shorter is better. Thin lines span the quartiles. Only pencilgames writes moves to disk."
