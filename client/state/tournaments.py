@@ -80,17 +80,16 @@ def still_in(info: wire.TournamentInfo) -> list[wire.EntrantLine]:
     lines = [line for line in info.standings if not line.withdrawn]
     if info.format != "knockout" or not info.round:
         return lines
-    left = _left_in(info)
+    left = pure.left_in(_terms(info), _latest_round(info))
     return [line for line in lines if line.entrant in left]
 
 
 def lacks_a_winner(info: wire.TournamentInfo) -> bool:
-    """Whether this is a knockout in which more than one are left, or nobody is."""
-    return info.format == "knockout" and len(_left_in(info)) != 1
+    return pure.lacks_a_winner(_terms(info), _latest_round(info))
 
 
-def _left_in(info: wire.TournamentInfo) -> set[int]:
-    return pure.left_in(_terms(info), tuple(map(_matchup, info.boards)))
+def _latest_round(info: wire.TournamentInfo) -> pure.Round:
+    return tuple(map(_matchup, info.boards))
 
 
 def own_line(info: wire.TournamentInfo) -> wire.EntrantLine | None:

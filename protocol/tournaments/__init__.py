@@ -5,7 +5,7 @@ Call `next_round`. For each pairing of the last round, play `next_game` and pass
 gives None. Nothing but pairings and results is stored, so a corrected result needs no more work.
 """
 
-from pencilgames.protocol.tournaments.knockout import BracketPlace, bracket, left_in
+from pencilgames.protocol.tournaments.knockout import BracketPlace, bracket, lacks_a_winner, left_in
 from pencilgames.protocol.tournaments.model import (
     FORMATS,
     MOST_ENTRANTS,
@@ -37,7 +37,7 @@ from pencilgames.protocol.tournaments.tables import EntrantScore, Meeting, cross
 __all__ = [
     "FORMATS", "MOST_ENTRANTS", "PLAYED", "POINTS", "BracketPlace", "EntrantScore", "Format",
     "Matchup", "Meeting", "PairingResult", "Round", "Tournament", "add_entrant", "bracket",
-    "check_tournament", "crosstable", "left_in", "most_rounds", "next_game", "next_round",
-    "pair_round", "planned_rounds", "points_in", "readmit", "round_over", "standings", "tie_rule",
-    "with_result", "withdraw",
+    "check_tournament", "crosstable", "lacks_a_winner", "left_in", "most_rounds", "next_game",
+    "next_round", "pair_round", "planned_rounds", "points_in", "readmit", "round_over", "standings",
+    "tie_rule", "with_result", "withdraw",
 ]  # fmt: skip

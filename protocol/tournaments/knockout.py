@@ -48,6 +48,11 @@ def left_in(tournament: Tournament, pairings: Round) -> set[int]:
     return {entrant for entrant in left if entrant is not None}
 
 
+def lacks_a_winner(tournament: Tournament, latest: Round) -> bool:
+    """Whether this is a knockout in whose latest round more than one are left, or nobody is."""
+    return tournament.format == "knockout" and len(left_in(tournament, latest)) != 1
+
+
 def bracket(tournament: Tournament) -> list[list[BracketPlace]]:
     """A knockout's rounds, played or not. Places 2i and 2i + 1 lead to place i of the next."""
     starters, seeds = tournament.starters(), [0]

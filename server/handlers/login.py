@@ -3,7 +3,6 @@
 import hmac
 import logging
 from collections.abc import Callable, Generator
-from contextlib import suppress
 from functools import partial
 
 from msgspec.structs import replace
@@ -12,7 +11,6 @@ from pencilgames.protocol import messages as m
 from pencilgames.protocol.errors import Refused
 from pencilgames.protocol.games import GAMES
 from pencilgames.protocol.identity import sign_address
-from pencilgames.protocol.keepalive import keepalive_options
 from pencilgames.protocol.text import check_name
 from pencilgames.protocol.wire import frame, wrong_version
 from pencilgames.server.config import CurrentConfig
@@ -102,9 +100,7 @@ class LoginHandlers:
             if not player.closed:
                 sockets.prepare(player.link.sock)
 
-        for option in keepalive_options(30, 10, _WELCOME_SECONDS):
-            with suppress(OSError):
-                player.link.sock.setsockopt(*option)
+        sockets.prepare(player.link.sock, _WELCOME_SECONDS)
         scheduler = self._rooms.scheduler
         scheduler.at(scheduler.now() + 2 * _WELCOME_SECONDS, restore)
 

@@ -20,7 +20,7 @@ class Link(Protocol):
     def backlog(self) -> int:
         """How many bytes are written but not yet sent."""
 
-    def write(self, data: bytes | bytearray) -> None: ...
+    def write(self, data: bytes) -> None: ...
 
     def listen(self, wanted: bool) -> None:
         """Stop reading, or go on."""

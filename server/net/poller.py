@@ -114,7 +114,7 @@ class PolledLink:
             self.listen(False)  # the kernel reports a hang-up once both sides have finished
         return None
 
-    def write(self, data: bytes | bytearray) -> None:
+    def write(self, data: bytes) -> None:
         if not self.backlog:
             try:
                 sent = self.sock.send(data)

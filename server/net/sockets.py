@@ -4,6 +4,7 @@ import errno
 import socket
 import sys
 from contextlib import ExitStack, suppress
+from functools import cache
 
 from pencilgames.protocol.errors import Failure
 from pencilgames.protocol.keepalive import keepalive_options
@@ -14,8 +15,6 @@ _SPARE_FILES = 48
 #: macOS reports no hard limit on open files, yet may refuse more than these.
 _MACOS_FILES = 10_240
 
-# A peer that has stopped answering is found within a minute.
-_OPTIONS = [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1), *keepalive_options(30, 10, 60)]
 #: Why a port cannot be listened on. The numbers are Windows's.
 _REASONS = {
     **dict.fromkeys((errno.EACCES, 10013), "permission denied"),
@@ -66,8 +65,14 @@ def _bind(host: str, port: int, stack: ExitStack) -> list[socket.socket]:
     return listeners
 
 
-def prepare(sock: socket.socket) -> None:
-    for option in _OPTIONS:
+@cache
+def _options(patience: int) -> list[tuple[int, int, int]]:
+    return [(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1), *keepalive_options(30, 10, patience)]
+
+
+def prepare(sock: socket.socket, patience: int = 60) -> None:
+    """The system gives up on a peer that has not answered for `patience` seconds."""
+    for option in _options(patience):
         with suppress(OSError):
             sock.setsockopt(*option)
 

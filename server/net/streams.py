@@ -14,7 +14,7 @@ class StreamLink:
         self.sock = sock
         self._stream = trio.SocketStream(trio.socket.from_stdlib_socket(sock))
         self._receiver = receiver
-        self._unsent: list[bytes | bytearray] = []
+        self._unsent: list[bytes] = []
         self.backlog = 0
         self._listening = True
         self._closing = False
@@ -59,7 +59,7 @@ class StreamLink:
         except (*_BROKEN, trio.BusyResourceError):
             self.abort()
 
-    def write(self, data: bytes | bytearray) -> None:
+    def write(self, data: bytes) -> None:
         self._unsent.append(data)
         self.backlog += len(data)
         self._writer.unpark()

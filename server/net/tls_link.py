@@ -127,7 +127,7 @@ class TlsLink:
         if records := self._outgoing.read():
             self.carrier.write(records)
 
-    def write(self, data: bytes | bytearray | memoryview) -> None:
+    def write(self, data: bytes | memoryview) -> None:
         if self._early is not None:
             self._early += data
             return None

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 from pencilgames.protocol import messages as m
 from pencilgames.protocol import tournaments as pure
 from pencilgames.protocol.errors import Refused
-from pencilgames.protocol.tournaments import left_in
+from pencilgames.protocol.tournaments import lacks_a_winner
 from pencilgames.protocol.wire import frame
 from pencilgames.server.config import CurrentConfig
 from pencilgames.server.model.events import Resync, TournamentStored
@@ -120,9 +120,7 @@ class TournamentRegistry:
 
     async def _winner(self, cup: Competition) -> str | None:
         state = cup.state
-        if cup.status != "over" or not state.rounds:
-            return None
-        if state.format == "knockout" and len(left_in(state, state.latest_round())) != 1:
+        if cup.status != "over" or not state.rounds or lacks_a_winner(state, state.rounds[-1]):
             return None
         best = [line for line in await self.standings(cup) if line.rank == 1]
         return best[0].name if len(best) == 1 else None
